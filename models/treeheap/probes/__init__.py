@@ -1,0 +1,1 @@
+"""One runnable module for each experiment: `python -m treeheap.probes.NAME` under `ara`."""
