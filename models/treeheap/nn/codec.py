@@ -1,0 +1,124 @@
+"""FOLD and UNFOLD: one lifting step, shared by every pair of siblings in a heap.
+
+    detail = R − P(L)        P(x) = x     + 0.25·tanh(MLP_P(x))
+    parent = L + U(detail)   U(d) = 0.6·d + 0.25·tanh(MLP_U(d))
+
+The step can be undone whatever P and U are. Depth 0 is the fold of the leaves. Shapes: B sentences, W leaves (a power
+of two), D features. A node beyond a sentence's end holds an arbitrary value; `exists` tells which those are.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+KINDS = (
+    "learned",  # P and U are trained; the left child always anchors the fold
+    "algebraic",  # no residuals: parent = 0.4·L + 0.6·R
+    "frozen_random",  # random residuals that are never trained
+    "learned_gate",  # as learned, and a straight-through gate picks the child that anchors each fold
+    "random_gate",  # that gate, never trained
+    "mean",  # a node is the mean of the leaves under it, so it is blind to their order
+)
+
+
+class State(NamedTuple):
+    """A folded heap: all that UNFOLD needs. The lists start at depth 0."""
+
+    root: Tensor  # (B, D)
+    details: list[Tensor]  # (B, W/2, D), (B, W/4, D), … (B, 1, D)
+    turns: list[Tensor | None]  # (B, pairs, 1): 1 where the right child is the anchor; None where the left always is
+    lengths: Tensor  # (B,)
+
+
+def leaf_counts(lengths: Tensor, nodes: int, span: int) -> Tensor:
+    """(B, nodes): the tokens under each node of a level whose nodes span `span` leaves."""
+    return (lengths[:, None] - torch.arange(0, nodes * span, span, device=lengths.device)).clamp(0, span)
+
+
+def exists(lengths: Tensor, nodes: int, span: int) -> Tensor:
+    """(B, nodes): which nodes of that level have a token under them."""
+    return lengths[:, None] > torch.arange(0, nodes * span, span, device=lengths.device)
+
+
+class Codec(nn.Module):
+    """The lifting codec, of one of `KINDS`."""
+
+    def __init__(self, dim: int, kind: str = "learned") -> None:
+        super().__init__()
+        if kind not in KINDS:
+            raise ValueError(f"Unknown codec {kind!r}. Use one of: {', '.join(KINDS)}.")
+        self.kind = kind
+        has_residuals, spread = kind not in ("algebraic", "mean"), 0.02 if kind == "frozen_random" else 0.0
+        self.predict = _mlp(dim, spread) if has_residuals else None
+        self.update = _mlp(dim, spread) if has_residuals else None
+        self.gate = nn.Linear(2 * dim, 1).requires_grad_(kind == "learned_gate") if kind.endswith("_gate") else None
+        if kind == "frozen_random":
+            self.requires_grad_(False)
+
+    def fold(
+        self, leaves: Tensor, lengths: Tensor, *, mirror: int | None = None, algebraic: bool = False
+    ) -> tuple[State, list[Tensor]]:
+        """Fold leaves (B, W, D). Returns the state and the levels, root first: (B, 1, D), (B, 2, D), … (B, W, D).
+
+        The levels are those that `unfold` gives back, so training has no need to unfold. At depth `mirror` each pair
+        of subheaps enters the fold exchanged. `algebraic` switches the residuals off.
+        """
+        levels, details, turns = [leaves], [], []
+        for depth in range(leaves.shape[1].bit_length() - 1):
+            left, right = levels[0].unflatten(1, (-1, 2)).unbind(2)  # (B, pairs, D) each
+            turn = self._turn(left, right, depth == mirror)
+            anchor, other = _exchange(left, right, turn)
+            paired, share = self._pairs(lengths, left.shape[1], depth, turn)
+            detail = (other - anchor - _residual(self.predict, anchor, algebraic)) * paired
+            parent = anchor + share * detail + _residual(self.update, detail, algebraic)
+            levels.insert(0, torch.where(paired, parent, left))
+            details.append(detail)
+            turns.append(turn)
+        return State(levels[0][:, 0], details, turns, lengths), levels
+
+    def unfold(self, state: State, *, swap: int | None = None, algebraic: bool = False) -> list[Tensor]:
+        """The levels of a state, root first. At depth `swap` the two outputs change places, and the details do not."""
+        levels = [state.root[:, None]]
+        for depth in reversed(range(len(state.details))):
+            parent, detail, turn = levels[-1], state.details[depth], state.turns[depth]
+            paired, share = self._pairs(state.lengths, parent.shape[1], depth, turn)
+            anchor = parent - share * detail - _residual(self.update, detail, algebraic)
+            other = detail + anchor + _residual(self.predict, anchor, algebraic)
+            left, right = _exchange(anchor, other, turn)
+            if depth == swap:
+                left, right = right, left
+            levels.append(torch.stack([torch.where(paired, left, parent), right], 2).flatten(1, 2))
+        return levels
+
+    def _turn(self, left: Tensor, right: Tensor, mirrored: bool) -> Tensor | None:
+        if self.gate is None:
+            return torch.ones_like(left[..., :1]) if mirrored else None
+        soft = torch.sigmoid(self.gate(torch.cat([right, left] if mirrored else [left, right], -1))).to(left.dtype)
+        turn = (soft > 0.5).to(soft.dtype) + (soft - soft.detach())  # straight-through: a hard value, a soft gradient
+        return 1 - turn if mirrored else turn
+
+    def _pairs(self, lengths: Tensor, pairs: int, depth: int, turn: Tensor | None) -> tuple[Tensor, Tensor | float]:
+        """(B, pairs, 1): which pairs have both children, and the share of the detail that goes into their parent."""
+        paired = exists(lengths - (1 << depth), pairs, 2 << depth)[..., None]
+        if self.kind != "mean":
+            return paired, 0.6
+        left, right = leaf_counts(lengths, 2 * pairs, 1 << depth).float().unflatten(1, (-1, 2)).split(1, 2)
+        return paired, _exchange(left, right, turn)[1] / (left + right).clamp(min=1)
+
+
+def _mlp(dim: int, spread: float) -> nn.Sequential:
+    last = nn.Linear(2 * dim, dim)
+    nn.init.normal_(last.weight, std=spread)
+    nn.init.zeros_(last.bias)
+    return nn.Sequential(nn.LayerNorm(dim), nn.Linear(dim, 2 * dim), nn.GELU(), last)
+
+
+def _residual(mlp: nn.Module | None, x: Tensor, off: bool) -> Tensor | float:
+    return 0.0 if mlp is None or off else 0.25 * torch.tanh(mlp(x))
+
+
+def _exchange(a: Tensor, b: Tensor, turn: Tensor | None) -> tuple[Tensor, Tensor]:
+    return (a, b) if turn is None else (torch.lerp(a, b, turn), torch.lerp(b, a, turn))

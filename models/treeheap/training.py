@@ -1,0 +1,102 @@
+"""The training loop of every probe.
+
+device = start(trial)
+model = Model().to(device)
+train(model, lambda rows: model.loss(data[rows]), Shuffled(len(data), 128, trial.seed, device), steps=600,
+      optimiser=Optimiser("adam", 0.003), stage="tree")
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+import torch
+from torch import Tensor, nn
+
+from ara_cli import probe
+from treeheap.optimiser import Optimiser, Updater
+from treeheap.runtime import start
+
+__all__ = ["Optimiser", "Outcome", "Shuffled", "count_parameters", "start", "train"]
+
+Batch = TypeVar("Batch")
+REPORTS = 50  # points on a stage's curve
+
+
+class Outcome(NamedTuple):
+    """What the loop saw. The two tables have an entry for each trainable parameter."""
+
+    losses: list[float]  # of each step, before its update
+    gradient_share: dict[str, float]  # the share of the updates in which the gradient was finite and non-zero
+    gradient_norm: dict[str, float]  # its mean norm, before clipping
+
+    @property
+    def dead(self) -> list[str]:
+        """The parameters that never got a gradient."""
+        return [name for name, norm in self.gradient_norm.items() if norm == 0]
+
+
+class Shuffled:
+    """The rows of each step's batch: epochs of `count` rows, shuffled anew each time, that depend on the step alone.
+
+    Every batch is full, so the last few rows of an epoch's order are left out. An epoch has `per_epoch` steps.
+    """
+
+    def __init__(self, count: int, size: int, seed: int, device: torch.device | str = "cpu") -> None:
+        self.count, self.size, self.seed, self.device = count, min(size, count), seed, device
+        self.per_epoch = count // self.size
+        self._epoch, self._order = -1, torch.empty(0)
+
+    def __call__(self, step: int) -> Tensor:
+        epoch, position = divmod(step, self.per_epoch)
+        if epoch != self._epoch:
+            generator = torch.Generator().manual_seed(hash((self.seed, epoch)))
+            self._epoch, self._order = epoch, torch.randperm(self.count, generator=generator).to(self.device)
+        return self._order[position * self.size : (position + 1) * self.size]
+
+
+def count_parameters(model: nn.Module) -> int:
+    """How many numbers the module holds, trained or not."""
+    return sum(tensor.numel() for tensor in model.parameters())
+
+
+def train(
+    model: nn.Module,
+    loss: Callable[[Batch], Tensor],
+    batch: Callable[[int], Batch],
+    *,
+    steps: int,
+    optimiser: Optimiser,
+    stage: str = "train",
+    schedule: Callable[[int], float] | None = None,
+    after: Callable[[int], object] | None = None,
+    quiet: bool = False,
+) -> Outcome:
+    """Descend on `loss(batch(step))` for step = 0 … steps − 1, and leave the module in evaluation mode.
+
+    `schedule(step)` multiplies the rate. `after(done)` is called after each update, with the number made so far.
+    Progress is reported under `stage`, and parameters that never got a gradient as a finding, unless `quiet`.
+    """
+    updater = Updater(model, optimiser)
+    losses = torch.zeros(steps, device=updater.live.device)
+    every = max(1, steps // REPORTS)
+    model.train()
+    for step in range(steps):
+        value = loss(batch(step))
+        updater.update(value, schedule(step) if schedule else 1.0)
+        losses[step] = value.detach()
+        done = step + 1
+        if after:
+            after(done)
+        if not quiet and (done % every == 0 or done == steps):
+            probe.progress(stage, done, steps, loss=losses[max(0, done - every) : done].mean())
+    model.eval()
+    share, norm = (
+        {name: total / max(steps, 1) for name, total in zip(updater.names, totals.tolist(), strict=True)}
+        for totals in (updater.live, updater.norms)
+    )
+    outcome = Outcome(losses.tolist(), share, norm)
+    if steps and not quiet:
+        probe.note_dead_parameters(model, outcome.dead, stage)
+    return outcome
