@@ -1,0 +1,31 @@
+"""Tokenised English sentences, for echo."""
+
+from typing import NamedTuple
+
+from ara_cli import probe
+from treeheap.data import source
+from treeheap.data.grammar import generate
+from treeheap.data.reader import read_english
+from treeheap.data.splits import requested, split, whole_number
+from treeheap.data.tokenizer import MIN_VOCAB, Tokenizer, train_tokenizer
+
+
+class Text(NamedTuple):
+    """Each sentence's ids, without BOS or EOS, in random order."""
+
+    train: list[list[int]]
+    valid: list[list[int]]
+    test: list[list[int]]
+    tokenizer: Tokenizer
+
+
+def load_text(trial: probe.Trial) -> Text:
+    """The English side of the trial's corpus. Besides the common params it reads `vocab`."""
+    wanted, vocab = requested(trial), whole_number(trial, "vocab", MIN_VOCAB)
+    path = source.locate(trial, source.NEWS_COMMENTARY)
+    sentences = read_english(path) if path else [sentence.english for sentence in generate(sum(wanted), trial.seed)]
+    train, valid, test = split(
+        sentences, str.casefold, wanted, trial.seed, path.name if path else source.GENERATED, "sentences"
+    )
+    tokenizer = train_tokenizer(train, vocab, trial.cache)
+    return Text(tokenizer.encode(train), tokenizer.encode(valid), tokenizer.encode(test), tokenizer)

@@ -1,0 +1,98 @@
+"""SentencePiece BPE, trained on the training split alone and cached by what it was trained on."""
+
+import hashlib
+import io
+import os
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import sentencepiece
+from numpy.typing import NDArray
+
+PAD, UNK, BOS, EOS = range(4)
+MIN_VOCAB = 32
+MAX_SENTENCES = 200_000  # BPE's memory grows with its input, and its merges hardly change beyond this
+ALPHABET_SHARE = 0.6  # of the vocabulary; Chinese characters would otherwise leave no room for merges
+CHUNK = 20_000  # sentences encoded at once
+
+
+class Encoded(NamedTuple):
+    """Many sentences' ids in one row: a list for each would take ten times the memory."""
+
+    ids: NDArray[np.int32]  # [sum of lengths]
+    lengths: NDArray[np.int32]  # [N]
+
+    def padded(self, keep: NDArray[np.bool_], width: int) -> NDArray[np.int32]:
+        """[kept, width]: the sentences that `keep` marks, with PAD after each."""
+        rows = np.full((int(keep.sum()), width), PAD, np.int32)
+        rows[np.arange(width) < self.lengths[keep, None]] = self.ids[np.repeat(keep, self.lengths)]
+        return rows
+
+
+class Tokenizer:
+    """Text to ids and back. Ids are under `vocab`, though a small corpus may not use them all."""
+
+    def __init__(self, model: bytes, vocab: int) -> None:
+        self.model, self.vocab = model, vocab
+        self._processor = sentencepiece.SentencePieceProcessor(model_proto=model)
+
+    def __len__(self) -> int:
+        """The ids in use, the four special ones included."""
+        return len(self._processor)
+
+    def encode(self, sentences: Sequence[str]) -> list[list[int]]:
+        """Each sentence's ids, without BOS or EOS."""
+        return list(self._processor.encode(list(sentences), num_threads=1))
+
+    def encode_flat(self, sentences: Sequence[str]) -> Encoded:
+        """The same as `encode`, for a whole corpus."""
+        ids, lengths = [np.empty(0, np.int32)], list[int]()
+        for start in range(0, len(sentences), CHUNK):
+            rows = self.encode(sentences[start : start + CHUNK])
+            ids.append(np.fromiter(chain.from_iterable(rows), np.int32))
+            lengths += map(len, rows)
+        return Encoded(np.concatenate(ids), np.array(lengths, np.int32))
+
+    def decode(self, ids: Sequence[int]) -> str:
+        """The text of one sentence. PAD, BOS and EOS give nothing; an id that is not in use counts as unknown."""
+        used = len(self)
+        return str(self._processor.decode([token if token < used else UNK for token in ids]))
+
+
+def train_tokenizer(sentences: Sequence[str], vocab: int, cache: Path) -> Tokenizer:
+    """BPE on the first `MAX_SENTENCES` of `sentences`, which are in random order."""
+    text = "\n".join(sentences[:MAX_SENTENCES])
+    key = hashlib.sha256(Path(__file__).read_bytes() + f"{sentencepiece.__version__} {vocab} {text}".encode())
+    path = cache / "tokenizers" / f"{key.hexdigest()}.model"
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        staged = path.with_suffix(f".{os.getpid()}")
+        staged.write_bytes(_train(text, vocab))
+        staged.replace(path)
+    return Tokenizer(path.read_bytes(), vocab)
+
+
+def _train(text: str, vocab: int) -> bytes:
+    # SentencePiece's own `character_coverage` stops at 98%, which a small vocabulary cannot hold.
+    rare = Counter(text.replace("\n", "")).most_common()[int(ALPHABET_SHARE * vocab) :]
+    model = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(text.translate({ord(character): " " for character, _ in rare}).split("\n")),
+        model_writer=model,
+        model_type="bpe",
+        vocab_size=vocab,
+        hard_vocab_limit=False,
+        character_coverage=1.0,
+        normalization_rule_name="identity",  # NFKC would turn Chinese punctuation into ASCII, and so change BLEU
+        pad_id=PAD,
+        unk_id=UNK,
+        bos_id=BOS,
+        eos_id=EOS,
+        num_threads=1,
+        minloglevel=2,
+    )
+    return model.getvalue()
