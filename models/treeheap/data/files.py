@@ -21,8 +21,12 @@ def lines(path: Path) -> Iterator[str]:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             for line in file:
                 number += 1
-                if b"\0" in line:  # valid UTF-8, but the mark of UTF-16 and of binary files
-                    raise UnicodeError
+                if b"\0" in line:
+                    probe.refuse(
+                        f"{path.name}:{number}: a NUL byte, as in UTF-16 or a binary file. Save it as UTF-8 text."
+                    )
+                if number == 1 and not line.endswith(b"\n") and b"\r" in line.strip():
+                    probe.refuse(f"{path.name} ends its lines with CR alone. Save it with LF or CRLF line ends.")
                 yield line.decode("utf-8-sig").rstrip("\r\n")
     except UnicodeError:
         probe.refuse(

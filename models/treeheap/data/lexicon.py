@@ -89,7 +89,8 @@ ADJECTIVES = _words(
     quiet 安静 person+animal+place, clean 干净 thing+garment+place, dirty 脏 animal+thing+garment+vehicle+place,
     interesting 有趣|有意思 person+text, important 重要 person+text, fresh 新鲜 food, sweet 甜 food, sweet 可爱 animal,
     heavy 重 thing, light 轻 thing, light 明亮 place, strange 奇怪 person+animal+text+thing, hard 难 text,
-    hard 硬 food+thing, rich 富有 person, poor 贫穷 person+place, poor 可怜 animal, brave 勇敢 person, lazy 懒惰 person"""
+    hard 硬 food+thing, rich 富有 person, poor 贫穷 person+place, poor 可怜 animal,
+    brave 勇敢 person, lazy 懒惰 person"""
 )
 # One English verb may have several entries: its object decides the translation.
 TRANSITIVE = _inflect(
@@ -109,8 +110,9 @@ TRANSITIVE = _inflect(
     protect 保护 person+animal+place, judge 评价 person+text, guide 引导 person, train 训练 person+animal"""
 )
 INTRANSITIVE = _inflect(
-    """work 工作, sleep/sleeps/slept 睡觉, wait 等待|等, run/runs/ran 跑步|跑, play 玩|玩耍, laugh 笑, sing/sings/sang 唱歌,
-    cry/cries/cried 哭, study/studies/studied 学习, dance 跳舞, rest 休息, swim/swims/swam 游泳, cook 做饭"""
+    """work 工作, sleep/sleeps/slept 睡觉, wait 等待|等, run/runs/ran 跑步|跑, play 玩|玩耍, laugh 笑,
+    sing/sings/sang 唱歌, cry/cries/cried 哭, study/studies/studied 学习, dance 跳舞, rest 休息,
+    swim/swims/swam 游泳, cook 做饭"""
 )
 GIVING = _inflect(
     """give/gives/gave 给, send/sends/sent 寄给|送给, lend/lends/lent 借给, sell/sells/sold 卖给,

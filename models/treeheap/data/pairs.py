@@ -81,7 +81,7 @@ def load_pairs(trial: probe.Trial) -> Pairs:
     for part in splits:
         for ids in (part.source, part.target):
             digest.update(repr(tuple(ids.shape)).encode())
-            digest.update(ids.numpy())
+            digest.update(ids.numpy().data)
     return Pairs(train, valid, test, tokenizer, leaves, digest.hexdigest())
 
 
