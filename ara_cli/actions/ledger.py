@@ -1,0 +1,246 @@
+"""Reading a project: its claims, their records, and where each claim stands. Nothing here writes or runs."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+
+from ara_cli.errors import AraError, suggest
+from ara_cli.judge.conclude import conclude
+from ara_cli.judge.dependencies import rests_on
+from ara_cli.judge.history import History
+from ara_cli.judge.standing import Present, Standing, stand
+from ara_cli.judge.verdict import Rules
+from ara_cli.schema.claim import Claim
+from ara_cli.schema.record import Experiment, LaunchRecord, Record, RunRecord
+from ara_cli.store.claims import read_claim
+from ara_cli.store.experiment import Given, Resolved, Tree, resolve
+from ara_cli.store.files import Files, load_cache
+from ara_cli.store.project import Project, is_bundled
+from ara_cli.store.records import is_record_id, read_record
+
+
+@dataclass
+class Entry:
+    """A claim with its file and its records."""
+
+    claim: Claim
+    path: Path
+    files: Files  # what was looked at to know this
+    history: History
+    problems: list[str] = field(default_factory=list)  # records that cannot be read
+    waiting: list[str] = field(default_factory=list)  # records that are not committed yet
+    running: list[str] = field(default_factory=list)
+
+    @property
+    def outputs(self) -> list[str]:
+        """Named files that its runs have been seen to create."""
+        return sorted({name for r in self.history.records if isinstance(r, LaunchRecord) for name in r.outputs})
+
+
+class Ledger:
+    """A project as it is at one moment. It reads only the claims that it is asked about, each once."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._entries: dict[Path, Entry] = {}
+        self._standings: dict[Path, Standing] = {}
+        self._uncommitted: dict[tuple[tuple[Path, str], ...], bool] = {}
+
+    @cached_property
+    def paths(self) -> dict[str, Path]:
+        """The claim files by case-folded id."""
+        return {path.stem.casefold(): path for path in self.project.claim_paths()}
+
+    @cached_property
+    def folders(self) -> dict[str, list[str]]:
+        return self.project.record_folders()
+
+    @cached_property
+    def aliases(self) -> dict[str, Path]:
+        found = {}
+        for path in self.paths.values():
+            try:
+                found |= dict.fromkeys((alias.casefold() for alias in read_claim(Files(), path).aliases), path)
+            except AraError:
+                continue  # `ara status` names it
+        return found
+
+    @cached_property
+    def places(self) -> dict[str, str]:
+        """Where this machine last saw the inputs that were given on a command line, by hash."""
+        return load_cache(self.places_file) if self.project.in_git else {}
+
+    @property
+    def places_file(self) -> Path:
+        return self.project.state / "inputs.json"
+
+    def find(self, claim_id: str) -> Path | None:
+        return self.paths.get(claim_id.casefold()) or self.aliases.get(claim_id.casefold())
+
+    def entry(self, claim_id: str) -> Entry:
+        """The claim with this id or alias, in any letter case."""
+        if not (path := self.find(claim_id)):
+            advice = suggest(claim_id, (path.stem for path in self.paths.values()), "Claims here")
+            if is_bundled(claim_id):
+                advice = "It comes with ara: ara init --example treeheap"
+            raise AraError(f"There is no claim {claim_id}.\n{advice}")
+        return self.entry_at(path)
+
+    def entry_at(self, path: Path) -> Entry:
+        if path not in self._entries:
+            files = self.project.files()
+            claim = read_claim(files, path)
+            entry = Entry(claim, path, files, History([]))
+            self._read_records(entry)
+            self._entries[path] = entry
+        return self._entries[path]
+
+    def entry_of(self, claim: Claim) -> Entry:
+        """The records of a claim, whatever has become of its file."""
+        entry = Entry(claim, self.project.claims / f"{claim.id}.yaml", self.project.files(), History([]))
+        self._read_records(entry)
+        return entry
+
+    def entries(self) -> tuple[list[Entry], list[str]]:
+        """Every claim that can be read, and a message for each claim file or record that cannot."""
+        entries, problems = [], []
+        for path in self.project.claim_paths():
+            try:
+                entries.append(self.entry_at(path))
+                problems += entries[-1].problems
+            except AraError as error:
+                problems.append(str(error))
+        return entries, problems
+
+    def record(self, name: str) -> tuple[Entry, Record]:
+        """The record with this id, or with this unique start or end of one, or at this path."""
+        wanted = next((part for part in Path(name).parts if is_record_id(part)), name)
+        found = {
+            each: folder
+            for folders in self.folders.values()
+            for folder in folders
+            for each in Files().names(folder)
+            if is_record_id(each) and wanted and (each.startswith(wanted) or each.endswith(wanted))
+        }
+        if len(found) != 1:
+            how_many = f"{len(found)} records match" if found else "No record matches"
+            raise AraError(f"{how_many} {name}.\nara show ID lists a claim's records.")
+        ((record_id, folder),) = found.items()
+        entry = self.entry(os.path.basename(folder))
+        if not (record := next((each for each in entry.history.records if each.id == record_id), None)):
+            raise AraError("\n".join(entry.problems) or f"{record_id} is still running.")
+        return entry, record
+
+    def own_standing(self, entry: Entry) -> Standing:
+        """Where a claim stands, leaving its dependencies aside."""
+        return stand(entry.claim, entry.history, partial(self._present, entry))
+
+    def standing(self, entry: Entry) -> Standing:
+        """Where a claim stands, with every qualifier."""
+        standing = self.own_standing(entry)
+        self._standings.setdefault(entry.path, standing)
+        rests = rests_on(entry.claim.id, self.dependencies, self._status)
+        for setting in standing.settings:
+            setting.qualifiers += rests
+        return standing
+
+    def dependencies(self, claim_id: str) -> list[str]:
+        """The ids that a claim depends on, as their own files spell them. An unreadable claim has none."""
+        try:
+            names = self.entry(claim_id).claim.depends_on
+        except AraError:
+            return []
+        return [self._canonical(name) for name in names]
+
+    def present(self, entry: Entry, run: RunRecord, recorded: Experiment) -> Resolved:
+        """The setting of a run as the files have it now."""
+        claim, setting = entry.claim, run.setting
+        if setting.profile and setting.profile not in claim.profiles:
+            raise AraError(f"The profile {setting.profile} is gone.")
+        if setting.inputs and self.project.in_git:
+            entry.files.watch(self.places_file)
+        given = Given({name: recorded.inputs[name] for name in setting.inputs}, recorded, recorded.roots, entry.outputs)
+        tree = Tree(self.project.root, self.project.top)
+        return resolve(entry.files, tree, claim.run_for(setting.profile), given, self.places)
+
+    def _canonical(self, name: str) -> str:
+        try:
+            return self.entry(name).claim.id
+        except AraError:
+            return name
+
+    def _status(self, claim_id: str) -> str:
+        try:
+            entry = self.entry(claim_id)
+        except AraError:
+            return "missing"
+        if entry.path not in self._standings:
+            self._standings[entry.path] = self.own_standing(entry)
+        return self._standings[entry.path].main.status
+
+    def _present(self, entry: Entry, run: RunRecord, recorded: Experiment) -> Present | str:
+        try:
+            now = self.present(entry, run, recorded)
+        except (AraError, OSError) as error:
+            return str(error).splitlines()[0].removesuffix(".")
+        seeds = entry.claim.run_for(run.setting.profile).registered_seeds
+        goalposts = Rules.of(entry.claim, run.setting, now.experiment, seeds).goalposts
+        flagged = run.uncommitted if recorded is run.experiment else recorded.sources
+        return Present(now.experiment, goalposts, bool(now.absent), self._still_uncommitted(entry, recorded, flagged))
+
+    def _still_uncommitted(self, entry: Entry, experiment: Experiment, names: Iterable[str]) -> bool:
+        """Whether these sources are still not in git as they ran. Committing them afterwards is enough."""
+        hashes = in_repository(self.project, experiment, names)
+        if not hashes or not self.project.in_git:
+            return bool(hashes)
+        from ara_cli.store.git import differing
+
+        for moves_with_head in ("index", "HEAD", "logs/HEAD"):
+            entry.files.watch(self.project.git_dir / moves_with_head)
+        if (key := tuple(hashes.items())) not in self._uncommitted:
+            self._uncommitted[key] = bool(differing(self.project, hashes)[1])
+        return self._uncommitted[key]
+
+    def _read_records(self, entry: Entry) -> None:
+        records: dict[str, Record] = {}
+        broken: dict[str, str] = {}
+        abandoned = []
+        names = dict.fromkeys(name.casefold() for name in (entry.claim.id, *entry.claim.aliases))
+        for folder in (folder for name in names for folder in self.folders.get(name, ())):
+            pending = os.path.dirname(folder) != str(self.project.evidence)
+            for record_id in filter(is_record_id, entry.files.names(folder)):
+                place, name = f"{folder}/{record_id}", f"evidence/{os.path.basename(folder)}/{record_id}"
+                if pending:
+                    from ara_cli.runner.journal import Journal
+
+                    journal = Journal(self.project, Path(place))
+                    if journal.alive():
+                        entry.running.append(record_id)
+                        continue
+                    if not journal.sealed.exists():
+                        abandoned.append(journal)
+                        continue
+                    entry.waiting.append(record_id)
+                    place = str(journal.sealed)
+                try:
+                    records[record_id] = read_record(entry.files, place, name, record_id)
+                except AraError as error:
+                    broken[record_id] = str(error)
+        entry.history = History(records.values(), broken.keys() - records.keys())
+        entry.problems = [broken[record_id] for record_id in entry.history.unreadable]
+        # The finished trials of a run that died count at once; the next command that writes commits them.
+        for journal in abandoned:
+            if journal.path.name not in records and (draft := journal.recover()):
+                entry.history = entry.history.including(conclude(draft, entry.history))
+                entry.waiting.append(draft.id)
+
+
+def in_repository(project: Project, experiment: Experiment, names: Iterable[str]) -> dict[Path, str]:
+    """Those of an experiment's sources that git could hold, by path, with their hashes."""
+    found = {}
+    for name in names:
+        if name in experiment.sources and (folder := experiment.package_root if name.startswith("@") else "."):
+            found[Path(os.path.normpath(project.root / folder / name.removeprefix("@")))] = experiment.sources[name]
+    return {path: digest for path, digest in found.items() if path.is_relative_to(project.top)}

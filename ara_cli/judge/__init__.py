@@ -1,0 +1,1 @@
+"""Gates, verdicts and qualifiers: pure functions of claims and records."""

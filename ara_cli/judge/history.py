@@ -1,0 +1,112 @@
+"""A claim's records, and which of their trials count."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ara_cli.judge.verdict import Judgement, Rules, judge
+from ara_cli.schema.claim import SEEDS_AXIS, Claim
+from ara_cli.schema.record import (
+    AuditRecord,
+    KeepRecord,
+    LaunchRecord,
+    Record,
+    RetractionRecord,
+    RunRecord,
+    Trial,
+    Variant,
+)
+
+
+class History:
+    """The records of one claim, oldest first."""
+
+    def __init__(self, records: Iterable[Record], unreadable: Iterable[str] = ()) -> None:
+        self.records = sorted(records, key=lambda record: record.id)
+        self.unreadable = sorted(unreadable)
+        self.retractions = {r.retracts: r for r in self.records if isinstance(r, RetractionRecord)}
+        self.standing = [record for record in self.records if record.id not in self.retractions]
+
+    @property
+    def ids(self) -> list[str]:
+        return sorted({*(record.id for record in self.records), *self.unreadable})
+
+    @property
+    def deleted(self) -> list[str]:
+        """Records that a later one names, and that are gone."""
+        return sorted(set().union(*(record.earlier for record in self.records)).difference(self.ids))
+
+    def including(self, record: Record) -> "History":
+        return History([*(each for each in self.records if each.id != record.id), record], self.unreadable)
+
+    def as_of(self, record: Record) -> "History":
+        """What `record` knew of, and itself."""
+        known = {*record.earlier, record.id}
+        return History(each for each in self.records if each.id in known)
+
+    def runs(self, setting: str) -> list[RunRecord]:
+        """A setting's runs, retracted ones too, without the exploratory."""
+        return [r for r in self.records if isinstance(r, RunRecord) and not r.exploratory and r.setting.key == setting]
+
+    def last(self, setting: str) -> tuple[RunRecord, RunRecord | KeepRecord] | None:
+        """A setting's last run that counts, and the record that names its present experiment: it, or a later keep."""
+        runs = [run for run in self.runs(setting) if run.id not in self.retractions]
+        if not runs:
+            return None
+        anchor: RunRecord | KeepRecord = runs[-1]
+        for keep in (record for record in self.standing if isinstance(record, KeepRecord)):
+            if keep.id > anchor.id and keep.setting.key == setting and keep.carries == anchor.experiment.hash:
+                anchor = keep
+        return runs[-1], anchor
+
+    def lineage(self, experiment: str) -> list[str]:
+        """An experiment's hash, then those that `ara keep` carried over to it, nearest first."""
+        hashes = [experiment]
+        for record in reversed(self.standing):
+            if isinstance(record, KeepRecord) and record.experiment.hash in hashes and record.carries not in hashes:
+                hashes.append(record.carries)
+        return hashes
+
+    def own_trials(self, experiment: str) -> list[Trial]:
+        """The counted trials that ran exactly this experiment."""
+        runs = (r for r in self.standing if isinstance(r, RunRecord) and not r.exploratory)
+        return [trial for run in runs if run.experiment.hash == experiment for trial in run.trials]
+
+    def judge(self, rules: Rules, experiment: str) -> Judgement:
+        """Judge an experiment. Carried trials stand in only for seeds that have none finished of their own."""
+        own, *older = (self.own_trials(each) for each in self.lineage(experiment))
+        trials, carried = own, False
+        for earlier in older:
+            slots = {(trial.seed, trial.arm) for trial in trials if trial.ending == "finished"}
+            taken = [t for t in earlier if t.ending == "finished" and (t.seed, t.arm) not in slots]
+            carried |= any(trial.seed in rules.seeds or not rules.seeds for trial in taken)
+            trials = taken + trials
+        judgement = judge(rules, trials)
+        if carried:
+            judgement.verdict.qualifiers.append("code changed since")
+        return judgement
+
+    def judge_run(self, run: LaunchRecord, claim: Claim | None = None) -> Judgement:
+        """Judge a run, or an audit's baseline, under the claim as it was unless another is given."""
+        rules = Rules.of(claim or run.claim, run.setting, run.experiment, run.seeds)
+        if isinstance(run, RunRecord) and run.exploratory:
+            return judge(rules, run.trials)
+        return self.judge(rules, run.experiment.hash)
+
+    def judge_variant(self, audit: AuditRecord, variant: Variant, baseline: Rules) -> Judgement:
+        """Judge a variant on every trial that any audit made of it. One that equals the baseline is the baseline."""
+        rules = replace(baseline, seeds=variant.seeds, params=baseline.params | variant.params)
+        if variant.experiment == audit.experiment.hash and audit.axis != SEEDS_AXIS:
+            return self.judge(rules, variant.experiment)
+        trials = []
+        for record in self.standing:
+            if isinstance(record, AuditRecord):
+                names = {each.name for each in record.variants if each.experiment == variant.experiment}
+                trials += [trial for trial in record.trials if trial.variant in names]
+        return judge(rules, trials)
+
+    def moves_goalposts(self, setting: str, goalposts: str) -> RunRecord | None:
+        """The run whose verdict these goalposts would amend, if running with them needs a reason."""
+        runs = self.runs(setting)
+        if not runs or runs[-1].goalposts == goalposts:
+            return None
+        return next((r for r in reversed(runs) if r.verdict.status != "invalid" and r.goalposts != goalposts), None)

@@ -1,0 +1,60 @@
+"""Finding values in a trial's metrics."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ara_cli.schema.expression import Path
+
+_TIME_WORDS = frozenset(
+    ["time", "times", "timing", "timings", "timestamp", "seconds", "second", "secs", "sec", "s", "ms", "us", "ns", "milliseconds", "minutes", "hours", "duration", "elapsed", "latency", "runtime", "walltime", "wall", "throughput", "speed", "started", "finished", "eta"]
+)
+
+
+def lookup(metrics: Any, path: Path) -> Any:
+    """The value at a path, or a `KeyError`. `val.loss` also finds a flat key that has the dot in it."""
+    if not path:
+        return metrics
+    head = path[0]
+    if isinstance(metrics, list) and isinstance(head, int) and -len(metrics) <= head < len(metrics):
+        return lookup(metrics[head], path[1:])
+    if isinstance(metrics, dict):
+        for end in range(1, len(path) + 1):
+            if (key := ".".join(map(str, path[:end]))) in metrics:
+                try:
+                    return lookup(metrics[key], path[end:])
+                except KeyError:
+                    continue
+    raise KeyError(path)
+
+
+def metric(metrics: dict[str, Any], path: Path) -> Any:
+    """What a gate's path reads. `metrics.x` also finds `x` under a script's own top-level key `metrics`."""
+    try:
+        return lookup(metrics, path)
+    except KeyError:
+        return lookup(metrics, ("metrics", *path))
+
+
+def flatten(metrics: dict[str, Any], prefix: Path = ()) -> Iterator[tuple[Path, Any]]:
+    """Every value that is not itself a map, with its path."""
+    for key, value in metrics.items():
+        if isinstance(value, dict) and value:
+            yield from flatten(value, (*prefix, key))
+        else:
+            yield (*prefix, key), value
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def is_time(path: Path) -> bool:
+    """Whether the name says that this is a time or a rate, which differs between any two runs."""
+    words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", " ".join(map(str, path))).lower())
+    return not _TIME_WORDS.isdisjoint(words)
+
+
+def repeatable(metrics: dict[str, Any]) -> dict[Path, Any]:
+    """The metrics that the same code and seed should give again."""
+    return {path: value for path, value in flatten(metrics) if not is_time(path)}

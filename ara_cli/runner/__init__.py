@@ -1,0 +1,1 @@
+"""Trials as subprocesses, on this machine or on Slurm."""

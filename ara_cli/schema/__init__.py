@@ -1,0 +1,1 @@
+"""What claims, gates and records are. No I/O."""

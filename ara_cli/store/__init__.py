@@ -1,0 +1,1 @@
+"""Files, hashes, source discovery, caches and git."""

@@ -1,0 +1,97 @@
+"""Writing files whole, locking, and telling whether a file has changed. Standard library only."""
+
+import fcntl
+import hashlib
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+_CLUTTER = frozenset({".git", ".ara", "__pycache__", ".DS_Store", "Thumbs.db", ".ipynb_checkpoints"})
+
+
+def write_whole(path: Path, data: bytes, *, durable: bool = False) -> None:
+    """Replace a file at once. A link at `path` is replaced, not followed. `durable` also survives a power cut."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{os.urandom(6).hex()}.partial")
+    try:
+        with partial.open("xb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Wait for a lock that the system frees when its holder dies."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("ab") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+def is_locked(path: Path) -> bool:
+    """Whether a live process holds the lock."""
+    try:
+        with path.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except FileNotFoundError:
+        return False
+    except BlockingIOError:
+        return True
+    return False
+
+
+def signature(path: str) -> str:
+    """Text that changes whenever the file does, or empty if there is none. It starts with the change time.
+
+    Unlike the modification time, the change time cannot be set back.
+    """
+    try:
+        found = os.stat(path)
+    except (OSError, ValueError):
+        return ""
+    return f"{found.st_ctime_ns}:{found.st_mtime_ns}:{found.st_size}:{found.st_ino}"
+
+
+def changed_at(text: str) -> int:
+    """The change time in a signature, in nanoseconds."""
+    return int(text.partition(":")[0] or 0)
+
+
+def kind(path: str) -> str:
+    """`file`, `folder`, or empty for anything else."""
+    try:
+        mode = os.stat(path).st_mode
+    except (OSError, ValueError):
+        return ""
+    return "file" if stat.S_ISREG(mode) else "folder" if stat.S_ISDIR(mode) else ""
+
+
+def members(path: str) -> dict[str, str]:
+    """The signature of each regular file under a folder, by relative name; of a file itself, under the empty name."""
+    if kind(path) != "folder":
+        return {"": signature(path)}
+    found, visited = {}, set()
+    for folder, folders, names in os.walk(path, followlinks=True):
+        visited.add(os.path.realpath(folder))
+        folders[:] = sorted(
+            name for name in folders if name not in _CLUTTER and os.path.realpath(f"{folder}/{name}") not in visited
+        )
+        prefix = os.path.relpath(folder, path)
+        for name in names:
+            if name not in _CLUTTER and kind(member := f"{folder}/{name}") == "file":
+                found[name if prefix == "." else f"{prefix}/{name}"] = signature(member)
+    return dict(sorted(found.items()))
+
+
+def tree_signature(path: str, found: dict[str, str] | None = None) -> str:
+    """One signature for a file or a whole folder."""
+    found = members(path) if found is None else found
+    newest = max(map(changed_at, found.values()), default=0)
+    return f"{newest}:{hashlib.sha256(ascii(found).encode()).hexdigest()}"

@@ -1,0 +1,170 @@
+"""From a claim and the files around it to an experiment and its hash."""
+
+import json
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ara_cli.errors import AraError
+from ara_cli.schema.claim import Run
+from ara_cli.schema.record import Experiment, Input, fingerprint
+from ara_cli.store.files import Files, combine
+from ara_cli.store.sources import Sources
+
+
+def fill(template: str, values: Mapping[str, Any]) -> str:
+    """Fill each declared `{name}`, once. Other braces stay, and so does a shell's `${name}`."""
+
+    def text(match: re.Match[str]) -> str:
+        value = values.get(match[1], match[0])
+        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+    return re.sub(r"(?<!\$)\{([^{}]+)\}", text, template)
+
+
+@dataclass
+class Tree:
+    """Where the code lies: the project itself, or a checkout of one of its commits."""
+
+    root: Path
+    top: Path
+
+
+@dataclass
+class Given:
+    """What is known beyond the claim file: from the command line, the environment and earlier records."""
+
+    inputs: dict[str, Input] = field(default_factory=dict)  # in place of the claim's own
+    recorded: Experiment | None = None  # its hashes stand for inputs that are not here
+    roots: Sequence[str] = ()
+    outputs: Sequence[str] = ()
+    package_root: str | None = None  # take the probe's package from here, not from where it is installed
+
+
+@dataclass
+class Resolved:
+    """An experiment, with where its files lie on this machine."""
+
+    experiment: Experiment
+    sources: dict[str, str]  # as in `experiment.sources`, to absolute paths
+    inputs: dict[str, list[str]]  # by name or path: the file or folder, then its siblings
+    absent: list[str]  # inputs whose recorded hash stands
+    creatable: set[str]  # named files that do not exist yet
+    packages: set[str]
+
+
+def input_paths(files: Files, path: str, siblings: Sequence[str]) -> list[str]:
+    """An input, then the files that belong with it: `x.en.gz` brings `x.zh.gz`, in any letter case."""
+    folder, name = os.path.split(path)
+    parts, wanted = name.lower().split("."), set()
+    endings = [each.lower().lstrip(".") for each in siblings]
+    if index := max((i for i, part in enumerate(parts) if part in endings), default=0):
+        wanted = {".".join([*parts[:index], ending]) for ending in endings}
+    others = [each for each in files.names(folder) if each.lower().removesuffix(".gz") in wanted] if wanted else []
+    return [path, *(f"{folder}/{other}" for other in others if other != name)]
+
+
+def hash_input(files: Files, paths: Sequence[str]) -> str:
+    """The hash of an input. That of a group of siblings is the same whichever of them was named."""
+    hashes = [files.digest(path) for path in paths]
+    if len(hashes) == 1:
+        return hashes[0]
+    return combine((str(rank), digest) for rank, (_, digest) in enumerate(sorted(zip(paths, hashes, strict=True))))
+
+
+def resolve(files: Files, tree: Tree, run: Run, given: Given, places: Mapping[str, str]) -> Resolved:
+    """Find and hash all that decides the metrics. `places` says where given inputs lie, by hash."""
+    root = str(tree.root)
+    inputs, located, absent = _inputs(files, root, run, given, places)
+    found = _sources(files, tree, run, given, [each.path for each in inputs.values() if not each.outside])
+
+    def name(path: str) -> str:
+        return (
+            f"@{os.path.relpath(path, found.package_root)}" if found.is_installed(path) else os.path.relpath(path, root)
+        )
+
+    sources = dict(sorted((name(path), path) for path in found.code))
+    data = {name(path): files.digest(path) for path in sorted(found.data) if path not in found.code}
+    located |= {key: [os.path.normpath(f"{root}/{key}")] for key in data}
+    for key, digest in given.recorded.data.items() if given.recorded else ():
+        if os.path.normpath(f"{root}/{key}") in found.absent:
+            data[key] = digest
+            absent.append(key)
+    in_repository = found.package_root.startswith(f"{tree.top}/") and "site-packages" not in found.package_root
+    experiment = Experiment(
+        hash="",
+        command=run.argv,
+        probe=run.probe,
+        params=run.params,
+        arms=run.arms,
+        env=run.env,
+        metrics=run.metrics,
+        inputs=inputs,
+        sources={key: files.digest(path) for key, path in sources.items()},
+        data=data,
+        roots=list(given.roots),
+        package_root=os.path.relpath(found.package_root, root) if in_repository else None,
+    )
+    experiment.hash = hash_experiment(experiment)
+    return Resolved(experiment, sources, located, absent, found.absent, found.packages)
+
+
+def hash_experiment(experiment: Experiment) -> str:
+    """An input counts by its name and content, wherever it lies."""
+    parts = experiment.model_dump(include={"command", "probe", "params", "arms", "env", "metrics", "sources", "data"})
+    return fingerprint(parts | {"inputs": {name: each.sha256 for name, each in experiment.inputs.items()}})
+
+
+def _inputs(
+    files: Files, root: str, run: Run, given: Given, places: Mapping[str, str]
+) -> tuple[dict[str, Input], dict[str, list[str]], list[str]]:
+    inputs, located, absent = dict(given.inputs), {}, []
+    for name, each in given.inputs.items():
+        # Its hash is part of the setting, so a file that has changed is another setting's input.
+        for place in filter(None, (places.get(each.sha256), not each.outside and f"{root}/{each.path}")):
+            if files.kind(place) and hash_input(files, paths := input_paths(files, place, run.siblings)) == each.sha256:
+                located[name] = paths
+                break
+        else:
+            absent.append(name)
+    for name, path in run.inputs.items():
+        if path is None or name in inputs:
+            continue
+        if files.kind(place := os.path.normpath(os.path.join(root, os.path.expanduser(path)))):
+            located[name] = input_paths(files, place, run.siblings)
+            inputs[name] = Input(path=path, sha256=hash_input(files, located[name]))
+        elif given.recorded and (old := given.recorded.inputs.get(name)) and old.path == path:
+            inputs[name] = old
+            absent.append(name)
+        else:
+            raise AraError(f"The input {name} is {path}, which does not exist.\nFetch it, or correct run.inputs.")
+    return inputs, located, absent
+
+
+def _sources(files: Files, tree: Tree, run: Run, given: Given, inputs: list[str]) -> Sources:
+    written = [*run.outputs, *given.outputs]
+    if run.metrics:
+        written.append(re.sub(r"\{[^{}]+\}", "*", fill(run.metrics, run.params)))
+    roots = [*filter(None, run.env.get("PYTHONPATH", "").split(os.pathsep)), *given.roots]
+    found = Sources(files, str(tree.root), str(tree.top), roots, written)
+    if run.probe:
+        package_root = given.package_root and os.path.normpath(tree.root / given.package_root)
+        if not found.add_probe(run.probe, package_root):
+            raise AraError(f"The probe {run.probe} is neither in this project nor installed.\nCorrect run.probe.")
+    seeds = run.registered_seeds if any("{seed}" in word for word in run.argv) else [0]
+    for arm in run.arms.values() or [{}]:
+        values = run.params | arm | {"out": "/", "params_file": "/"}
+        for argv in {tuple(fill(word, values | {"seed": seed}) for word in run.argv) for seed in seeds}:
+            found.add_command(argv)
+        for name, value in [*values.items(), *run.env.items()]:
+            if isinstance(value, str) and not found.package_root:
+                found.add_command([f"--{name}", value])
+    if unmatched := found.add_globs(run.sources):
+        raise AraError(f"run.sources lists {unmatched[0]}, which matches no file.\nCorrect or remove it.")
+    found.close()
+    for path in inputs:  # an input is hashed as an input, even where the command spells it out
+        found.data.pop(os.path.normpath(os.path.join(tree.root, path)), None)
+    return found

@@ -1,0 +1,121 @@
+"""What one source file refers to, found by reading it and never by running it."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+PYTHON = (".py",)
+SHELL = (".sh", ".bash", ".zsh", ".sbatch", ".slurm", ".mk", "Makefile")
+CONFIG = (".yaml", ".yml", ".toml", ".cfg", ".ini", ".gin", ".conf", ".json", ".jsonnet")
+OTHER_CODE = (
+    ".R",
+    ".r",
+    ".jl",
+    ".js",
+    ".mjs",
+    ".ts",
+    ".rb",
+    ".pl",
+    ".lua",
+    ".m",
+    ".c",
+    ".cpp",
+    ".cu",
+    ".go",
+    ".rs",
+    ".sql",
+)
+CODE = PYTHON + SHELL + OTHER_CODE
+
+_WORD = re.compile(r"\$\{[^}]*\}[^\s\"'`;|&<>()=,]*|>>?|[^\s\"'`;|&<>()=,\[\]{}]+")
+_DOTTED = re.compile(r"([A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*)(?::[\w.]+)?")
+_WRITES_TO = re.compile(r">>?|tee|-o|-{0,2}(?:out|output|save|log|results?)(?:[-_]?(?:file|path|dir|to|json|csv))?")
+
+
+class References(NamedTuple):
+    """Candidates only: the caller keeps those that exist."""
+
+    modules: tuple[tuple[int, str], ...] = ()  # the number of leading dots, and the dotted name
+    paths: tuple[str, ...] = ()
+    folders: tuple[str, ...] = ()  # that it may put on the import path, or change into
+    config_folders: tuple[str, ...] = ()  # Hydra's, every file of which can be composed in
+
+
+def of_words(words: Sequence[str]) -> References:
+    """The files and modules that a command line names, apart from those that it says it will write."""
+    modules, paths, folders, config_folders = [], [], [], []
+    for before, word in zip(["", *words], words, strict=False):
+        if _WRITES_TO.fullmatch(before) and not word.endswith(CODE):
+            continue
+        path = re.sub(r"^(\$\{[^}]*\}|\$\w+|)/(?=.)", lambda m: "" if m[1] else "/", word).removeprefix("@")
+        paths += [path, path.partition("::")[0]]
+        if path.startswith("/") and before.startswith("$"):  # "$(dirname "$0")/train.py"
+            paths.append(path[1:])
+        if (dotted := _DOTTED.fullmatch(word)) and ("." in word or ":" in word or before == "-m"):
+            modules.append((0, dotted[1]))
+        if before in ("cd", "pushd", "PYTHONPATH"):
+            folders += [re.sub(r"^(\$\{[^}]*\}|\$\w+)/?", "", part) for part in word.split(":")]
+        if before in ("--config-path", "--config-dir", "-cp", "-cd"):
+            config_folders.append(path)
+    return References(tuple(modules), tuple(dict.fromkeys(paths)), tuple(folders), tuple(config_folders))
+
+
+def of_command(argv: Iterable[str]) -> References:
+    """As `of_words`, also looking inside `--config=x.yaml` and `sh -c '…'`."""
+    words = []
+    for word in argv:
+        parts = _WORD.findall(word)
+        flag, _, value = word.partition("=")
+        words += parts if parts == [word] else [flag, value, *parts] if " " in value else [word, *parts]
+    return of_words(words)
+
+
+@lru_cache(maxsize=2048)
+def of_file(name: str, data: bytes) -> References:
+    first_line = data[:200].partition(b"\n")[0]
+    script = first_line.startswith(b"#!")
+    if name.endswith(PYTHON) or (script and b"python" in first_line):
+        return _of_python(data)
+    if script or name.endswith(CODE + CONFIG):
+        text = re.sub(r"(?m)(^|\s)#.*", "", data.decode(errors="replace"))
+        return of_words([word.removesuffix(":") for word in _WORD.findall(text)])
+    return References()
+
+
+def _of_python(data: bytes) -> References:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            nodes = list(ast.walk(ast.parse(data)))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return References(tuple(_imports_by_line(data.decode(errors="replace"))))
+    modules, paths, config_folders, texts = [], [], [], []
+    moves_path = b"sys.path" in data
+    for node in nodes:
+        match node:
+            case ast.Import(names=names):
+                modules += [(0, alias.name) for alias in names]
+            case ast.ImportFrom(module=module, names=names, level=level):
+                modules += [(level, f"{module}.{alias.name}" if module else alias.name) for alias in names]
+            case ast.Call(
+                func=ast.Name(id="import_module" | "__import__") | ast.Attribute(attr="import_module"),
+                args=[ast.Constant(value=str() as name) | ast.JoinedStr([ast.Constant(value=str() as name), *_]), *_],
+            ):  # f"models.{name}" can be any module of the package
+                modules.append((len(name) - len(name.lstrip(".")), name.lstrip(".") + "*" * name.endswith(".")))
+            case ast.keyword(arg="config_path", value=ast.Constant(value=str() as folder)) if b"hydra" in data:
+                config_folders.append(folder)
+            case ast.Constant(value=str() as text) if len(text) < 200 and "\n" not in text:
+                texts.append(text)
+                if text.endswith(CODE + CONFIG) and (not text.endswith(".json") or "conf" in text):
+                    paths.append(text)
+    folders = ["..", *(text for text in texts if re.fullmatch(r"[\w./-]+", text))] if moves_path else []
+    return References(tuple(modules), tuple(paths), tuple(folders), tuple(config_folders))
+
+
+def _imports_by_line(text: str) -> Iterator[tuple[int, str]]:
+    """For a script in a newer Python's syntax, which runs in its own environment and does not parse here."""
+    for dots, module, names in re.findall(r"(?m)^[ \t]*(?:from\s+(\.*)([\w.]*)\s+)?import\s+(\([^)]*|.*)", text):
+        for name in re.findall(r"[\w.*]+", names):
+            yield len(dots), f"{module}.{name}" if module else name

@@ -1,0 +1,1 @@
+"""What people see: terminal tables, Markdown pages, plots and the exploration tree."""
