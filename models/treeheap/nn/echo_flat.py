@@ -1,0 +1,109 @@
+"""The two flat baselines of the published echo experiment, and a smaller equivalent to train in their place.
+
+Shapes: B sequences, W positions, V tokens. A product with one-hot vectors is a sum of table rows; PAD adds nothing.
+"""
+
+import copy
+import math
+from functools import partial
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from treeheap.data.tokenizer import PAD
+
+
+class Layer(nn.Module):
+    """An affine map of features (B, inputs), or of one-hot vectors that are given as their rows (B, W)."""
+
+    def __init__(self, weight: Tensor, bias: Tensor) -> None:
+        super().__init__()
+        self.weight, self.bias = nn.Parameter(weight), nn.Parameter(bias)  # (inputs, outputs), (outputs,)
+
+    def forward(self, x: Tensor) -> Tensor:
+        if x.is_floating_point():
+            return torch.addmm(self.bias, x, self.weight)
+        present = (x != PAD).to(self.weight.dtype)
+        return F.embedding_bag(x, self.weight, mode="sum", per_sample_weights=present) + self.bias
+
+
+class Flat(nn.Module):
+    """`seq_mlp`: W one-hots → `hidden` → W × V. With no hidden layer, `bow_linear`: a bag of tokens → W × V."""
+
+    def __init__(self, vocab: int, width: int, hidden: int | None = None) -> None:
+        super().__init__()
+        self.vocab, self.hidden = vocab, None
+        if hidden:
+            bound = 1 / math.sqrt(width * vocab)  # as nn.Linear starts
+            self.hidden = Layer(*(torch.empty(*rows, hidden).uniform_(-bound, bound) for rows in ([width * vocab], [])))
+        self.heads = nn.ModuleList(Layer(torch.zeros(hidden or vocab, vocab), torch.zeros(vocab)) for _ in range(width))
+
+    def rows(self, tokens: Tensor) -> Tensor:
+        """(B, W): the first layer's row for each token; with a hidden layer, each position has its own V rows."""
+        if self.hidden is None:
+            return tokens
+        return (tokens + self.vocab * torch.arange(tokens.shape[1], device=tokens.device)) * (tokens != PAD)
+
+    def logits(self, rows: Tensor) -> list[Tensor]:
+        """(B, V) for each position."""
+        features = self.hidden(rows).relu() if self.hidden else rows
+        return [head(features) for head in self.heads]
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        """Logits (B, W, V)."""
+        return torch.stack(self.logits(self.rows(tokens)), 1)
+
+
+class Compact(nn.Module):
+    """The part of an untrained `Flat` that training on `tokens` (N, W) can tell apart: about a third of its numbers.
+
+    Training this with Adam and calling `write_back` equals training the whole, for two reasons. A row whose input never
+    occurs gets no gradient, so it stays as it is. And the tokens that never stand at some position all start with the
+    same output column there and get the same gradient, so one column, PAD's, stands for them all.
+    """
+
+    def __init__(self, whole: Flat, tokens: Tensor) -> None:
+        super().__init__()
+        tokens = F.pad(tokens, (0, 0, 0, 1), value=PAD)  # so that PAD is row and column 0 here too
+        self.used, self.rows = torch.unique(whole.rows(tokens), return_inverse=True)
+        self.columns, self.targets = zip(*(torch.unique(ids, return_inverse=True) for ids in tokens.T), strict=True)
+
+        self.part = copy.deepcopy(whole, {id(tensor): tensor for tensor in whole.parameters()})
+        if whole.hidden:
+            self.part.hidden = Layer(whole.hidden.weight.detach()[self.used], whole.hidden.bias.detach().clone())
+        self.part.heads, self.counts = nn.ModuleList(), []
+        for columns in self.columns:
+            inputs = len(whole.hidden.bias if whole.hidden else self.used)
+            zeros = partial(torch.zeros, dtype=next(whole.parameters()).dtype, device=tokens.device)
+            head, count = Layer(zeros(inputs, len(columns)), zeros(len(columns))), whole.vocab - len(columns) + 1
+            for tensor in head.parameters():
+                tensor.register_hook(partial(_share, count=count))  # type: ignore[no-untyped-call]
+            self.part.heads.append(head)
+            self.counts.append(F.pad(zeros(1) + math.log(count), (0, len(columns) - 1)))
+
+    def loss(self, batch: Tensor) -> Tensor:
+        """The whole model's cross-entropy over the tokens of the sequences `batch` (B,)."""
+        rows: Tensor = self.rows[batch]
+        losses = [
+            F.cross_entropy(logits + counts, targets[batch], ignore_index=PAD, reduction="sum")
+            for logits, counts, targets in zip(self.part.logits(rows), self.counts, self.targets, strict=True)
+        ]
+        return torch.stack(losses).sum() / (rows != PAD).sum()
+
+    def write_back(self, whole: Flat) -> None:
+        """Give `whole` the trained values."""
+        state = whole.state_dict()  # views of its parameters
+        for name, trained in self.part.state_dict().items():
+            if name.startswith("heads"):
+                columns = self.columns[int(name.split(".")[1])]
+                source = columns.new_zeros(whole.vocab).scatter(0, columns, torch.arange(len(columns)).to(columns))
+                trained = trained[..., source]
+            first_layer = name == "hidden.weight" or (whole.hidden is None and name.endswith("weight"))
+            state[name][self.used if first_layer else ...] = trained
+
+
+def _share(gradient: Tensor, count: int) -> Tensor:
+    """The first column's gradient is that of `count` columns together, and Adam has to see that of one."""
+    gradient[..., 0] /= count
+    return gradient
