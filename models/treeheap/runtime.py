@@ -1,19 +1,22 @@
-"""The start of a trial that uses torch: its device, its seed, and the record of both."""
+"""The start of a trial that uses torch: its device, precision and seed, and the record of them."""
 
 from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 
 from ara_cli import probe
 
 
-def start(trial: probe.Trial, precision: str = "float32") -> torch.device:
+def start(trial: probe.Trial) -> torch.device:
     """Choose the trial's device, seed torch, and record where the trial runs."""
     device = choose_device(trial.device)
     torch.manual_seed(trial.seed)
     # A saturated gate makes numbers so small that the processor handles them a hundred times slower.
     torch.set_flush_denormal(True)
-    probe.environment(device=device.type, threads=torch.get_num_threads(), precision=precision)
+    probe.environment(device=device.type, threads=torch.get_num_threads(), precision="float32")
     if device.type == "cuda":
         probe.environment(gpu=torch.cuda.get_device_name(device))
     return device
@@ -26,3 +29,31 @@ def choose_device(name: str) -> torch.device:
     if name == "cuda" and not torch.cuda.is_available():
         probe.refuse(f"The device is cuda, but torch {torch.__version__} finds no GPU here. Use --device cpu.")
     return torch.device(name)
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether the processor multiplies bfloat16 itself. Elsewhere it is emulated, and slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def choose_precision(name: str, device: torch.device) -> torch.dtype:
+    """The type for `auto`, `float32` or `bfloat16`, which is recorded as the trial's precision."""
+    if name not in ("auto", "float32", "bfloat16"):
+        probe.refuse(f"The param precision is {name!r}. Set it to auto, float32 or bfloat16.")
+    if name == "bfloat16" and not has_bfloat16(device):
+        probe.refuse("The param precision is bfloat16, which this processor does not have. Set it to auto or float32.")
+    reduced = name != "float32" and has_bfloat16(device)
+    probe.environment(precision="bfloat16" if reduced else "float32")
+    return torch.bfloat16 if reduced else torch.float32
+
+
+@contextmanager
+def tensor_float(allowed: bool) -> Iterator[None]:
+    """Allow or forbid a GPU to round the operands of float32 products to TF32."""
+    before, torch.backends.cuda.matmul.allow_tf32 = torch.backends.cuda.matmul.allow_tf32, allowed
+    try:
+        yield
+    finally:
+        torch.backends.cuda.matmul.allow_tf32 = before

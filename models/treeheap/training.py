@@ -8,13 +8,16 @@ train(model, lambda rows: model.loss(data[rows]), Shuffled(len(data), 128, trial
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
 import torch
 from torch import Tensor, nn
 
 from ara_cli import probe
+from treeheap.checkpoints import Checkpoint
+from treeheap.graphs import Replayed
 from treeheap.optimiser import Optimiser, Updater
 from treeheap.runtime import start
 
@@ -30,6 +33,7 @@ class Outcome(NamedTuple):
     losses: list[float]  # of each step, before its update
     gradient_share: dict[str, float]  # the share of the updates in which the gradient was finite and non-zero
     gradient_norm: dict[str, float]  # its mean norm, before clipping
+    measured: list[Any]  # what the loop's `measure` gave, in order
 
     @property
     def dead(self) -> list[str]:
@@ -71,24 +75,48 @@ def train(
     stage: str = "train",
     schedule: Callable[[int], float] | None = None,
     after: Callable[[int], object] | None = None,
+    measure: Mapping[int, Callable[[], object]] | None = None,
+    checkpoint: Path | None = None,
+    graph: bool = False,
     quiet: bool = False,
 ) -> Outcome:
     """Descend on `loss(batch(step))` for step = 0 … steps − 1, and leave the module in evaluation mode.
 
-    `schedule(step)` multiplies the rate. `after(done)` is called after each update, with the number made so far.
-    Progress is reported under `stage`, and parameters that never got a gradient as a finding, unless `quiet`.
+    - `schedule(step)` multiplies the rate.
+    - `after(done)` is called after each update, with the number made so far.
+    - `measure[done]()` is called at those numbers only, and its results, plain data, are kept in the outcome.
+    - With a `checkpoint` file, a second call goes on where the first was killed. `batch` must depend on the step alone.
+    - With `graph`, a GPU replays the update as one CUDA graph. The batch must be a tensor of one shape, the loss must
+      read nothing back from the device, and there can be no schedule.
+    - Progress is reported under `stage`, and parameters that never got a gradient as a finding, unless `quiet`.
     """
+    if graph and schedule:
+        raise ValueError("A CUDA graph replays one rate, so it cannot follow a schedule.")
     updater = Updater(model, optimiser)
     losses = torch.zeros(steps, device=updater.live.device)
+    saved = checkpoint and Checkpoint(checkpoint, [*model.state_dict().values(), *updater.state(), losses])
+    first, measured = saved.restore() if saved else (0, [])
+    if first:
+        probe.note(f"The stage {stage} went on from the checkpoint of an interrupted trial.")
+
+    def update(given: Any) -> Tensor:
+        value = loss(given)
+        updater.update(value, schedule(step) if schedule else 1.0)
+        return value.detach()
+
+    run = Replayed(update) if graph and losses.is_cuda else update
     every = max(1, steps // REPORTS)
     model.train()
-    for step in range(steps):
-        value = loss(batch(step))
-        updater.update(value, schedule(step) if schedule else 1.0)
-        losses[step] = value.detach()
+    for step in range(first, steps):
+        given: Any = batch(step)
+        losses[step] = run(given)
         done = step + 1
         if after:
             after(done)
+        if measure and done in measure:
+            measured.append(measure[done]())
+        if saved and (done == steps or saved.due()):
+            saved.save(done, measured)
         if not quiet and (done % every == 0 or done == steps):
             probe.progress(stage, done, steps, loss=losses[max(0, done - every) : done].mean())
     model.eval()
@@ -96,7 +124,7 @@ def train(
         {name: total / max(steps, 1) for name, total in zip(updater.names, totals.tolist(), strict=True)}
         for totals in (updater.live, updater.norms)
     )
-    outcome = Outcome(losses.tolist(), share, norm)
+    outcome = Outcome(losses.tolist(), share, norm, measured)
     if steps and not quiet:
         probe.note_dead_parameters(model, outcome.dead, stage)
     return outcome

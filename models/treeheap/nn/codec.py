@@ -72,8 +72,8 @@ class Codec(nn.Module):
             turn = self._turn(left, right, depth == mirror)
             anchor, other = _exchange(left, right, turn)
             paired, share = self._pairs(lengths, left.shape[1], depth, turn)
-            detail = (other - anchor - _residual(self.predict, anchor, algebraic)) * paired
-            parent = anchor + share * detail + _residual(self.update, detail, algebraic)
+            detail = (other - anchor - _residual(self.predict, anchor, paired, algebraic)) * paired
+            parent = anchor + share * detail + _residual(self.update, detail, paired, algebraic)
             levels.insert(0, torch.where(paired, parent, left))
             details.append(detail)
             turns.append(turn)
@@ -85,8 +85,8 @@ class Codec(nn.Module):
         for depth in reversed(range(len(state.details))):
             parent, detail, turn = levels[-1], state.details[depth], state.turns[depth]
             paired, share = self._pairs(state.lengths, parent.shape[1], depth, turn)
-            anchor = parent - share * detail - _residual(self.update, detail, algebraic)
-            other = detail + anchor + _residual(self.predict, anchor, algebraic)
+            anchor = parent - share * detail - _residual(self.update, detail, paired, algebraic)
+            other = detail + anchor + _residual(self.predict, anchor, paired, algebraic)
             left, right = _exchange(anchor, other, turn)
             if depth == swap:
                 left, right = right, left
@@ -116,8 +116,13 @@ def _mlp(dim: int, spread: float) -> nn.Sequential:
     return nn.Sequential(nn.LayerNorm(dim), nn.Linear(dim, 2 * dim), nn.GELU(), last)
 
 
-def _residual(mlp: nn.Module | None, x: Tensor, off: bool) -> Tensor | float:
-    return 0.0 if mlp is None or off else 0.25 * torch.tanh(mlp(x))
+def _residual(mlp: nn.Module | None, x: Tensor, paired: Tensor, off: bool) -> Tensor | float:
+    if mlp is None or off:
+        return 0.0
+    if x.device.type != "cpu":  # picking rows would make the host wait for the device
+        return 0.25 * torch.tanh(mlp(x))
+    rows, flat = paired.flatten().nonzero()[:, 0], x.flatten(0, 1)  # half of a heap or more is empty
+    return torch.zeros_like(flat).index_copy_(0, rows, 0.25 * torch.tanh(mlp(flat.index_select(0, rows)))).view_as(x)
 
 
 def _exchange(a: Tensor, b: Tensor, turn: Tensor | None) -> tuple[Tensor, Tensor]:

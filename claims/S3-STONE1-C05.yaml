@@ -1,0 +1,99 @@
+id: S3-STONE1-C05
+aliases: [S3-STONE1-FROZEN-PRESSURE-C05]
+title: A decoder forced down a frozen tree learns to read it
+statement: >-
+  With the encoder frozen, a decoder that has to descend to the deepest visible level learns to do so, depends on the
+  details that it finds on the way, and translates about as well as one that reads only the root.
+falsified_if: >-
+  The descending decoder's validation NLL falls by less than 0.30, its branch kernel lacks a gradient in 1% of the
+  updates or more, shuffling no level's details costs it 0.10 NLL, or it ends more than 0.10 NLL behind the root reader.
+scope:
+  in:
+    - English to Chinese, with a GRU decoder on a lifting-codec heap
+    - a read depth that is forced, on an encoder that was trained and then frozen
+  out:
+    - learned stopping, as the decoder never chooses how deep it reads
+    - product quality of the translations
+    - a linguistic reading of the levels
+    - a comparison of BLEU with the reported figure, which was on BPE ids with the length capped by the reference; ours
+      is sacreBLEU on text that the decoder ends by itself
+run:
+  probe: treeheap.probes.frozen_pressure
+  inputs: {data: null}
+  siblings: [en, zh]
+  params:
+    corpus: generated
+    train_size: 30000
+    valid_size: 1000
+    test_size: 1000
+    vocab: 2000
+    leaves: null          # the smallest power of two that holds nine sources in ten
+    min_tokens: null
+    max_tokens: null
+    dim: 64
+    hidden: 128
+    codec: learned
+    batch_size: 32
+    rate: 0.003
+    pretrain_steps: 1400
+    arm_steps: 350
+    max_epochs: 4         # of pretraining; on a small corpus all stages shrink in proportion
+    precision: auto       # bfloat16 where the processor has it
+    freeze_encoder: true
+    leaf_mode: leaf       # how the leaf arm reads; with root, the gates on depth have to fail
+  seeds: [0, 1, 2]
+  labels: [pilot]
+gates:
+  recursive_gain: leaf.initial_valid_nll - leaf.valid_nll >= 0.30
+  branch_gradient: leaf.branch_gradient_share > 0.99
+  detail_shuffle_damage: max(leaf.detail_shuffle_damage) >= 0.10
+  matches_root: leaf.test_nll <= root.test_nll + 0.10
+validity:
+  encoder_frozen: root.encoder_sha256 == pretrained.encoder_sha256 and leaf.encoder_sha256 == pretrained.encoder_sha256
+  learnt: min(root.test_nll, leaf.test_nll) < unigram_nll
+profiles:
+  wmt:
+    params: {corpus: wmt}
+  paper:
+    params:
+      train_size: 1000000
+      valid_size: 2000
+      test_size: 2000
+      vocab: 32001
+      leaves: 64
+      min_tokens: 8
+      max_tokens: 32
+      dim: 320
+      hidden: 512
+      batch_size: 64
+      rate: 0.002
+      pretrain_steps: 62500
+      arm_steps: 15625
+      max_epochs: 1000
+    labels: []
+    jobs: 1
+ablations:
+  encoder:
+    algebraic: {codec: algebraic}
+    frozen_random: {codec: frozen_random}
+    untrained: {pretrain_steps: 0}
+reported:
+  source: SameTime project (Houming818), STONE-1 report; one seed, 1,000,000 pairs, 66.5 minutes on an RTX 3090
+  metrics:
+    parameters: 50267778
+    root.initial_valid_nll: 3.6613
+    root.valid_nll: 3.5875
+    root.test_nll: 3.5149
+    root.perplexity: 33.61
+    root.bleu: 13.60
+    root.exact_match: 0.006
+    root.severe_repetition: 0.026
+    leaf.initial_valid_nll: 4.6301
+    leaf.valid_nll: 3.5496
+    leaf.test_nll: 3.4636
+    leaf.perplexity: 31.93
+    leaf.bleu: 13.96
+    leaf.exact_match: 0.0065
+    leaf.severe_repetition: 0.0195
+    leaf.branch_gradient_share: 1.0
+    leaf.detail_shuffle_damage: [0, 0.0942, 0.1633, 0.5632, 0.6909, 0.0826]

@@ -1,0 +1,69 @@
+"""Tensors on disk: written whole or not at all, and read without running any code that a file might hold."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from pathlib import Path
+from pickle import UnpicklingError
+from typing import Any
+from uuid import uuid4
+
+import torch
+from torch import Tensor
+
+INTERVAL = 10.0  # the least seconds between two checkpoints
+COST = 0.03  # the most of the time that goes into writing them
+
+
+def write(path: Path, content: dict[str, Any]) -> None:
+    """Save tensors and plain data. Of several processes that write one path, one wins whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    staged = path.with_suffix(f".{uuid4().hex}")
+    try:
+        with staged.open("wb") as file:
+            torch.save(content, file)
+        staged.replace(path)
+    finally:
+        staged.unlink(missing_ok=True)
+
+
+def read(path: Path) -> dict[str, Any] | None:
+    """What `write` saved; None if the file is absent or damaged, since all that is saved can be made again."""
+    try:
+        return dict(torch.load(path, map_location="cpu", weights_only=True))
+    except (OSError, EOFError, RuntimeError, UnpicklingError):
+        return None
+
+
+class Checkpoint:
+    """The file from which one training loop goes on. `tensors` are all that the loop changes, and only in place."""
+
+    def __init__(self, path: Path, tensors: list[Tensor]) -> None:
+        self._path, self._tensors = path, tensors
+        self._next = time.monotonic() + INTERVAL
+
+    def restore(self) -> tuple[int, list[Any]]:
+        """Put the tensors and the random generators back. Returns the steps done and their measurements."""
+        saved = read(self._path)
+        if saved is None:
+            return 0, []
+        for tensor, value in zip(self._tensors, saved["tensors"], strict=True):
+            tensor.copy_(value)
+        torch.set_rng_state(saved["random"])
+        if saved["gpu_random"] is not None:
+            torch.cuda.set_rng_state(saved["gpu_random"])
+        return saved["done"], saved["measured"]
+
+    def due(self) -> bool:
+        """Whether it is time to save."""
+        return time.monotonic() >= self._next
+
+    def save(self, done: int, measured: list[Any]) -> None:
+        """Save the loop as it is after `done` steps."""
+        began = time.monotonic()
+        content = {"tensors": self._tensors, "done": done, "measured": measured, "random": torch.get_rng_state()}
+        content["gpu_random"] = torch.cuda.get_rng_state() if self._tensors[0].is_cuda else None
+        with suppress(FileNotFoundError):  # the same trial has ended in another process, and removed the folder
+            write(self._path, content)
+        self._next = time.monotonic() + max(INTERVAL, (time.monotonic() - began) / COST)

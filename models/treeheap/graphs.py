@@ -1,0 +1,35 @@
+"""An update as one CUDA graph. A recurrent model's update is a thousand tiny kernels, each slower to launch than to run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+
+WARM_UP = 2  # calls before the capture, in which the libraries set up their handles and workspaces
+
+
+class Replayed:
+    """Does what `work` does, for a tensor whose shape never changes. The next call overwrites the result."""
+
+    def __init__(self, work: Callable[[Tensor], Tensor]) -> None:
+        self._work, self._calls = work, 0
+        self._stream = torch.cuda.Stream()  # type: ignore[no-untyped-call]
+        self._graph = torch.cuda.CUDAGraph()
+
+    def __call__(self, given: Tensor) -> Tensor:
+        self._calls += 1
+        if self._calls <= WARM_UP:
+            self._stream.wait_stream(torch.cuda.current_stream())
+            with torch.cuda.stream(self._stream):
+                result = self._work(given)
+            torch.cuda.current_stream().wait_stream(self._stream)
+            return result
+        if self._calls == WARM_UP + 1:
+            self._given = given.clone()
+            with torch.cuda.graph(self._graph, stream=self._stream):  # records the kernels without running them
+                self._result = self._work(self._given)
+        self._given.copy_(given)
+        self._graph.replay()
+        return self._result

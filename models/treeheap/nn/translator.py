@@ -1,0 +1,100 @@
+"""The STONE-1 model: an encoder that folds the source into a heap, and a decoder that reads the heap for each token."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from treeheap.nn.codec import Codec, State
+from treeheap.nn.loss import mean_nll
+from treeheap.nn.reader import Reader, Reading, Tree
+from treeheap.nn.recurrence import Weights, recur, step
+
+
+class Batch(NamedTuple):
+    """B pairs, the longest target first. The P target tokens are packed: step t holds the first `sizes[t]` pairs."""
+
+    source: Tensor  # (B, W)
+    lengths: Tensor  # (B,) of the sources
+    extent: int  # no source is longer
+    previous: Tensor  # (P,) the token before each target token
+    targets: Tensor  # (P,) `loss.IGNORE` where a batch of fixed shape is padded
+    sizes: list[int]
+
+
+class Encoder(nn.Module):
+    """Source embeddings at the leaves, and the codec that folds them."""
+
+    def __init__(self, vocabulary: int, dim: int, codec: str) -> None:
+        super().__init__()
+        self.embedding = nn.Embedding(vocabulary, dim)
+        self.codec = Codec(dim, codec)
+
+    def fold(
+        self, source: Tensor, lengths: Tensor, *, mirror: int | None = None, algebraic: bool = False
+    ) -> tuple[State, list[Tensor]]:
+        """`Codec.fold` of the tokens (B, W)."""
+        return self.codec.fold(self.embedding(source), lengths, mirror=mirror, algebraic=algebraic)
+
+
+class Decoder(nn.Module):
+    """A GRU fed [previous token, context], whose logits come from [state, context]."""
+
+    def __init__(self, vocabulary: int, dim: int, hidden: int, leaves: int) -> None:
+        super().__init__()
+        self.embedding = nn.Embedding(vocabulary, dim)
+        self.reader = Reader(dim, hidden, leaves)
+        self.cell = nn.GRUCell(2 * dim, hidden)
+        self.output = nn.Linear(hidden + dim, vocabulary)
+
+    def features(self, levels: list[Tensor], batch: Batch, mode: str) -> tuple[Tensor, Tensor]:
+        """With teacher forcing: each token's [state, context] (P, H + D), and its stop mass per level (P, K)."""
+        tree = self.reader.lay_out(levels, batch.lengths, batch.extent, mode)
+        return recur(tree, self._weights(mode), self._feed(batch.previous), batch.sizes)
+
+    @torch.no_grad()
+    def greedy(self, tree: Tree, start: int, end: int, limit: int) -> list[list[int]]:
+        """Each sentence's likeliest next token, from `start` until it writes `end`; `limit` stops one that never does."""
+        weights, device = self._weights(tree.mode), tree.nodes.device
+        active = torch.arange(len(tree.nodes), device=device)  # the sentences that have not ended
+        state, token = tree.nodes.new_zeros(len(active), self.cell.hidden_size), torch.full_like(active, start)
+        written = torch.full((len(active), limit + 1), end, device=device)
+        for position in range(limit):
+            now = step(Reading(tree), weights, state, self._feed(token))
+            token = self.output(torch.cat([now.state, now.context], 1)).argmax(1)
+            written[active, position] = token
+            going = (token != end).nonzero()[:, 0]
+            if not len(going):
+                break
+            active, state, token = active[going], now.state[going], token[going]
+            tree = tree._replace(
+                nodes=tree.nodes[going], gaps=tree.gaps[going], keys=tree.keys[going], lone=tree.lone[going]
+            )
+        return [row[: row.index(end)] for row in written.tolist()]
+
+    def _feed(self, tokens: Tensor) -> Tensor:
+        return F.linear(self.embedding(tokens), self.cell.weight_ih.chunk(2, 1)[0], self.cell.bias_ih)
+
+    def _weights(self, mode: str) -> Weights:
+        state = torch.cat([self.cell.weight_hh, *self.reader.projections(mode)])
+        bias = F.pad(self.cell.bias_hh, (0, len(state) - len(self.cell.bias_hh)))
+        return Weights(state, bias, self.cell.weight_ih.chunk(2, 1)[1])
+
+
+class Translator(nn.Module):
+    """The whole model. `codec` is one of `codec.KINDS`, and a read mode one of `layout.MODES`."""
+
+    def __init__(self, vocabulary: int, dim: int, hidden: int, leaves: int, codec: str = "learned") -> None:
+        super().__init__()
+        # The codec draws its random numbers last, so that one seed gives every kind the same start elsewhere.
+        self.decoder = Decoder(vocabulary, dim, hidden, leaves)
+        self.encoder = Encoder(vocabulary, dim, codec)
+
+    def loss(self, batch: Batch, mode: str, dtype: torch.dtype = torch.float32) -> Tensor:
+        """The mean negative log-likelihood of the batch's target tokens; the output layer multiplies in `dtype`."""
+        _, levels = self.encoder.fold(batch.source, batch.lengths)
+        features, _ = self.decoder.features(levels, batch, mode)
+        return mean_nll(self.decoder.output, features, batch.targets, dtype)

@@ -1,0 +1,1 @@
+"""What the STONE-1 probes share. `experiment` is the way in."""

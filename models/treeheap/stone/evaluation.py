@@ -1,0 +1,102 @@
+"""Scoring a model on a held-out split, with teacher forcing and always in float32."""
+
+from __future__ import annotations
+
+import random
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from treeheap.data.pairs import Split
+from treeheap.data.tokenizer import PAD
+from treeheap.nn.codec import exists
+from treeheap.nn.loss import mean_nll, total_nll
+from treeheap.nn.translator import Batch, Encoder, Translator
+from treeheap.runtime import tensor_float
+from treeheap.stone.batches import Batches
+
+SIZE = 250  # sentences scored at once
+
+
+class Part(NamedTuple):
+    """One batch of a split."""
+
+    batch: Batch
+    rows: list[int]  # where its pairs are in the split
+    others: Tensor  # (B, W): for each source, a different one of the same length
+
+
+class Score(NamedTuple):
+    """Means over the target tokens."""
+
+    nll: float
+    route_mass: list[float]  # the mass that stopped at each visible level, root first
+
+
+Levels = Callable[[Encoder, Part], list[Tensor]]
+
+
+def intact(encoder: Encoder, part: Part) -> list[Tensor]:
+    """The levels that UNFOLD gives back from the source's own state."""
+    return encoder.codec.unfold(encoder.fold(part.batch.source, part.batch.lengths)[0])
+
+
+class HeldOut:
+    """A validation or test split, in batches on the device."""
+
+    def __init__(self, split: Split, device: torch.device, seed: int) -> None:
+        batches = Batches(split.source.to(device), split.target.to(device))
+        others = other_sources(split.source, seed).to(device)
+        order = batches.longest_first(torch.arange(len(batches), device=device))
+        self.parts = [Part(batches.packed(rows), rows.tolist(), others[rows]) for rows in torch.split(order, SIZE)]
+        self.text, self.tokens = split.text, int(batches.target_lengths.sum())
+
+    @torch.no_grad()
+    @tensor_float(False)
+    def score(self, model: Translator, mode: str, levels: Levels = intact) -> Score:
+        """The NLL and the route mass when the decoder reads `levels` in `mode`."""
+        nlls, masses = [], []
+        for part in self.parts:
+            features, mass = model.decoder.features(levels(model.encoder, part), part.batch, mode)
+            nlls.append(total_nll(model.decoder.output, features, part.batch.targets))
+            masses.append(mass.sum(0))
+        return Score(float(torch.stack(nlls).sum()) / self.tokens, (torch.stack(masses).sum(0) / self.tokens).tolist())
+
+    @torch.no_grad()
+    def closure(self, model: Translator) -> float:
+        """The mean squared error of the leaves after FOLD and UNFOLD."""
+        errors = []
+        for part in self.parts:
+            source = part.batch.source
+            error = intact(model.encoder, part)[-1] - model.encoder.embedding(source)
+            errors.append(error[exists(part.batch.lengths, source.shape[1], 1)])
+        return float(torch.cat(errors).square().mean())
+
+    def level_gradients(self, model: Translator, mode: str) -> list[float]:
+        """The norm of the loss's gradient at each visible level's nodes, root first, on the first batch."""
+        part = self.parts[0]
+        levels = [level.detach().requires_grad_() for level in intact(model.encoder, part)]
+        features, _ = model.decoder.features(levels, part.batch, mode)
+        loss = mean_nll(model.decoder.output, features, part.batch.targets)
+        return [float(grad.norm()) for grad in torch.autograd.grad(loss, levels[:-1], materialize_grads=True)]
+
+    def unigram_nll(self, counts: Tensor) -> float:
+        """The NLL of a model that knows only how often each token occurs, `counts` (V,), smoothed by adding one."""
+        surprise = -((counts + 1) / (counts + 1).sum()).log()
+        return sum(float(surprise[part.batch.targets.cpu()].sum()) for part in self.parts) / self.tokens
+
+
+def other_sources(source: Tensor, seed: int) -> Tensor:
+    """For each of the sources (N, W), a different one of the same length; itself if the split has no other."""
+    sentences = [tuple(row) for row in source.tolist()]
+    by_length = defaultdict(list)
+    for sentence in dict.fromkeys(sentences):  # one source may come with several translations
+        by_length[len(sentence) - sentence.count(PAD)].append(sentence)
+    other, generator = {}, random.Random(seed)
+    for group in by_length.values():
+        generator.shuffle(group)
+        other.update(zip(group, group[1:] + group[:1], strict=True))
+    return torch.tensor([other[sentence] for sentence in sentences])

@@ -1,0 +1,31 @@
+"""A `Translator` in the training loop: packed batches on a CPU, and a CUDA graph of one shape on a GPU."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import torch
+
+from treeheap.nn.translator import Translator
+from treeheap.runtime import tensor_float
+from treeheap.stone.batches import Batches
+from treeheap.training import Optimiser, Outcome, Shuffled, train
+
+
+def fit(
+    model: Translator, mode: str, pairs: Batches, rows: Shuffled, *, rate: float, dtype: torch.dtype, **loop: Any
+) -> Outcome:
+    """Train in a read mode, with AdamW and a clip of 1. `loop` goes to `train`.
+
+    With bfloat16 the output layer multiplies in it, and a GPU's other products in TF32. The weights stay float32.
+    """
+    gather = pairs.fixed if pairs.source.is_cuda else pairs.packed
+    with tensor_float(dtype != torch.float32):
+        return train(
+            model,
+            lambda chosen: model.loss(gather(chosen), mode, dtype),
+            rows,
+            optimiser=Optimiser("adamw", rate, clip=1.0),
+            graph=True,
+            **loop,
+        )

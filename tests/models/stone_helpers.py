@@ -1,0 +1,51 @@
+"""Tiny random STONE-1 models and pairs, and the comparison with the reference."""
+
+import torch
+
+from tests.models import reference
+from treeheap.data.tokenizer import BOS, EOS, PAD
+from treeheap.nn.translator import Translator
+from treeheap.stone.batches import Batches
+
+VOCABULARY = 41
+
+
+def random_model(codec="learned", leaves=16):
+    """No layer is at zero, as some are in a new model, so every gradient is put to the test."""
+    torch.manual_seed(0)
+    model = Translator(VOCABULARY, 8, 12, leaves, codec)
+    for tensor in model.parameters():
+        tensor.data += 0.2 * torch.randn_like(tensor)
+    return model
+
+
+def random_pairs(lengths, target_lengths, leaves=16, vocabulary=VOCABULARY, device="cpu"):
+    """A target's length counts its EOS."""
+    generator = torch.Generator().manual_seed(1)
+    lengths, ends = torch.tensor(list(lengths))[:, None], torch.tensor(list(target_lengths))[:, None] - 1
+    source, target = (
+        torch.randint(EOS + 1, vocabulary, (len(lengths), width), generator=generator, dtype=torch.int32)
+        for width in (leaves, int(ends.max()) + 1)
+    )
+    source[torch.arange(leaves) >= lengths] = PAD
+    target[torch.arange(target.shape[1]) > ends] = PAD
+    return Batches(source.to(device), target.scatter(1, ends, EOS).to(device))
+
+
+def reference_loss(model, pairs, rows, mode, **options):
+    target = torch.nn.functional.pad(pairs.target[rows].long(), (1, 0), value=BOS)
+    return reference.loss(
+        model, pairs.source[rows], pairs.lengths[rows], target, pairs.target_lengths[rows], mode, **options
+    )
+
+
+def assert_matches_reference(model, pairs, mode, shape="packed", dtype=torch.float32, tolerance=2e-5):
+    rows = torch.arange(len(pairs), device=pairs.source.device)
+    ours, theirs = model.loss(getattr(pairs, shape)(rows), mode, dtype), reference_loss(model, pairs, rows, mode)
+    torch.testing.assert_close(ours, theirs, rtol=tolerance / 10, atol=0)
+    trainable = {name: tensor for name, tensor in model.named_parameters() if tensor.requires_grad}
+    gradients = (
+        torch.autograd.grad(3 * loss, list(trainable.values()), materialize_grads=True) for loss in (ours, theirs)
+    )
+    for name, fast, direct in zip(trainable, *gradients, strict=True):
+        assert (fast - direct).norm() <= tolerance * direct.norm() + 1e-6, name
