@@ -38,7 +38,7 @@ class Heaps(NamedTuple):
 
     @staticmethod
     def from_trees(trees: Sequence[Tree], encode: Callable[[Any], Sequence[float]] = lambda x: [x]) -> Heaps:
-        """Trees of any shape. `encode` turns a value into D numbers; nodes are numbered as `algebra.nodes` lists them."""
+        """Trees of any shape, numbered as `algebra.nodes` lists them. `encode` turns a value into D numbers."""
         values, children = [], []
         for tree in trees:
             found = dict(nodes(tree))

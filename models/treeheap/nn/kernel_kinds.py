@@ -41,7 +41,7 @@ def decompose(heaps: Heaps, scores: Tensor) -> Tensor:
 
 
 def align(codes: Tensor, other: Heaps, other_codes: Tensor) -> Tensor:
-    """Which subheap of `other` is like each of ours? From one kernel's maps [B, N, C] and [B, M, C]; gives [B, N, M]."""
+    """Which subheap of `other` is like each of ours? From maps [B, N, C] and [B, M, C]; gives [B, N, M]."""
     distances = (codes[:, :, None] - other_codes[:, None]).square().sum(-1)
     return choose(-distances, other.present[:, None])
 

@@ -1,6 +1,8 @@
 """The published soft-plus toy: a linear kernel routes eight keys to four addresses (M0-SOFT-C03 and M0-SOFT-C04)."""
 
 import gc
+import os
+import sys
 
 if __name__ == "__main__":
     # The trial is shorter than torch's import, of which a quarter is the collector looking for garbage in vain.
@@ -112,4 +114,6 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
-    gc.freeze()  # spares the interpreter's exit a last search through torch's objects
+    # Every file is closed by now, and taking torch's modules apart would add a fifth to the trial's time.
+    sys.stdout.flush()
+    os._exit(0)

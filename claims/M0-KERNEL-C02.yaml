@@ -1,0 +1,45 @@
+id: M0-KERNEL-C02
+title: A shared kernel needs fewer samples and carries over
+statement: >-
+  On pattern search, a kernel shared by all addresses needs fewer samples than an MLP and a Transformer of matched
+  size, and carries over better than both to unseen addresses, mirrored trees and two-hop patterns.
+falsified_if: >-
+  The MLP or the Transformer comes within 0.10 of the kernel's mean accuracy over the training sizes, or within 0.05 of
+  it on one of the three shifts; or the kernel finds under 90% on one of them.
+scope:
+  in:
+    - exact search in generated heaps of 31 nodes, where a pattern is just what a one-hop kernel sees
+    - small models with the same number of updates
+    - mirrored trees without the conjugate, which would carry any model over exactly
+    - two-hop patterns found by adding three one-hop searches, for every arm alike
+  out:
+    - larger or longer-trained Transformers, and attention that is masked to the tree
+    - tasks whose structure does not fit the kernel's window
+    - language
+depends_on: [M0-KERNEL-C01]
+run:
+  probe: treeheap.probes.kernel_transfer
+  params:
+    depth: 4
+    bits: 3
+    train_sizes: [128, 1024, 8192]
+    test_size: 500
+    parameters: 8000
+    transformer_width: 24
+    steps: 800
+    batch: 32
+    rates: {kernel: 0.01, mlp: 0.01, transformer: 0.01}
+  seeds: [0, 1, 2]
+  labels: [pilot]
+gates:
+  fewer_samples: kernel.sample_efficiency - max(mlp.sample_efficiency, transformer.sample_efficiency) >= 0.10
+  carries_over: min(kernel.unseen_address_accuracy, kernel.mirrored_accuracy, kernel.two_hop_accuracy) >= 0.90
+  unseen_addresses: >-
+    kernel.unseen_address_accuracy - max(mlp.unseen_address_accuracy, transformer.unseen_address_accuracy) >= 0.05
+  mirrored_trees: kernel.mirrored_accuracy - max(mlp.mirrored_accuracy, transformer.mirrored_accuracy) >= 0.05
+  two_hop_patterns: kernel.two_hop_accuracy - max(mlp.two_hop_accuracy, transformer.two_hop_accuracy) >= 0.05
+validity:
+  task_learnt: max(kernel.accuracy, mlp.accuracy, transformer.accuracy) >= 0.90
+  sizes_match: >-
+    max(kernel.parameters, mlp.parameters, transformer.parameters)
+    <= 1.08 * min(kernel.parameters, mlp.parameters, transformer.parameters)

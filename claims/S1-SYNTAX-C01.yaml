@@ -1,0 +1,44 @@
+id: S1-SYNTAX-C01
+title: A kernel reads local syntax
+statement: >-
+  From up to 1,000 dependency trees, a kernel learns which heads govern a subject, an object and a modifier better than
+  flat models of matched size that get the same edges, and better than itself on shuffled trees.
+falsified_if: Its macro F1 is under 0.01 above the better of a GRU and a Transformer, or under 0.05 above its own on shuffled trees.
+scope:
+  in:
+    - given part-of-speech tags and given unlabelled edges, made binary by first child and next sibling
+    - sentences of at most 32 words
+    - generated trees in the main setting; only the profile wmt, or a treebank given as data, speaks of real language
+  out:
+    - parsing, since the edges are given
+    - word meanings, and translation
+    - other models that follow the edges, such as graph networks
+depends_on: [M0-KERNEL-C01]
+run:
+  probe: treeheap.probes.syntax
+  params:
+    corpus: generated
+    train_size: 700
+    test_size: 300
+    max_words: 32
+    hops: 2
+    layers: 3
+    parameters: 12000
+    transformer_width: 24
+    decay: 0.5
+    steps: 500
+    batch: 32
+    rates: {kernel: 0.01, shuffled: 0.01, gru: 0.01, transformer: 0.01}
+  inputs: {data: null}
+  seeds: [0, 1, 2, 3, 4]
+  labels: [pilot]
+gates:
+  beats_flat: {check: "kernel.f1 - max(gru.f1, transformer.f1) >= 0.01", over: mean}
+  needs_the_tree: {check: kernel.f1 - shuffled.f1 >= 0.05, over: mean}
+validity:
+  task_learnt: max(kernel.f1, gru.f1, transformer.f1) >= 0.80
+  sizes_match: >-
+    max(kernel.parameters, gru.parameters, transformer.parameters)
+    <= 1.08 * min(kernel.parameters, gru.parameters, transformer.parameters)
+profiles:
+  wmt: {params: {corpus: wmt}}

@@ -1,0 +1,60 @@
+"""What makes a kernel's contest with flat models fair: one size, one way to train, and the flat Transformer."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from typing import TypeVar
+
+import torch
+from torch import Tensor, nn
+
+from ara_cli import probe
+from treeheap.training import Optimiser, Shuffled, count_parameters, train
+
+Model = TypeVar("Model", bound=nn.Module)
+WIDTHS = range(2, 512)
+
+
+def matched(build: Callable[[int], Model], parameters: int, seed: int) -> Model:
+    """`build(width)` at the width that comes nearest to so many parameters, with weights that depend on the seed."""
+    above = bisect_left(WIDTHS, parameters, lo=1, key=lambda width: count_parameters(build(width)))
+    width = min(WIDTHS[above - 1 : above + 1], key=lambda width: abs(count_parameters(build(width)) - parameters))
+    torch.manual_seed(seed)
+    return build(width)
+
+
+def fit(
+    trial: probe.Trial, name: str, model: nn.Module, loss: Callable[[Tensor], Tensor], count: int, quiet: bool = False
+) -> None:
+    """Train an arm on rows 0 … count − 1. All arms get the same batches and steps; only the rate is their own."""
+    steps = trial.params["steps"]
+    train(
+        model,
+        loss,
+        Shuffled(count, trial.params["batch"], trial.seed, next(model.parameters()).device),
+        steps=steps,
+        optimiser=Optimiser("adamw", trial.params["rates"][name], clip=1.0),
+        schedule=lambda step: min(20 * (step + 1) / steps, 1, 2 * (1 - step / steps)),
+        stage=name,
+        quiet=quiet,
+    )
+
+
+class FlatTransformer(nn.Module):
+    """A pre-norm Transformer over tokens [B, N, inputs], which carry their own positions; gives [B, N, outputs]."""
+
+    def __init__(self, inputs: int, width: int, hidden: int, outputs: int, layers: int = 2, heads: int = 2) -> None:
+        super().__init__()
+        self.embed = nn.Linear(inputs, width)
+        self.layers = nn.ModuleList(
+            nn.TransformerEncoderLayer(width, heads, hidden, dropout=0.0, batch_first=True, norm_first=True)
+            for _ in range(layers)
+        )
+        self.read = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, outputs))
+
+    def forward(self, tokens: Tensor, present: Tensor | None = None) -> Tensor:
+        """`present` [B, N] is false for padding."""
+        states: Tensor = self.embed(tokens)
+        for layer in self.layers:
+            states = layer(states, src_key_padding_mask=None if present is None else ~present)
+        scores: Tensor = self.read(states)
+        return scores

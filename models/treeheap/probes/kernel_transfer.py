@@ -1,0 +1,108 @@
+"""One shared kernel against an MLP and a Transformer: samples needed, and what carries over (M0-KERNEL-C02)."""
+
+from collections.abc import Callable
+from functools import partial
+from statistics import fmean
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from ara_cli import probe
+from treeheap.algebra.address import children, depth, heap_size, path_of
+from treeheap.nn.heaps import Heaps
+from treeheap.nn.kernel import Kernel, at_every_node, mlp
+from treeheap.probes.kernel_contest import FlatTransformer, fit, matched
+from treeheap.probes.pattern_task import Searches, draw, pattern
+from treeheap.training import count_parameters, start
+
+
+class WholeHeap(nn.Module):
+    """An MLP from the heap's array and the query to a score for each address."""
+
+    def __init__(self, size: int, bits: int, hidden: int) -> None:
+        super().__init__()
+        self.net = mlp((size + 3) * bits, hidden, size, layers=2)
+
+    def forward(self, heaps: Heaps, query: Tensor) -> Tensor:
+        scores: Tensor = self.net(torch.cat([heaps.values.flatten(1), query], 1))
+        return scores[..., None]
+
+
+class Attention(nn.Module):
+    """A Transformer with a token for each node: its symbol, the query, and its path.
+
+    The path is written last step first, so that a child's code is its parent's, shifted: one linear map finds the
+    children at every address.
+    """
+
+    paths: Tensor  # [N, 2·depth]
+
+    def __init__(self, size: int, bits: int, width: int, hidden: int) -> None:
+        super().__init__()
+        padded = [path_of(index)[::-1].ljust(depth(size - 1)) for index in range(size)]
+        codes = [[float(step == side) for step in path for side in "LR"] for path in padded]
+        self.register_buffer("paths", torch.tensor(codes))
+        self.net = FlatTransformer(4 * bits + self.paths.shape[1], width, hidden, 1)
+
+    def forward(self, heaps: Heaps, query: Tensor) -> Tensor:
+        tokens = [heaps.values, at_every_node(heaps, query), self.paths.expand(len(query), -1, -1)]
+        scores: Tensor = self.net(torch.cat(tokens, -1))
+        return scores
+
+
+@torch.no_grad()
+def two_hop_accuracy(model: nn.Module, searches: Searches) -> float:
+    """Find a pattern of seven nodes by three one-hop searches: at a node, at its left child and at its right."""
+    heaps, target = searches.heaps, searches.target
+    top, left, right = (model(heaps, pattern(heaps, at)) for at in (target, 2 * target + 1, 2 * target + 2))
+    below = left[:, 1::2] + right[:, 2::2]  # [B, inner nodes, 1]
+    return float(searches.hits(top + F.pad(below, (0, 0, 0, top.shape[1] - below.shape[1]))).mean())
+
+
+def main() -> None:
+    """Train each arm on ever more searches; test the last model on the three shifts."""
+    trial = probe.trial()
+    params, device = trial.params, start(trial)
+    deepest, bits, sizes = params["depth"], params["bits"], sorted(params["train_sizes"])
+    if deepest < 3:
+        probe.refuse(f"The param depth is {deepest}, which leaves no address to hold out. Set it to 3 or more.")
+    size, inner = heap_size(deepest), range(heap_size(deepest - 1))
+    # The held-out addresses are their own mirror image, so that each test changes one thing only.
+    unseen = [i for i in inner if depth(i) == deepest - 1 and path_of(i)[:2] in ("LR", "RL")]
+    seen = [i for i in inner if i not in unseen]
+    upper = [i for i in seen if set(children(i)) <= set(seen)]
+
+    tests = partial(draw, params["test_size"], deepest, bits, device=device)
+    test, elsewhere, two_hop = tests(seen, seen), tests(unseen, inner), tests(upper, upper, hops=2)
+    train = draw(sizes[-1], deepest, bits, seen, seen, device)
+    probe.label("synthetic data")
+    probe.overlap(train.items(), test.items(), "test searches")
+
+    arms: dict[str, Callable[[int], nn.Module]] = {
+        "kernel": lambda hidden: Kernel(bits, query=3 * bits, hidden=hidden, layers=2),
+        "mlp": partial(WholeHeap, size, bits),
+        "transformer": partial(Attention, size, bits, params["transformer_width"]),
+    }
+    metrics = {}
+    for name, build in arms.items():
+        ladder = []
+        for count in sizes:
+            model = matched(build, params["parameters"], trial.seed).to(device)
+            fit(trial, name, model, partial(train.loss, model), count, quiet=count < sizes[-1])
+            ladder.append(test.accuracy(model))
+        metrics[name] = {
+            "parameters": count_parameters(model),
+            "train_accuracy": train.accuracy(model),
+            "accuracy": ladder[-1],
+            "accuracy_by_train_size": ladder,
+            "sample_efficiency": fmean(ladder),
+            "unseen_address_accuracy": elsewhere.accuracy(model),
+            "mirrored_accuracy": test.mirrored().accuracy(model),
+            "two_hop_accuracy": two_hop_accuracy(model, two_hop),
+        }
+    probe.report(metrics)
+
+
+if __name__ == "__main__":
+    main()

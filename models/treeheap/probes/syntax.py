@@ -1,0 +1,168 @@
+"""Does a kernel read a dependency tree's local structure better than flat models do? (S1-SYNTAX-C01)"""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from ara_cli import probe
+from treeheap.algebra.collins_duffy import common_at_root, production
+from treeheap.algebra.tree import Tree as Binary
+from treeheap.data.trees import Tree, load_trees
+from treeheap.nn.heaps import Heaps
+from treeheap.nn.kernel import Kernel, Stack
+from treeheap.probes import syntax_task as task
+from treeheap.probes.kernel_contest import FlatTransformer, fit, matched
+from treeheap.training import count_parameters, start
+
+REACH, WAVES = 4, 5  # of the flat models' codes for an edge: one-hot offsets up to ±REACH, and sinusoids
+EDGE_CODES = 3 * (2 * REACH + 1) + 4 * 2 * WAVES
+OUTPUTS = len(task.ROLES)
+
+
+class TreeReader(nn.Module):
+    """A stack of kernels over the binary tree."""
+
+    def __init__(self, width: int, hops: int, layers: int, hidden: int) -> None:
+        super().__init__()
+        widths = [width, *[hidden] * (layers - 1), OUTPUTS]
+        self.net = Stack(*(Kernel(widths[i], widths[i + 1], hops=hops, hidden=hidden) for i in range(layers)))
+
+    def forward(self, heaps: Heaps, heads: Tensor) -> Tensor:
+        scores: Tensor = self.net(heaps)
+        return scores
+
+
+def flat_tokens(heaps: Heaps, heads: Tensor) -> Tensor:
+    """Each word with its position and its edges to head, first child and next sibling: [B, N, D + EDGE_CODES].
+
+    An edge is given both as an offset, which a GRU can count off, and as a position, which attention can look up.
+    """
+    own = torch.arange(heads.shape[1], device=heads.device).expand_as(heads)[..., None]
+    ends = torch.cat([heads[..., None], heaps.children], -1)  # [B, N, 3]
+    offsets = F.one_hot((ends - own).where(ends >= 0, 0).clamp(-REACH, REACH) + REACH, 2 * REACH + 1)
+    positions = torch.cat([own, ends], -1)[..., None]
+    angles = positions * (torch.pi / 2 ** torch.arange(1, WAVES + 1, device=heads.device))
+    waves = torch.cat([angles.sin(), angles.cos()], -1) * (positions >= 0)
+    return torch.cat([heaps.values, offsets.flatten(2), waves.flatten(2)], -1) * heaps.present[..., None]
+
+
+class GRUReader(nn.Module):
+    """A two-way GRU over the words."""
+
+    def __init__(self, width: int, hidden: int) -> None:
+        super().__init__()
+        self.embed, self.read = nn.Linear(width + EDGE_CODES, hidden), nn.Linear(2 * hidden, OUTPUTS)
+        self.gru = nn.GRU(hidden, hidden, batch_first=True, bidirectional=True)
+
+    def forward(self, heaps: Heaps, heads: Tensor) -> Tensor:
+        scores: Tensor = self.read(self.gru(self.embed(flat_tokens(heaps, heads)).relu())[0])
+        return scores
+
+
+class AttentionReader(nn.Module):
+    """A Transformer over the words."""
+
+    def __init__(self, width: int, inner: int, hidden: int) -> None:
+        super().__init__()
+        self.net = FlatTransformer(width + EDGE_CODES, inner, hidden, OUTPUTS)
+
+    def forward(self, heaps: Heaps, heads: Tensor) -> Tensor:
+        scores: Tensor = self.net(flat_tokens(heaps, heads), heaps.present)
+        return scores
+
+
+def collins_duffy(train: list[Binary], roles: Tensor, test: list[Binary], decay: float) -> Tensor:
+    """Kernel ridge regression on the fragments that start at the head; gives [test heads, 3].
+
+    Heads of different productions share no such fragment, so each production is a small problem of its own.
+    """
+    known: defaultdict[Hashable, defaultdict[Binary, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for row, tree in enumerate(train):
+        known[production(tree)][tree].append(row)
+    scores = torch.zeros(len(test), OUTPUTS)
+    asked = defaultdict(list)
+    for row, tree in enumerate(test):
+        asked[production(tree)].append(row)
+    for key in asked.keys() & known.keys():
+        trees, rows = list(known[key]), known[key].values()
+        both = trees + [test[row] for row in asked[key]]
+        norms = torch.tensor([common_at_root(tree, tree, decay) for tree in both]).sqrt()
+        gram = torch.tensor([[common_at_root(a, b, decay) for b in trees] for a in both])
+        gram = gram / norms[:, None] / norms[: len(trees)]
+        # A tree that occurs n times is one row, with its mean answer and an nth of the ridge.
+        ridge = torch.tensor([0.1 / len(same) for same in rows]).diag()
+        weights = torch.linalg.solve(gram[: len(trees)] + ridge, torch.stack([roles[same].mean(0) for same in rows]))
+        scores[asked[key]] = gram[len(trees) :] @ weights
+    return scores
+
+
+def usable_trees(trial: probe.Trial) -> tuple[list[Tree], list[Tree]]:
+    """The training and test trees that are short enough."""
+    trees, limit = load_trees(trial), trial.params["max_words"]
+    train, test = ([tree for tree in part if len(tree.words) <= limit] for part in (trees.train, trees.test))
+    if len(train) + len(test) < len(trees.train) + len(trees.test):
+        probe.note(f"Sentences of more than {limit} words were left out.")
+    probe.overlap(*([(tree.tags, tree.heads) for tree in part] for part in (train, test)), "tagged test trees")
+    return train, test
+
+
+def loss(model: nn.Module, data: task.Sentences, answers: task.Answers, rows: Tensor) -> Tensor:
+    """Binary cross-entropy of the three roles, over the heads of some sentences."""
+    scores, asked = model(data.heaps.select(rows), data.heads[rows]), answers.asked[rows, :, None]
+    errors = F.binary_cross_entropy_with_logits(scores, answers.roles[rows], reduction="none")
+    return (errors * asked).sum() / (OUTPUTS * asked.sum()).clamp(min=1)
+
+
+@torch.no_grad()
+def f1(model: nn.Module, data: task.Sentences, answers: task.Answers) -> float:
+    """The model's macro F1 over the heads."""
+    return task.macro_f1(model(*data)[answers.asked] > 0, answers.roles[answers.asked])
+
+
+def main() -> None:
+    """Train the kernel, the same kernel on shuffled trees, and the flat models; solve Collins–Duffy."""
+    trial = probe.trial()
+    params, device, rng = trial.params, start(trial), random.Random(trial.seed)
+    train, test = usable_trees(trial)
+    length = max((len(tree.words) for tree in train + test), default=1)
+    taught, hidden = task.answers(train, length, device), task.answers(test, length, device)
+    for index, (role, names) in enumerate(task.ROLES.items()):
+        if not (taught.roles[..., index].any() and hidden.roles[..., index].any()):
+            probe.refuse(
+                f"The training or the test trees of at most {params['max_words']} words have no {role} "
+                f"({', '.join(sorted(names))}). Give a treebank with Universal Dependencies relations in column 8."
+            )
+    tags = sorted({tag for tree in train for tag, _ in task.observed(tree)})
+    true = [task.sentences(part, tags, length, device) for part in (train, test)]
+    wrong = [
+        task.sentences([task.shuffled(tree, rng) for tree in part], tags, length, device) for part in (train, test)
+    ]
+
+    width = len(tags) + 1
+    kernel = partial(TreeReader, width, params["hops"], params["layers"])
+    arms: dict[str, tuple[Callable[[int], nn.Module], list[task.Sentences]]] = {
+        "kernel": (kernel, true),
+        "shuffled": (kernel, wrong),
+        "gru": (partial(GRUReader, width), true),
+        "transformer": (partial(AttentionReader, width, params["transformer_width"]), true),
+    }
+    metrics: dict[str, Any] = {"train_trees": len(train), "test_heads": hidden.asked.sum()}
+    for name, (build, (seen, unseen)) in arms.items():
+        model = matched(build, params["parameters"], trial.seed).to(device)
+        fit(trial, name, model, partial(loss, model, seen, taught), len(train))
+        scores = {"f1": f1(model, unseen, hidden), "train_f1": f1(model, seen, taught)}
+        metrics[name] = scores | {"parameters": count_parameters(model)}
+    fixed = collins_duffy(
+        task.head_trees(train), taught.roles[taught.asked].cpu(), task.head_trees(test), params["decay"]
+    )
+    probe.report(metrics | {"collins_duffy": {"f1": task.macro_f1(fixed > 0.5, hidden.roles[hidden.asked].cpu())}})
+
+
+if __name__ == "__main__":
+    main()
