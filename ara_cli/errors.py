@@ -15,6 +15,14 @@ class Failure(AraError):
     exit_status = 1
 
 
+class Interrupted(Failure):
+    """A signal stopped the run, after what had finished was recorded."""
+
+    def __init__(self, signal: int, message: str) -> None:
+        super().__init__(message)
+        self.exit_status = 128 + signal
+
+
 def suggest(name: str, known: Iterable[str], listing: str = "Known") -> str:
     """A sentence that offers the nearest of `known`, or else lists some of them."""
     from difflib import get_close_matches

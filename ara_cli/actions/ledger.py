@@ -12,8 +12,9 @@ from ara_cli.judge.dependencies import rests_on
 from ara_cli.judge.history import History
 from ara_cli.judge.standing import Present, Standing, stand
 from ara_cli.judge.verdict import Rules
+from ara_cli.runner.journal import Journal
 from ara_cli.schema.claim import Claim
-from ara_cli.schema.record import Experiment, LaunchRecord, Record, RunRecord
+from ara_cli.schema.record import Experiment, Record, RunRecord
 from ara_cli.store.claims import read_claim
 from ara_cli.store.experiment import Given, Resolved, Tree, resolve
 from ara_cli.store.files import Files, load_cache
@@ -32,11 +33,7 @@ class Entry:
     problems: list[str] = field(default_factory=list)  # records that cannot be read
     waiting: list[str] = field(default_factory=list)  # records that are not committed yet
     running: list[str] = field(default_factory=list)
-
-    @property
-    def outputs(self) -> list[str]:
-        """Named files that its runs have been seen to create."""
-        return sorted({name for r in self.history.records if isinstance(r, LaunchRecord) for name in r.outputs})
+    pending: bool = False  # it has something in the git directory, which can change without a file changing
 
 
 class Ledger:
@@ -93,15 +90,19 @@ class Ledger:
             files = self.project.files()
             claim = read_claim(files, path)
             entry = Entry(claim, path, files, History([]))
-            self._read_records(entry)
+            # The finished trials of a run that died count at once; the next command that writes commits them.
+            for journal in self._read_records(entry):
+                if journal.path.name not in entry.history.ids and (draft := journal.recover()):
+                    entry.history = entry.history.including(conclude(draft, entry.history))
+                    entry.waiting.append(draft.id)
             self._entries[path] = entry
         return self._entries[path]
 
-    def entry_of(self, claim: Claim) -> Entry:
-        """The records of a claim, whatever has become of its file."""
+    def sealed_history(self, claim: Claim) -> History:
+        """The sealed records of a claim, whatever has become of its file."""
         entry = Entry(claim, self.project.claims / f"{claim.id}.yaml", self.project.files(), History([]))
         self._read_records(entry)
-        return entry
+        return entry.history
 
     def entries(self) -> tuple[list[Entry], list[str]]:
         """Every claim that can be read, and a message for each claim file or record that cannot."""
@@ -161,7 +162,9 @@ class Ledger:
             raise AraError(f"The profile {setting.profile} is gone.")
         if setting.inputs and self.project.in_git:
             entry.files.watch(self.places_file)
-        given = Given({name: recorded.inputs[name] for name in setting.inputs}, recorded, recorded.roots, entry.outputs)
+        given = Given(
+            {name: recorded.inputs[name] for name in setting.inputs}, recorded, recorded.roots, entry.history.outputs
+        )
         tree = Tree(self.project.root, self.project.top)
         return resolve(entry.files, tree, claim.run_for(setting.profile), given, self.places)
 
@@ -203,7 +206,8 @@ class Ledger:
             self._uncommitted[key] = bool(differing(self.project, hashes)[1])
         return self._uncommitted[key]
 
-    def _read_records(self, entry: Entry) -> None:
+    def _read_records(self, entry: Entry) -> list[Journal]:
+        """Give the entry its sealed records; returns the journals of its runs that died."""
         records: dict[str, Record] = {}
         broken: dict[str, str] = {}
         abandoned = []
@@ -213,28 +217,24 @@ class Ledger:
             for record_id in filter(is_record_id, entry.files.names(folder)):
                 place, name = f"{folder}/{record_id}", f"evidence/{os.path.basename(folder)}/{record_id}"
                 if pending:
-                    from ara_cli.runner.journal import Journal
-
+                    entry.pending = True
                     journal = Journal(self.project, Path(place))
-                    if journal.alive():
-                        entry.running.append(record_id)
-                        continue
                     if not journal.sealed.exists():
-                        abandoned.append(journal)
+                        if journal.alive():
+                            entry.running.append(record_id)
+                        else:
+                            abandoned.append(journal)
                         continue
                     entry.waiting.append(record_id)
                     place = str(journal.sealed)
                 try:
-                    records[record_id] = read_record(entry.files, place, name, record_id)
+                    records.setdefault(record_id, read_record(entry.files, place, name, record_id))
                 except AraError as error:
-                    broken[record_id] = str(error)
+                    if os.path.lexists(place):  # or else another ara has just moved it
+                        broken[record_id] = str(error)
         entry.history = History(records.values(), broken.keys() - records.keys())
         entry.problems = [broken[record_id] for record_id in entry.history.unreadable]
-        # The finished trials of a run that died count at once; the next command that writes commits them.
-        for journal in abandoned:
-            if journal.path.name not in records and (draft := journal.recover()):
-                entry.history = entry.history.including(conclude(draft, entry.history))
-                entry.waiting.append(draft.id)
+        return abandoned
 
 
 def in_repository(project: Project, experiment: Experiment, names: Iterable[str]) -> dict[Path, str]:

@@ -35,6 +35,11 @@ class History:
         """Records that a later one names, and that are gone."""
         return sorted(set().union(*(record.earlier for record in self.records)).difference(self.ids))
 
+    @property
+    def outputs(self) -> list[str]:
+        """Named files that the claim's runs have been seen to create, and which are therefore no sources."""
+        return sorted({name for r in self.records if isinstance(r, LaunchRecord) for name in r.outputs})
+
     def including(self, record: Record) -> "History":
         return History([*(each for each in self.records if each.id != record.id), record], self.unreadable)
 

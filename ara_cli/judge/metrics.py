@@ -6,8 +6,9 @@ from typing import Any
 
 from ara_cli.schema.expression import Path
 
-_TIME_WORDS = frozenset(
-    ["time", "times", "timing", "timings", "timestamp", "seconds", "second", "secs", "sec", "s", "ms", "us", "ns", "milliseconds", "minutes", "hours", "duration", "elapsed", "latency", "runtime", "walltime", "wall", "throughput", "speed", "started", "finished", "eta"]
+_TIME_WORD = re.compile(
+    r"times?|timings?|timestamp|(milli)?sec(ond)?s?|[mun]?s|minutes|hours|durations?|elapsed|latenc(y|ies)|runtime"
+    r"|wall(time)?|throughput|speed|started|finished|eta"
 )
 
 
@@ -52,7 +53,7 @@ def is_number(value: Any) -> bool:
 def is_time(path: Path) -> bool:
     """Whether the name says that this is a time or a rate, which differs between any two runs."""
     words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", " ".join(map(str, path))).lower())
-    return not _TIME_WORDS.isdisjoint(words)
+    return any(map(_TIME_WORD.fullmatch, words))
 
 
 def repeatable(metrics: dict[str, Any]) -> dict[Path, Any]:

@@ -1,5 +1,6 @@
 """Where a claim stands: each setting's status, and the qualifiers beside it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -87,6 +88,20 @@ def labels(claim: Claim, setting: Setting, judgement: Judgement) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def notes(judgement: Judgement) -> list[str]:
+    """What the trials found. Notes that differ between seeds only in their numbers are given once, with the seed."""
+    alike: dict[str, dict[str, int]] = {}
+    for sample in judgement.latest:
+        for note in (note for trial in sample.trials for note in trial.notes):
+            alike.setdefault(re.sub(r"(?<!\w)\d[\d,.]*", "#", note), {}).setdefault(note, sample.seed)
+    found = []
+    for seeds in alike.values():
+        first = next(iter(seeds.values()))
+        aside = f" (Seed {first}; the figures vary with the seed.)" * any(seed != first for seed in seeds.values())
+        found += [note + aside for note, seed in seeds.items() if seed == first]
+    return found
+
+
 def differences(old: Experiment, new: Experiment) -> list[str]:
     """How two experiments differ, in words."""
     parts = {"command": "the command", "probe": "the probe", "arms": "the arms", "metrics": "run.metrics"}
@@ -130,7 +145,7 @@ def _stand_setting(
     judgement = history.judge(Rules.of(judged, run.setting, experiment, run.seeds), experiment.hash)
     status = "stale" if changes else judgement.verdict.status
     row = SettingStanding(run.setting, status, labels(judged, run.setting, judgement), run, judgement, changes)
-    row.notes = list(dict.fromkeys(note for s in judgement.latest for trial in s.trials for note in trial.notes))
+    row.notes = notes(judgement)
 
     # Every distinct audit stands, so that auditing again with fewer variants or other seeds hides nothing.
     lineage, audits = history.lineage(experiment.hash), {}

@@ -10,8 +10,18 @@ from ara_cli.judge.evaluate import Reading, Unjudgeable, read
 from ara_cli.judge.interval import t_interval
 from ara_cli.judge.metrics import flatten, is_number, lookup, repeatable
 from ara_cli.schema.claim import Claim, Gate
-from ara_cli.schema.record import Experiment, GateResult, Outcome, SeedResult, Setting, Status, Trial, Verdict
-from ara_cli.schema.record import fingerprint as hash_of
+from ara_cli.schema.record import (
+    Experiment,
+    GateResult,
+    Outcome,
+    SeedResult,
+    Setting,
+    Status,
+    Trial,
+    Verdict,
+    fingerprint,
+    trial_name,
+)
 
 
 @dataclass(frozen=True)
@@ -40,10 +50,12 @@ class Rules:
                 except KeyError:
                     continue
         gates, validity = (
-            sorted(hash_of([gate.tree, gate.over]) for gate in group.values())
+            sorted(fingerprint([gate.tree, gate.over]) for gate in group.values())
             for group in (self.claim.gates, self.claim.validity)
         )
-        return hash_of([self.claim.statement.split(), gates, validity, read_params, sorted(self.seeds), self.repeats])
+        return fingerprint(
+            [self.claim.statement.split(), gates, validity, read_params, sorted(self.seeds), self.repeats]
+        )
 
 
 @dataclass
@@ -130,7 +142,7 @@ def sample(rules: Rules, trials: list[Trial]) -> Sample:
 
 
 def _why_absent(seed: int, arm: str | None, trials: list[Trial]) -> str:
-    name = f"{arm}, seed {seed}" if arm else f"seed {seed}"
+    name = trial_name(seed, arm)
     if not trials:
         return f"{name} has no trial."
     return f"{name}: {trials[-1].ending}{f' ({trials[-1].detail})' if trials[-1].detail else ''}."

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal
 
@@ -37,6 +38,12 @@ def new_id(after: str = "") -> str:
 def time_of(record_id: str) -> datetime:
     """When the record was begun."""
     return datetime.fromisoformat(f"{record_id[:15]}.{record_id[15:18]}Z")
+
+
+def trial_name(seed: int, arm: str | None = None, variant: str | None = None) -> str:
+    """A replication's variant is named after its seeds, which need no saying twice."""
+    named = variant if variant and not re.fullmatch(r"\d+(,\d+)+(,…)?", variant) else None
+    return ", ".join(filter(None, [named, arm, f"seed {seed}"]))
 
 
 class Input(Model):
@@ -103,7 +110,7 @@ class Trial(Model):
 
     @property
     def name(self) -> str:
-        return ", ".join(filter(None, [self.variant, self.arm, f"seed {self.seed}"]))
+        return trial_name(self.seed, self.arm, self.variant)
 
 
 class SeedResult(Model):

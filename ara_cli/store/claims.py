@@ -88,7 +88,7 @@ def add_scope(data: bytes, name: str, inside: list[str], out: list[str]) -> byte
 
 
 def explain(error: ValidationError, model: type[BaseModel]) -> tuple[tuple[str | int, ...], str]:
-    """The place of a validation error, and a sentence about it. An unknown key comes first: it explains a missing one."""
+    """The place of a validation error, and a sentence on it. An unknown key comes first: it explains a missing one."""
     problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
     path = tuple(part for part in problem["loc"] if part not in ("str", "list[str]", "[key]"))
     where = ".".join(map(str, path)) or "the claim"

@@ -62,15 +62,19 @@ def commit(project: Project, paths: Sequence[Path], message: str, *, exact: bool
             _patiently(project, new, "add", "--intent-to-add", "--sparse")
         _commit_as_somebody(project, paths, " ".join(message.replace("\0", "").split()))
     except BaseException as error:
-        unstage(project, new)
+        _withdraw_intents(project, paths)
         if isinstance(error, GitError):
             raise NotCommitted(
                 f"git refused the commit (a hook, signing, a lock or an ignore rule):\n{error}"
             ) from None
         raise
     head, held = digests_at(top, paths)
-    if not head or (exact and (altered := [project.name(path) for path in paths if held.get(path) != wanted[path]])):
-        raise NotCommitted(f"a hook or filter altered or dropped {', '.join(altered)}.\nExempt evidence/ from it.")
+    if altered := [path for path in paths if held.get(path) != wanted[path]]:
+        _patiently(project, altered, "reset", "--quiet")  # `--only` leaves the index as it was before the hook
+        if exact:
+            names = ", ".join(map(project.name, altered))
+            raise NotCommitted(f"a hook or filter altered or dropped {names}.\nExempt evidence/ from it.")
+    assert head
     return head
 
 
@@ -79,14 +83,13 @@ def stage(project: Project, paths: Sequence[Path]) -> None:
     _patiently(project, paths, "add", "--sparse")
 
 
-def unstage(project: Project, paths: Sequence[Path]) -> None:
-    """Take paths that HEAD lacks out of the index, if they are there."""
-    known = paths and git(project.top, "ls-files", "--", *literal(project.top, {path.parent for path in paths}))
-    if known:
-        try:
-            _patiently(project, paths, "rm", "--cached", "--force", "--quiet", "--ignore-unmatch", "--sparse")
-        except GitError:
-            return  # the index is locked, so the paths never got in
+def _withdraw_intents(project: Project, paths: Sequence[Path]) -> None:
+    """Take our intents to add out of the index again. What the user had staged stays."""
+    options = ("--name-only", "--no-renames", "--no-relative", "--diff-filter=A", "-z")
+    if intents := git(project.top, "diff", *options, "--", *literal(project.top, {path.parent for path in paths})):
+        ours = {project.top / name for name in intents.split("\0")}.intersection(paths)
+        if ours:
+            _patiently(project, sorted(ours), "reset", "--quiet")
 
 
 def _commit_as_somebody(project: Project, paths: Sequence[Path], message: str) -> None:

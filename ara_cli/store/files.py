@@ -1,4 +1,4 @@
-"""Reading the project's files while noting what was looked at, so that an answer can be cached until any of it changes."""
+"""Reading files while noting what was looked at, so that an answer can be cached until any of it changes."""
 
 import contextlib
 import glob
@@ -50,7 +50,7 @@ def load_cache(path: Path) -> dict[str, Any]:
     """A cache file's content. One that is absent or damaged is empty."""
     try:
         data = json.loads(path.read_bytes())
-    except (OSError, ValueError):
+    except (OSError, ValueError, RecursionError):
         return {}
     return data if isinstance(data, dict) else {}
 
@@ -139,6 +139,7 @@ class Files:
 
     def digest(self, path: str) -> str:
         """The content hash of a file or folder. A large one is hashed once, and again only where it changes."""
+        self.watch(path)
         found = disk.members(path)
         self.seen[f"t{path}"] = disk.tree_signature(path, found)
         if "" in found and os.path.getsize(path) < _CHUNK:

@@ -127,7 +127,7 @@ class Project:
     def record_folders(self) -> dict[str, list[str]]:
         """The folders that may hold a claim's records, committed or pending, by case-folded id."""
         found: dict[str, list[str]] = {}
-        for parent in (self.evidence, self.pending) if self.in_git else (self.evidence,):
+        for parent in (self.pending, self.evidence) if self.in_git else (self.evidence,):
             if parent.is_dir():
                 for entry in sorted(os.scandir(parent), key=lambda entry: entry.name):
                     if entry.is_dir() and not entry.name.startswith("."):

@@ -13,6 +13,7 @@ from ara_cli.store.files import Files, digest_bytes
 
 RECORD_FILE = "evidence.yaml"
 is_record_id = re.compile(r"\d{8}T\d{9}-[0-9a-f]{8}").fullmatch
+_READ: dict[str, Record] = {}  # a command looks at a claim's records before and after its trials
 
 
 def seal(record: Record, pages: dict[str, bytes]) -> dict[str, bytes]:
@@ -26,6 +27,13 @@ def seal(record: Record, pages: dict[str, bytes]) -> dict[str, bytes]:
 
 def read_record(files: Files, folder: str | Path, name: str, record_id: str, *, sealed: bool = True) -> Record:
     """The record in a folder, which messages call `name`. With `sealed`, one that was edited is an error."""
+    key = f"{folder}:{files.watch(f'{folder}/{RECORD_FILE}')}:{sealed}"
+    if key not in _READ:
+        _READ[key] = _read(files, folder, name, record_id, sealed)
+    return _READ[key]
+
+
+def _read(files: Files, folder: str | Path, name: str, record_id: str, sealed: bool) -> Record:
     restore = f"Restore it from git; git log -- {name} shows what happened to it."
     name = f"{name}/{RECORD_FILE}"
     try:

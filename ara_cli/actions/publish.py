@@ -1,0 +1,144 @@
+"""The one way a record enters the ledger: sealed in the git directory first, then committed when git can take it."""
+
+import contextlib
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from ara_cli import messages
+from ara_cli.actions.ledger import Entry, Ledger
+from ara_cli.errors import AraError, Failure
+from ara_cli.judge.conclude import conclude
+from ara_cli.runner.journal import Journal, journals
+from ara_cli.schema.record import AuditRecord, LaunchRecord, Record, RunRecord
+from ara_cli.store import disk
+from ara_cli.store.claims import read_claim
+from ara_cli.store.commit import NotCommitted, commit, under_way, writing
+from ara_cli.store.files import Files
+from ara_cli.store.git import digests_at, last_commit
+from ara_cli.store.project import Project
+from ara_cli.store.records import read_record, seal
+from ara_cli.views.record_page import record_files
+
+R = TypeVar("R", bound=Record)
+
+
+@dataclass
+class Published(Generic[R]):
+    record: R
+    commit: str | None  # None while it waits
+
+
+def publish(project: Project, draft: R, journal: Journal | None = None) -> Published[R]:
+    """Judge, seal and commit a record, after any that were left waiting."""
+    journal = journal or Journal(project, project.pending / draft.claim.id / draft.id)
+    with writing(project):
+        _seal_abandoned(project)
+        record = _seal(project, draft, journal)
+        commits = _commit_waiting(project)
+    if (project.evidence / "README.md").exists():
+        messages.say_once("The shared pages in evidence/ are now out of date: ara report")
+    return Published(record, commits.get(record.id))
+
+
+def settle(project: Project) -> list[Published[RunRecord | AuditRecord]]:
+    """Record the runs that died, and commit what waits. Returns the records of those runs."""
+    if not Files().names(project.pending):
+        return []
+    with writing(project):
+        recovered = _seal_abandoned(project)
+        commits = _commit_waiting(project)
+    return [Published(record, commits.get(record.id)) for record in recovered]
+
+
+def register(project: Project, entry: Entry) -> str | None:
+    """The commit that holds the claim as it is, made now if there is none. None if git cannot take it."""
+    with writing(project):
+        if read_claim(Files(), entry.path) != entry.claim:
+            raise Failure(f"{project.name(entry.path)} was edited just now.\nRun the command again.")
+        if not commit_claim(project, entry.path, f"ara: register {entry.claim.id}"):
+            return None
+    # Asking git means walking history, which grows with every other claim's records.
+    earlier = next((r for r in reversed(entry.history.records) if isinstance(r, LaunchRecord)), None)
+    return (earlier and earlier.claim == entry.claim and earlier.registered) or last_commit(project, entry.path)
+
+
+def commit_claim(project: Project, path: Path, message: str) -> str | None:
+    """Commit a claim file, inside `writing`. A refusal is told and is no error: the next run tries again."""
+    try:
+        return commit(project, [path], message, exact=False)
+    except NotCommitted as error:
+        messages.say(f"{project.name(path)} is not committed yet: {error}")
+        return None
+
+
+def _seal_abandoned(project: Project) -> list[RunRecord | AuditRecord]:
+    recovered = []
+    for journal in journals(project):
+        if journal.sealed.exists() or journal.alive():
+            continue
+        if draft := journal.recover():
+            recovered.append(_seal(project, draft, journal))
+            done = sum(trial.ending == "finished" for trial in draft.trials)
+            messages.say(f"{draft.claim.id}: recorded a run that was cut short, with {done} finished trials.")
+        else:
+            journal.discard()
+    return recovered
+
+
+def _seal(project: Project, draft: R, journal: Journal) -> R:
+    history = Ledger(project).sealed_history(draft.claim)
+    record = conclude(draft, history)
+    partial = journal.sealed.with_suffix(".partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    for name, data in seal(record, record_files(record, history.including(record))).items():
+        disk.write_whole(partial / name, data, durable=True)
+    partial.rename(journal.sealed)
+    return record
+
+
+def _commit_waiting(project: Project) -> dict[str, str]:
+    commits = {}
+    waiting = [journal for journal in journals(project) if journal.sealed.exists()]
+    for journal in waiting:
+        try:
+            commits[journal.path.name] = _commit_record(project, journal)
+        except (AraError, OSError) as error:
+            name = f"{journal.path.parent.name}/{journal.path.name}"
+            messages.say_once(f"The record {name} is safe and counts, but is not committed: {error}")
+        else:
+            journal.discard()
+    if len(commits) < len(waiting):
+        messages.say_once("Once that is put right, the next ara command that writes commits it, as does: ara commit")
+    return commits
+
+
+def _commit_record(project: Project, journal: Journal) -> str:
+    if operation := under_way(project):
+        raise NotCommitted(f"{operation} is under way.")
+    folder = project.evidence / journal.path.parent.name / journal.path.name
+    record = read_record(Files(), journal.sealed, project.name(folder), folder.name)
+    if isinstance(record, LaunchRecord) and not record.registered:
+        with contextlib.suppress(AraError):
+            entry = Ledger(project).entry(record.claim.id)
+            if entry.claim == record.claim:
+                commit(project, [entry.path], f"ara: register {record.claim.id}", exact=False)
+    paths = [folder / name for name in Files().names(journal.sealed)]
+    project.check_inside(paths[0])
+    outcome = f": {record.verdict.status}" if isinstance(record, RunRecord) else ""
+    kind = f"exploratory {record.kind}" if isinstance(record, RunRecord) and record.exploratory else record.kind
+    partial = folder.with_name(f".{folder.name}")
+    try:
+        for each in (partial, folder):
+            shutil.rmtree(each, ignore_errors=True)
+        shutil.copytree(journal.sealed, partial)
+        partial.rename(folder)
+        return commit(project, paths, f"ara: {kind} {record.claim.id}{outcome}")
+    except (NotCommitted, OSError):
+        shutil.rmtree(partial, ignore_errors=True)
+        if not digests_at(project.top, paths)[1]:
+            shutil.rmtree(folder, ignore_errors=True)
+            with contextlib.suppress(OSError):
+                folder.parent.rmdir()
+        raise

@@ -1,0 +1,142 @@
+"""`ara reproduce`: run a record again from a commit that has its sources, and compare."""
+
+import tempfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ara_cli.actions.jobs import Batch, make_jobs, threads
+from ara_cli.actions.launch import check_batches, run_journal
+from ara_cli.actions.ledger import Ledger, in_repository
+from ara_cli.actions.options import Options
+from ara_cli.actions.plan import Plan, python_for
+from ara_cli.actions.snapshot import make_tree
+from ara_cli.errors import AraError, Failure, Interrupted
+from ara_cli.judge.history import History
+from ara_cli.judge.metrics import repeatable
+from ara_cli.judge.standing import differences
+from ara_cli.judge.verdict import Judgement, Rules
+from ara_cli.runner.journal import Journal
+from ara_cli.runner.local import stoppable
+from ara_cli.schema.expression import spell
+from ara_cli.schema.record import AuditRecord, RunRecord, Trial
+from ara_cli.store.experiment import Given, hash_input, input_paths, resolve
+from ara_cli.store.past import open_past
+from ara_cli.store.project import Project
+
+
+@dataclass
+class Difference:
+    trial: str
+    metric: str
+    recorded: Any
+    now: Any
+
+
+@dataclass
+class Reproduction:
+    record: str
+    claim: str
+    commit: str | None
+    trials: int
+    compared: int  # values; times are left out
+    differences: list[Difference]
+
+
+def reproduce(project: Project, name: str, options: Options) -> Reproduction:
+    """Nothing is recorded: this checks a record, and `ara run` is how evidence is added."""
+    ledger = Ledger(project)
+    entry, record = ledger.record(name)
+    if not isinstance(record, RunRecord | AuditRecord):
+        raise AraError(f"{record.id} is a {record.kind}, which ran nothing.\nName a run or an audit.")
+    experiment, run = record.experiment, record.claim.run_for(record.setting.profile)
+    if not run.launchable:
+        raise AraError(f"{record.id} was not launched by ara, and its claim has no command to run.")
+    with open_past(project) as past:
+        hashes = in_repository(project, experiment, experiment.sources)
+        commit = past.commit_with(hashes, record.commit)
+    if not commit:
+        names = ", ".join(each.removeprefix("@") for each in record.uncommitted[:5]) or "its sources"
+        raise Failure(
+            f"No commit here holds {names} as {record.id} ran them.\nFetch the full history, or commit that version."
+        )
+    entry = replace(entry, claim=record.claim)
+    run = run.model_copy(update={"params": experiment.params, "seeds": record.seeds})
+    with tempfile.TemporaryDirectory(prefix="ara-reproduce-") as scratch:
+        folder = Path(scratch).resolve()
+        tree = make_tree(project, commit, folder / "tree", experiment)
+        _locate_inputs(ledger, record, options, [tree.root, project.root])
+        outputs = entry.history.as_of(record).outputs
+        given = Given(dict(experiment.inputs), None, experiment.roots, outputs, experiment.package_root)
+        resolved = resolve(entry.files, tree, run, given, ledger.places)
+        if changes := differences(experiment, resolved.experiment):
+            advice = "Install the version of ara that made it" if not hashes and run.probe else "Restore those files"
+            raise Failure(f"The experiment of {record.id} cannot be rebuilt: {'; '.join(changes[:5])}.\n{advice}.")
+        plan = Plan(ledger, entry, record.setting, run, tree, given, resolved, python_for(project, run))
+        batches, before = _batches(plan, record, entry.history.as_of(record))
+        check_batches(batches, options)
+        if not before:
+            raise AraError(f"{record.id} has no finished trial to compare with.")
+        count = (record.machine and record.machine.threads) or threads(plan, options)
+        (folder / "cache").mkdir()
+        journal = Journal(project, folder / "journal")
+        local = project.make_local() / "runs" / record.claim.id / folder.name
+        journal.begin(
+            record, [job for batch in batches for job in make_jobs(batch, options, local, folder / "cache", count)]
+        )
+        with journal.lock, stoppable() as stop:
+            refusal = run_journal(journal, plan, options, stop)
+        if stop.signal or refusal:
+            raise Interrupted(stop.signal, "Stopped.") if stop.signal else AraError(refusal)
+        after = [journal.trial(number) for number in range(len(journal.jobs))]
+    found = [each for old, new in zip(before, after, strict=True) for each in _compare(old, new)]
+    compared = sum(len(repeatable(trial.metrics)) for trial in before)
+    return Reproduction(record.id, record.claim.id, commit, len(before), compared, found)
+
+
+def _locate_inputs(ledger: Ledger, record: RunRecord | AuditRecord, options: Options, roots: list[Path]) -> None:
+    """Find a copy of each input that has the recorded content."""
+    files, siblings = ledger.project.files(), record.claim.run_for(record.setting.profile).siblings
+    for name, wanted in record.experiment.inputs.items():
+        places = [
+            Path(each).expanduser().absolute()
+            for each in (options.inputs.get(name), ledger.places.get(wanted.sha256))
+            if each
+        ]
+        places += [] if wanted.outside else [root / Path(wanted.path).expanduser() for root in roots]
+        for place in map(str, places):
+            if files.kind(place) and hash_input(files, input_paths(files, place, siblings)) == wanted.sha256:
+                ledger.places[wanted.sha256] = place
+                break
+        else:
+            raise AraError(
+                f"The input {name} ({wanted.path}) is not here as it was.\nGive it with --input {name}=PATH."
+            )
+
+
+def _batches(plan: Plan, record: RunRecord | AuditRecord, history: History) -> tuple[list[Batch], list[Trial]]:
+    """What to launch, and the recorded trial that each job is compared with."""
+    parts: list[tuple[Plan, Judgement, str | None]] = []
+    if isinstance(record, RunRecord):
+        parts.append((plan, history.judge_run(record), None))
+    else:
+        rules = Rules.of(record.claim, record.setting, record.experiment, record.seeds)
+        parts += [(plan.varied(v.params), history.judge_variant(record, v, rules), v.name) for v in record.variants]
+    batches, before = [], []
+    for each, judgement, variant in parts:
+        trials = [t for samples in judgement.samples.values() for sample in samples[-1:] for t in sample.trials]
+        batches.append(Batch(each, [(trial.seed, trial.arm) for trial in trials], variant))
+        before += [trial.model_copy(update={"variant": variant}) for trial in trials]
+    return batches, before
+
+
+def _compare(old: Trial, new: Trial | None) -> list[Difference]:
+    if not new or new.ending != "finished":
+        return [Difference(old.name, "(the trial)", "finished", new.ending if new else "not started")]
+    then, now = repeatable(old.metrics), repeatable(new.metrics)
+    paths = [path for path in then | now if (path in then and path in now) or not (old.omitted or new.omitted)]
+    return [
+        Difference(old.name, spell(path), then.get(path, "(absent)"), now.get(path, "(absent)"))
+        for path in paths
+        if repr(then.get(path, "(absent)")) != repr(now.get(path, "(absent)"))
+    ]

@@ -1,0 +1,173 @@
+"""`ara run`: launch what is missing, judge, commit."""
+
+import shlex
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ara_cli import messages
+from ara_cli.actions.jobs import Batch
+from ara_cli.actions.launch import begin_record, check_batches, launch
+from ara_cli.actions.ledger import Ledger
+from ara_cli.actions.options import Options
+from ara_cli.actions.plan import Plan, Slot, make_plan, reason_for
+from ara_cli.actions.publish import Published
+from ara_cli.errors import AraError
+from ara_cli.judge.dependencies import in_order
+from ara_cli.judge.verdict import Judgement
+from ara_cli.schema.record import AuditRecord, RunRecord, new_id, trial_name
+from ara_cli.store.experiment import fill
+from ara_cli.store.git import digests_at
+from ara_cli.store.project import Project
+
+Recovered = Sequence[Published[RunRecord | AuditRecord]]
+
+
+@dataclass
+class RunResult:
+    record: RunRecord
+    commit: str | None
+    launched: int
+    judgement: Judgement
+    qualifiers: list[str]
+    now_stale: list[str]  # what was edited while it ran
+
+
+def select(ledger: Ledger, ids: Sequence[str], options: Options, *, stale: bool) -> list[tuple[str, Options]]:
+    """The claims and settings to run, dependencies first."""
+    wanted: dict[str, list[Options]] = {}
+    if not stale:
+        wanted = {ledger.entry(each).claim.id: [options] for each in ids}
+    else:
+        entries, problems = ([ledger.entry(each) for each in ids], []) if ids else ledger.entries()
+        if problems:
+            raise AraError("\n".join(problems))
+        for entry in entries:
+            standing = ledger.own_standing(entry)
+            for row in standing.settings:
+                profile, known = row.setting.profile, row.run.experiment.inputs if row.run else {}
+                inputs = {
+                    name: ledger.places.get(known[name].sha256, "") for name in row.setting.inputs if name in known
+                }
+                due = row.status == "stale" or (row.status == "open" and row is standing.main)
+                if not due or (profile and profile not in entry.claim.profiles):
+                    continue
+                if row.setting.inputs and (not all(inputs.values()) or "input not here" in row.qualifiers):
+                    messages.say(f"{entry.claim.id} on {row.setting.name} is stale, but its input is not here.")
+                elif entry.claim.run_for(profile).launchable:
+                    wanted.setdefault(entry.claim.id, []).append(replace(options, profile=profile, inputs=inputs))
+    return [(each, setting) for each in in_order(wanted, ledger.dependencies) for setting in wanted.get(each, ())]
+
+
+def to_launch(plan: Plan, options: Options) -> list[Slot]:
+    """The trials that have no valid result; or all, as a replication, if nothing is missing and nothing has changed."""
+    if options.fresh or plan.exploratory:
+        return plan.slots
+    return plan.judged().missing or ([] if plan.changed() else plan.slots)
+
+
+@contextmanager
+def planned(project: Project, claim_id: str, options: Options) -> Iterator[Plan]:
+    """The plan of a claim that has something to launch. A snapshot's checkout lasts as long as the block."""
+    ledger = Ledger(project)
+    entry = ledger.entry(claim_id)
+    for problem in entry.problems:
+        messages.say_once(problem)
+    plan = make_plan(ledger, entry, options)
+    if not plan.run.launchable:
+        raise AraError(
+            f"{entry.claim.id} has nothing to launch.\n"
+            f"Give it a run.command in {project.name(entry.path)}, or judge metrics made elsewhere with ara record."
+        )
+    if not options.snapshot:
+        yield plan
+        return
+    from ara_cli.actions.snapshot import in_tree, make_tree
+
+    if not (head := digests_at(project.top, [])[0]):
+        raise AraError("--snapshot runs from HEAD, and there is no commit yet.\nCommit your code first.")
+    folder, experiment = project.make_local() / "snapshots" / new_id(), plan.resolved.experiment
+    try:
+        snapshot = in_tree(plan, make_tree(project, head, folder / "tree", experiment), experiment)
+        if experiment.sources and not snapshot.resolved.sources:
+            raise AraError(
+                f"--snapshot runs from HEAD, which lacks {next(iter(experiment.sources))}.\nCommit it first."
+            )
+        if snapshot.hash != plan.hash:
+            messages.say("The work tree differs from HEAD; the snapshot runs HEAD.")
+        yield snapshot
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def preview(project: Project, claim_id: str, options: Options) -> dict[str, Any]:
+    """What a run would do."""
+    with planned(project, claim_id, options) as plan:
+        run, slots, experiment = plan.run, to_launch(plan, options), plan.resolved.experiment
+        check_batches([Batch(plan, slots)], options)
+    inputs = {name: each.path for name, each in experiment.inputs.items()}
+    trials = []
+    for seed, arm in slots:
+        values = (
+            run.params | run.arms.get(arm or "", {}) | inputs | {"seed": seed, "out": "OUT", "params_file": "PARAMS"}
+        )
+        argv = ["python", "-m", run.probe] if run.probe else [fill(word, values) for word in run.argv]
+        trials.append({"seed": seed, "arm": arm, "name": trial_name(seed, arm), "command": shlex.join(argv)})
+    moves = not plan.exploratory and plan.entry.history.moves_goalposts(plan.setting.key, plan.rules.goalposts)
+    return {
+        "claim": plan.claim.id,
+        "setting": plan.setting.name,
+        "launched": 0,
+        "would_launch": trials,
+        "of": len(plan.slots),
+        "sources": [name.removeprefix("@") for name in (*experiment.sources, *experiment.data)],
+        "needs_reason": bool(moves) and not options.reason,
+    }
+
+
+def run_claim(project: Project, claim_id: str, options: Options, recovered: Recovered = ()) -> RunResult:
+    """Run one claim. `recovered` holds the runs that died and have just been recorded."""
+    with planned(project, claim_id, options) as plan:
+        return run_plan(plan, options, recovered)
+
+
+def run_plan(plan: Plan, options: Options, recovered: Recovered = ()) -> RunResult:
+    project, last = plan.ledger.project, plan.entry.history.last(plan.setting.key)
+    if last and not (options.fresh or plan.exploratory or plan.changed() or plan.judged().missing):
+        # This run is that one carried on, and it lacked nothing but its record.
+        for each in (each for each in recovered if each.record.id == last[0].id):
+            return _result(project, last[0], each.commit, 0)
+    batches = [Batch(plan, to_launch(plan, options))]
+    check_batches(batches, options)
+    reason = reason_for(plan, options)
+    if not plan.entry.history.records:
+        names = [name.removeprefix("@") for name in plan.resolved.sources]
+        listing = ", ".join(names[:30]) + ", …" * (len(names) > 30) or "none found; list them under run.sources"
+        messages.say(f"Sources of {plan.claim.id}: {listing}")
+    fields = begin_record(plan, options, reason, launching=bool(batches[0].slots))
+    draft = RunRecord(kind="run", exploratory=plan.exploratory, overrides=options.overrides, **fields)
+    published = launch(draft, plan, batches, options)
+    return _result(project, published.record, published.commit, len(batches[0].slots))
+
+
+def result_of(project: Project, published: Published[RunRecord]) -> RunResult:
+    """The result of a record that launched nothing."""
+    return _result(project, published.record, published.commit, 0)
+
+
+def _result(project: Project, record: RunRecord, commit: str | None, launched: int) -> RunResult:
+    ledger = Ledger(project)
+    judgement = ledger.sealed_history(record.claim).including(record).as_of(record).judge_run(record)
+    result = RunResult(record, commit, launched, judgement, list(record.verdict.qualifiers), [])
+    if record.exploratory:
+        result.qualifiers.append("exploratory")
+        return result
+    try:
+        row = ledger.standing(ledger.entry(record.claim.id)).of(record.setting)
+    except AraError as error:  # the claim file was broken or removed during the run
+        messages.say(str(error))
+    else:
+        result.qualifiers, result.now_stale = row.qualifiers, row.changes
+    return result

@@ -1,0 +1,64 @@
+"""What lies in `.ara/`, and freeing it."""
+
+import contextlib
+import os
+import shutil
+from collections.abc import Collection
+from pathlib import Path
+
+from ara_cli.judge.standing import Standing
+from ara_cli.runner.journal import journals, trial_folder
+from ara_cli.store.commit import writing
+from ara_cli.store.files import Files
+from ara_cli.store.project import Project
+
+PARTS = {
+    "runs": "logs, checkpoints and other files that trials left",
+    "cache": "stages and downloads that trials share",
+    "snapshots": "checkouts of runs with --snapshot",
+}
+
+
+def local_files(project: Project, standing: Standing) -> list[str]:
+    """What the latest trials of each setting left on this machine, logs aside."""
+    found = []
+    for row in standing.settings:
+        runs = [run for run in standing.history.runs(row.setting.key) if run.trials]
+        for run in runs[-1:]:
+            for trial in run.trials[:10]:
+                folder = trial_folder(project.local / "runs" / run.claim.id / run.id, trial.seed, trial.arm)
+                names = [
+                    file.name for file in trial.files if file.name.startswith("out/") or trial.ending != "finished"
+                ]
+                found += [os.path.relpath(folder / name) for name in names[:5] if (folder / name).exists()]
+    return found
+
+
+def usage(project: Project) -> dict[str, int]:
+    """The bytes in each part of `.ara/`."""
+    return {part: _size(project.local / part) for part in PARTS}
+
+
+def free(project: Project, parts: Collection[str]) -> list[str]:
+    """Empty these parts. Returns those that were spared, wholly or partly, for a run that is under way."""
+    project.check_inside(project.local / "runs")
+    with writing(project):
+        unfinished = {journal.path.name for journal in journals(project) if not journal.sealed.exists()}
+        for part in parts:
+            folder = project.local / part
+            if part == "runs" and not folder.is_symlink():
+                for claim in (folder / name for name in Files().names(folder) if not (folder / name).is_symlink()):
+                    for run in set(Files().names(claim)) - unfinished:
+                        shutil.rmtree(claim / run, ignore_errors=True)
+            elif not unfinished:
+                shutil.rmtree(folder, ignore_errors=True)
+    return list(parts) if unfinished else []
+
+
+def _size(folder: Path) -> int:
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with contextlib.suppress(OSError):
+                total += os.lstat(f"{parent}/{name}").st_size
+    return total
