@@ -30,13 +30,14 @@ run:
     leaves: null          # the smallest power of two that holds nine sources in ten
     min_tokens: null
     max_tokens: null
-    dim: 64
-    hidden: 128
+    dim: 48
+    hidden: 96
     codec: learned
-    batch_size: 32
-    rate: 0.003
-    pretrain_steps: 1400
-    arm_steps: 350
+    batch_size: 64
+    rate: 0.006
+    pretrain_steps: 1600
+    arm_steps: 400
+    generated_scale: 0.3  # the generated corpus is easier, and gets this share of the steps
     max_epochs: 4         # of pretraining; on a small corpus all stages shrink in proportion
     precision: auto       # bfloat16 where the processor has it
     freeze_encoder: true
@@ -65,7 +66,6 @@ profiles:
       max_tokens: 32
       dim: 320
       hidden: 512
-      batch_size: 64
       rate: 0.002
       pretrain_steps: 62500
       arm_steps: 15625

@@ -1,4 +1,4 @@
-"""An update as one CUDA graph. A recurrent model's update is a thousand tiny kernels, each slower to launch than to run."""
+"""An update as one CUDA graph. A recurrent model has a thousand tiny kernels, each slower to launch than to run."""
 
 from __future__ import annotations
 

@@ -35,7 +35,7 @@ def has_bfloat16(device: torch.device) -> bool:
     """Whether the processor multiplies bfloat16 itself. Elsewhere it is emulated, and slower than float32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+    return bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def choose_precision(name: str, device: torch.device) -> torch.dtype:

@@ -68,7 +68,7 @@ class Codec(nn.Module):
         """
         levels, details, turns = [leaves], [], []
         for depth in range(leaves.shape[1].bit_length() - 1):
-            left, right = levels[0].unflatten(1, (-1, 2)).unbind(2)  # (B, pairs, D) each
+            left, right = torch.unflatten(levels[0], 1, (-1, 2)).unbind(2)  # (B, pairs, D) each
             turn = self._turn(left, right, depth == mirror)
             anchor, other = _exchange(left, right, turn)
             paired, share = self._pairs(lengths, left.shape[1], depth, turn)
@@ -105,7 +105,7 @@ class Codec(nn.Module):
         paired = exists(lengths - (1 << depth), pairs, 2 << depth)[..., None]
         if self.kind != "mean":
             return paired, 0.6
-        left, right = leaf_counts(lengths, 2 * pairs, 1 << depth).float().unflatten(1, (-1, 2)).split(1, 2)
+        left, right = leaf_counts(lengths, 2 * pairs, 1 << depth).float().view(-1, pairs, 2).chunk(2, 2)
         return paired, _exchange(left, right, turn)[1] / (left + right).clamp(min=1)
 
 

@@ -16,7 +16,7 @@ MODES = ("native", "root", "leaf", "floor")
 
 
 class Layout(NamedTuple):
-    """Nodes are heap indices, with the root at 0. N nodes are read; F forks choose a side; S nodes have a stop logit."""
+    """Heap indices, with the root at 0. N nodes are read; F forks choose a side; S nodes have a stop logit."""
 
     nodes: Tensor  # (N,)
     forks: Tensor  # (F,)

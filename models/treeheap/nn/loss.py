@@ -26,7 +26,7 @@ def mean_nll(output: nn.Linear, features: Tensor, targets: Tensor, dtype: torch.
 def total_nll(output: nn.Linear, features: Tensor, targets: Tensor) -> Tensor:
     """The sum of the negative log-likelihoods, for evaluation."""
     rows = max(128, (1 << 19) // output.out_features)  # without a gradient to gather, chunks can stay in the cache
-    chunks = zip(features.split(rows), targets.split(rows), strict=True)  # type: ignore[no-untyped-call]
+    chunks = zip(torch.split(features, rows), torch.split(targets, rows), strict=True)
     return torch.stack([F.cross_entropy(output(part), wanted, reduction="sum") for part, wanted in chunks]).sum()
 
 

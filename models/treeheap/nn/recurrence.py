@@ -36,9 +36,9 @@ def step(reading: Reading, weights: Weights, state: Tensor, fed: Tensor) -> Step
     """Advance by one token. `fed` (n, 3H) is the previous token's half of the GRU's input."""
     hidden = state.shape[1]
     mapped = torch.addmm(weights.bias, state, weights.state.T)
-    old, recalled, projected = mapped.tensor_split((2 * hidden, 3 * hidden), 1)
+    old, recalled, projected = mapped.split_with_sizes((2 * hidden, hidden, mapped.shape[1] - 3 * hidden), 1)
     context = reading.read(projected)
-    new, proposed = torch.addmm(fed, context, weights.context.T).tensor_split((2 * hidden,), 1)
+    new, proposed = torch.addmm(fed, context, weights.context.T).split_with_sizes((2 * hidden, hidden), 1)
     gates = (new + old).sigmoid_()
     reset, update = gates.chunk(2, 1)
     candidate = torch.addcmul(proposed, reset, recalled).tanh_()
@@ -57,7 +57,7 @@ class _Recurrence(torch.autograd.Function):
         weights, reading = Weights(*tensors[:3]), Reading(tree)
         state = fed.new_zeros(sizes[0], weights.state.shape[1])
         earlier, steps = [], []
-        for fed_now in fed.split(sizes):
+        for fed_now in fed.split_with_sizes(sizes):
             earlier.append(state[: len(fed_now)])
             steps.append(step(reading, weights, earlier[-1], fed_now))
             state = steps[-1].state
@@ -72,11 +72,20 @@ class _Recurrence(torch.autograd.Function):
         reading, weights, packed, earlier, sizes = ctx.tape
         del ctx.tape  # it is used up below
         hidden = earlier.shape[1]
-        d_states, d_contexts = (part.clone().split(sizes) for part in d_features.tensor_split((hidden,), 1))
+        d_states, d_contexts = (part.clone().split_with_sizes(sizes) for part in d_features.tensor_split((hidden,), 1))
         # These start as slopes of the new state, and each step multiplies its rows by that state's gradient.
         d_fed, d_mapped = _slopes(packed, earlier)
-        updates = packed.gates[:, hidden:].split(sizes)
-        rows = list(zip(d_states, d_contexts, d_fed.split(sizes), d_mapped.split(sizes), updates, strict=True))
+        updates = packed.gates[:, hidden:].split_with_sizes(sizes)
+        rows = list(
+            zip(
+                d_states,
+                d_contexts,
+                d_fed.split_with_sizes(sizes),
+                d_mapped.split_with_sizes(sizes),
+                updates,
+                strict=True,
+            )
+        )
         found = []
         for index, (d_state, d_context, fed_slopes, mapped_slopes, update) in reversed(list(enumerate(rows))):
             d_context.addmm_(fed_slopes.mul_(d_state[:, None]).flatten(1), weights.context)

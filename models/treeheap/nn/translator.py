@@ -57,7 +57,7 @@ class Decoder(nn.Module):
 
     @torch.no_grad()
     def greedy(self, tree: Tree, start: int, end: int, limit: int) -> list[list[int]]:
-        """Each sentence's likeliest next token, from `start` until it writes `end`; `limit` stops one that never does."""
+        """Each sentence's likeliest tokens, from `start` until it writes `end`; `limit` stops one that never does."""
         weights, device = self._weights(tree.mode), tree.nodes.device
         active = torch.arange(len(tree.nodes), device=device)  # the sentences that have not ended
         state, token = tree.nodes.new_zeros(len(active), self.cell.hidden_size), torch.full_like(active, start)

@@ -95,7 +95,8 @@ def other_sources(source: Tensor, seed: int) -> Tensor:
     by_length = defaultdict(list)
     for sentence in dict.fromkeys(sentences):  # one source may come with several translations
         by_length[len(sentence) - sentence.count(PAD)].append(sentence)
-    other, generator = {}, random.Random(seed)
+    other: dict[tuple[int, ...], tuple[int, ...]] = {}
+    generator = random.Random(seed)
     for group in by_length.values():
         generator.shuffle(group)
         other.update(zip(group, group[1:] + group[:1], strict=True))

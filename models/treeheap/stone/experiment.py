@@ -6,7 +6,7 @@
         probe.report(experiment.quality(model, "leaf", "leaf"))
 
 Beside the params of `load_pairs` it reads `dim`, `hidden`, `codec`, `batch_size`, `rate`, `pretrain_steps`,
-`max_epochs` and `precision`. Claims that agree on these and on the data share their pretrained models.
+`generated_scale`, `max_epochs` and `precision`. Claims that agree on these and on the data share pretrained models.
 """
 
 from __future__ import annotations
@@ -50,18 +50,17 @@ class Experiment:
         self.dim, self.hidden, self.batch_size = (
             whole_number(trial, name, 1) for name in ("dim", "hidden", "batch_size")
         )
-        self.codec, self.rate = self.choice("codec", KINDS), trial.params["rate"]
-        if not isinstance(self.rate, int | float) or not self.rate > 0:
-            probe.refuse(f"The param rate is {self.rate!r}. Set it to a number above 0, such as 0.002.")
+        self.codec, self.rate = self.choice("codec", KINDS), self._positive("rate")
         self.pairs = pairs = load_pairs(trial)
         if pairs.leaves < 4:
             probe.refuse(f"With {pairs.leaves} leaves the decoder sees only the root. Set leaves to 4 or more.")
         self.train = Batches(pairs.train.source.to(self.device), pairs.train.target.to(self.device))
         self.valid, self.test = (HeldOut(split, self.device, trial.seed) for split in (pairs.valid, pairs.test))
-        planned = whole_number(trial, "pretrain_steps", 0)
+        generated = trial.params["corpus"] == "generated" and not trial.params["data"]
+        self._scale = self._positive("generated_scale") if generated else 1.0
         allowed = whole_number(trial, "max_epochs", 1) * self._rows(0).per_epoch
-        self._scale = min(1.0, allowed / max(planned, 1))
-        if self._scale < 1:
+        if (planned := self.steps("pretrain_steps")) > allowed:
+            self._scale *= allowed / planned
             probe.note("The corpus is small, so every stage was shortened in proportion to stay within max_epochs.")
 
     def choice(self, param: str, valid: Sequence[str]) -> str:
@@ -71,7 +70,11 @@ class Experiment:
         return str(value)
 
     def steps(self, param: str) -> int:
-        """A param that counts updates. All such shrink alike if pretraining would pass `max_epochs` and overfit."""
+        """A param that counts updates, scaled as all such are.
+
+        The generated corpus is easy, and gets `generated_scale` times as many. They shrink further if pretraining
+        would pass `max_epochs` and overfit.
+        """
         return round(whole_number(self.trial, param, 0) * self._scale)
 
     def key(self, *facts: object) -> str:
@@ -131,13 +134,20 @@ class Experiment:
         }
 
     def baselines(self) -> dict[str, float]:
-        """What the data give away: the test NLL of token frequencies, and the share of test sources seen in training."""
+        """The test NLL of token frequencies alone, and the share of test sources that occur in training."""
         train, test = self.pairs.train, self.pairs.test
         counts = train.target[train.target != PAD].bincount(minlength=self.pairs.tokenizer.vocab)
-        seen = probe.overlap(
-            *((row.tobytes() for row in split.source.numpy()) for split in (train, test)), name="test sources"
-        )
-        return {"unigram_nll": self.test.unigram_nll(counts), "test_overlap": seen}
+        known, asked = (map(bytes, split.source.numpy()) for split in (train, test))
+        return {
+            "unigram_nll": self.test.unigram_nll(counts),
+            "test_overlap": probe.overlap(known, asked, "test sources"),
+        }
+
+    def _positive(self, param: str) -> float:
+        value = self.trial.params[param]
+        if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < math.inf:
+            probe.refuse(f"The param {param} is {value!r}. Set it to a number above 0.")
+        return float(value)
 
     def _rows(self, phase: int) -> Shuffled:
         return Shuffled(len(self.train), self.batch_size, 2 * self.trial.seed + phase, self.device)
@@ -149,7 +159,7 @@ class Experiment:
 
 @contextmanager
 def open_experiment(trial: probe.Trial) -> Iterator[Experiment]:
-    """The trial's experiment. If the process is killed inside the block, the same trial goes on from its checkpoints."""
+    """The trial's experiment. If it is killed inside the block, the same trial goes on from its checkpoints."""
     experiment = Experiment(trial)
     params = trial.params | {"data": None}  # the data count by their content, wherever the file lies
     with resumable(trial.cache, experiment.key(params)) as experiment.checkpoints:
