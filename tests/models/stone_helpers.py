@@ -1,7 +1,11 @@
 """Tiny random STONE-1 models and pairs, and the comparison with the reference."""
 
-import torch
+from pathlib import Path
 
+import torch
+import yaml
+
+from ara_cli.probe import Trial
 from tests.models import reference
 from treeheap.data.tokenizer import BOS, EOS, PAD
 from treeheap.nn.translator import Translator
@@ -49,3 +53,30 @@ def assert_matches_reference(model, pairs, mode, shape="packed", dtype=torch.flo
     )
     for name, fast, direct in zip(trainable, *gradients, strict=True):
         assert (fast - direct).norm() <= tolerance * direct.norm() + 1e-6, name
+
+
+TINY = {
+    "train_size": 400,
+    "valid_size": 40,
+    "test_size": 40,
+    "vocab": 1000,
+    "leaves": 16,
+    "dim": 8,
+    "hidden": 16,
+    "batch_size": 16,
+    "rate": 0.02,
+    "pretrain_steps": 24,
+    "arm_steps": 6,
+    "generated_scale": 1,
+}
+
+
+def tiny_claim(**params):
+    """S3-STONE1-C05 as it ships, at a size that trains in a second."""
+    claim = yaml.safe_load((Path(__file__).parents[2] / "claims/S3-STONE1-C05.yaml").read_bytes())
+    claim["run"]["params"] |= TINY | params
+    return claim
+
+
+def tiny_trial(folder, device="cpu", seed=100, **params):
+    return Trial(seed, tiny_claim()["run"]["params"] | {"data": None} | params, folder, folder / "cache", device)

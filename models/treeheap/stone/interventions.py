@@ -4,6 +4,7 @@
     damage.by_depth(detail_shuffle), damage.of(source_shuffle)
 
 Depth 0 is the fold of the leaves, which the decoder never sees: there `detail_shuffle` and `address_swap` do nothing.
+Nor does `address_swap` at depth 1, since the decoder never sees a side and no visible detail lies lower.
 """
 
 from __future__ import annotations

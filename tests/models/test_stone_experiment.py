@@ -1,0 +1,195 @@
+"""What the STONE-1 probes share: scores, interventions, text metrics, the cached stage and resuming."""
+
+import json
+
+import pytest
+import torch
+
+from ara_cli import probe
+from tests.models.stone_helpers import VOCABULARY, random_model, random_pairs, reference_loss, tiny_trial
+from treeheap import checkpoints
+from treeheap.data.pairs import Split
+from treeheap.nn.layout import MODES
+from treeheap.probes import frozen_pressure
+from treeheap.stone import evaluation
+from treeheap.stone.evaluation import HeldOut, other_sources
+from treeheap.stone.experiment import checksum, open_experiment
+from treeheap.stone.interventions import (
+    Damage,
+    address_swap,
+    detail_shuffle,
+    force_algebraic,
+    pre_fold_mirror,
+    source_shuffle,
+)
+from treeheap.stone.translation import repeats_severely, text_metrics, translate
+
+
+def held_out(pairs):
+    return HeldOut(Split(pairs.source, pairs.target, [("", "")] * len(pairs)), torch.device("cpu"), 0)
+
+
+@pytest.fixture
+def pairs(monkeypatch):
+    monkeypatch.setattr(evaluation, "SIZE", 5)
+    return random_pairs([16, 13, 7, 2] * 3, [3, 1, 6, 2, 5, 4] * 2)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("ARA_OUT", str(tmp_path))
+    return tmp_path
+
+
+def notes(folder):
+    return " ".join(json.loads((folder / "findings.json").read_text())["notes"])
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_the_score_is_the_mean_nll_of_the_reference(pairs, mode):
+    model = random_model()
+    score = held_out(pairs).score(model, mode)
+    assert score.nll == pytest.approx(reference_loss(model, pairs, torch.arange(12), mode).item(), rel=1e-5)
+    assert sum(score.route_mass) == pytest.approx(1)
+
+
+def test_closure_and_the_unigram_baseline(pairs):
+    assert held_out(pairs).closure(random_model()) < 1e-10
+    assert held_out(pairs).unigram_nll(torch.full((VOCABULARY,), 7)) == pytest.approx(3.7136, abs=1e-4)  # ln 41
+
+
+def test_only_the_levels_that_are_read_get_a_gradient(pairs):
+    reached = {mode: [norm > 0 for norm in held_out(pairs).level_gradients(random_model(), mode)] for mode in MODES}
+    assert reached["root"] == [True, False, False, False]
+    assert reached["leaf"] == [False, True, True, True]
+    assert reached["floor"] == reached["native"] == [True] * 4
+
+
+def test_a_shuffle_takes_a_different_sentence_of_the_same_length():
+    source = torch.tensor([[5, 6, 0], [5, 6, 0], [7, 8, 0], [9, 0, 0], [5, 6, 7], [7, 6, 5]])
+    assert other_sources(source, 0).tolist() == [[7, 8, 0], [7, 8, 0], [5, 6, 0], [9, 0, 0], [7, 6, 5], [5, 6, 7]]
+
+
+@pytest.mark.parametrize(("intervention", "harmless"), [(detail_shuffle, 1), (address_swap, 2)])
+def test_what_happens_under_the_root_reaches_only_a_reader_that_descends(pairs, intervention, harmless):
+    model, test = random_model(), held_out(pairs)
+    assert Damage(model, "root", test).by_depth(intervention) == [0, 0, 0, 0]
+    changed = [abs(damage) > 1e-5 for damage in Damage(model, "leaf", test).by_depth(intervention)]
+    assert changed == [depth >= harmless for depth in range(4)]
+
+
+def test_the_mirror_changes_a_learned_root_and_not_a_mean(pairs):
+    learned, mean = (Damage(random_model(kind), "root", held_out(pairs)) for kind in ("learned", "mean"))
+    assert min(map(abs, learned.by_depth(pre_fold_mirror))) > 1e-4
+    assert mean.by_depth(pre_fold_mirror) == pytest.approx([0] * 4, abs=1e-5)
+
+
+def test_forcing_the_algebra_equals_a_model_without_residuals(pairs):
+    model, plain, test = random_model(), random_model("algebraic"), held_out(pairs)
+    plain.load_state_dict(model.state_dict(), strict=False)
+    expected = test.score(plain, "native").nll - test.score(model, "native").nll
+    assert Damage(model, "native", test).of(force_algebraic) == pytest.approx(expected)
+
+
+def test_the_source_shuffle_equals_scoring_other_sources(pairs):
+    model, test = random_model(), held_out(pairs)
+    pairs.source = other_sources(pairs.source, 0)
+    expected = held_out(pairs).score(model, "native").nll - test.score(model, "native").nll
+    assert Damage(model, "native", test).of(source_shuffle) == pytest.approx(expected)
+
+
+def test_translations_come_in_the_order_of_the_split_whatever_the_references(pairs):
+    model = random_model()
+    outputs = translate(model, "native", held_out(pairs))
+    assert outputs == translate(model, "native", held_out(random_pairs([16, 13, 7, 2] * 3, [1] * 12)))
+    assert len(set(map(tuple, outputs))) > 6
+
+
+@pytest.mark.parametrize(
+    ("ids", "severe"),
+    [
+        ([4] * 7, False),
+        ([1, 2, 3, 4, 4, 4, 4, 5], True),
+        ([1, 2, 3, 4, 4, 4, 5, 6], False),
+        ([1, 2, 3, 1, 2, 3, 1, 2], True),  # 3 of 7 bigrams are distinct
+        ([1, 2, 3, 4, 1, 2, 3, 4], False),  # 4 of 7
+    ],
+)
+def test_severe_repetition(ids, severe):
+    assert repeats_severely(ids) == severe
+
+
+def test_bleu_is_on_the_characters_of_the_text(folder):
+    with open_experiment(tiny_trial(folder)) as experiment:
+        tokenizer = experiment.pairs.tokenizer
+    text = [("I buy his books.", "我买他的书。"), ("You buy her books.", "你买她的书。")]
+    outputs = tokenizer.encode(["我买他的书。", "我买她的书。"])
+    metrics = text_metrics(outputs, text, tokenizer, folder / "samples.txt")
+    bleu = 100 * (11 / 12 * 9 / 10 * 7 / 8 * 5 / 6) ** 0.25
+    assert metrics == pytest.approx({"bleu": bleu, "exact_match": 0.5, "severe_repetition": 0})
+    assert "reference  你买她的书。\noutput     我买她的书。" in (folder / "samples.txt").read_text()
+
+
+def test_the_checksum_sees_one_changed_bit():
+    encoder = random_model().encoder
+    before, weight = checksum(encoder), encoder.codec.update[1].weight.data
+    assert checksum(random_model().encoder) == before
+    weight[0, 0] = weight[0, 0].nextafter(torch.tensor(9.0))
+    assert checksum(encoder) != before
+
+
+def test_the_pretrained_model_is_shared_only_where_all_that_decides_it_is_the_same(folder):
+    def pretrained(**changes):
+        with open_experiment(tiny_trial(folder, pretrain_steps=4, **changes)) as experiment:
+            model, outcome = experiment.pretrained()
+        assert [point["step"] for point in outcome.measured] == [1, 2, 3, 4]
+        return checksum(model)
+
+    changes = [{}, {"seed": 101}, {"rate": 0.01}, {"batch_size": 8}, {"codec": "algebraic"}, {"train_size": 390}]
+    sums = [pretrained(**change) for change in changes]
+    assert len(set(sums)) == len(changes)
+    assert "reused" not in notes(folder)
+    assert pretrained(arm_steps=1) == sums[0]
+    assert "pretrain was reused" in notes(folder)
+
+
+def test_every_stage_shrinks_alike(folder):
+    trial = tiny_trial(folder, pretrain_steps=400, arm_steps=100, generated_scale=0.1, max_epochs=9)
+    with open_experiment(trial) as experiment:
+        assert (experiment.steps("pretrain_steps"), experiment.steps("arm_steps")) == (40, 10)
+    with open_experiment(trial._replace(params=trial.params | {"max_epochs": 1})) as experiment:
+        epoch = len(experiment.train) // 16
+        assert (experiment.steps("pretrain_steps"), experiment.steps("arm_steps")) == (epoch, round(epoch / 4))
+    assert "max_epochs" in notes(folder)
+
+
+@pytest.mark.parametrize("bad", [{"codec": "best"}, {"rate": "fast"}, {"dim": 0}, {"precision": "half"}], ids=str)
+def test_a_bad_param_is_refused_by_name(folder, bad):
+    with pytest.raises(SystemExit), open_experiment(tiny_trial(folder, **bad)):
+        pass
+    assert (folder / "refusal.txt").read_text().startswith(f"The param {next(iter(bad))} is")
+
+
+@pytest.mark.parametrize(("stage", "step"), [("pretrain", 15), ("leaf arm", 3)])
+def test_unbroken_resumed_and_cached_trials_agree(folder, monkeypatch, stage, step):
+    monkeypatch.setattr(checkpoints.Checkpoint, "due", lambda self: True)
+
+    def run(cache, stop=None):
+        steps = []
+
+        def progress(*point, **_):
+            steps.append(point[:2])
+            if point[:2] == stop:
+                raise KeyboardInterrupt
+
+        monkeypatch.setattr(probe, "progress", progress)
+        monkeypatch.setattr(probe, "trial", lambda: tiny_trial(folder)._replace(cache=folder / cache))
+        frozen_pressure.main()
+        return json.loads((folder / "metrics.json").read_text()), steps
+
+    expected, every_step = run("unbroken")
+    with pytest.raises(KeyboardInterrupt):
+        run("broken", stop=(stage, step))
+    assert run("broken") == (expected, every_step[every_step.index((stage, step)) + 1 :])
+    assert not list((folder / "broken/checkpoints").iterdir())
+    assert run("broken") == (expected, every_step[24:])  # a replication trains both arms again
