@@ -1,0 +1,54 @@
+"""Where a claim's goalposts moved after a verdict."""
+
+from dataclasses import dataclass
+
+from ara_cli.judge.history import History
+from ara_cli.judge.standing import moved_goalposts
+from ara_cli.schema.claim import Gate
+from ara_cli.schema.expression import spell
+from ara_cli.schema.record import RunRecord
+from ara_cli.views import words
+
+
+@dataclass
+class Amendment:
+    """The run that stood under the earlier goalposts, and the first under the new ones."""
+
+    before: RunRecord
+    after: RunRecord
+
+    @property
+    def moved(self) -> str:
+        return moved_goalposts(self.before, self.after.claim)
+
+
+def amendments(history: History) -> dict[str, Amendment]:
+    """Each amendment, by the id of the run that made it."""
+    found: dict[str, Amendment] = {}
+    stood: dict[str, RunRecord] = {}  # by setting, from its first verdict on
+    for run in history.records:
+        if isinstance(run, RunRecord) and not run.exploratory:
+            before = stood.get(run.setting.key)
+            if before and before.goalposts != run.goalposts:
+                found[run.id] = Amendment(before, run)
+            if run.verdict.status != "invalid" or run.id in found:
+                stood[run.setting.key] = run
+    return found
+
+
+def goalposts(run: RunRecord) -> dict[str, str]:
+    """All that decided a run's verdict, in words."""
+    claim = run.claim
+    read = {path[0] for gate in claim.checks.values() for path in gate.tree.paths("params")}
+    params = {name: value for name, value in run.experiment.params.items() if name in read}
+    return {
+        "statement": " ".join(claim.statement.split()),
+        **{f"gate {name}": check(gate) for name, gate in claim.gates.items()},
+        **{f"validity check {name}": check(gate) for name, gate in claim.validity.items()},
+        **{spell(("params", name)): words.number(value, 15) for name, value in params.items()},
+        "seeds": ", ".join(map(str, run.seeds)),
+    }
+
+
+def check(gate: Gate) -> str:
+    return gate.check.strip() + " (over the mean)" * (gate.over == "mean")
