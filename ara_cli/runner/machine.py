@@ -39,7 +39,7 @@ def cores() -> int:
 def find_program(name: str, cwd: Path, env: Mapping[str, str]) -> str | None:
     """Where a command's first word leads, from the folder that it starts in."""
     folders = (str(cwd / folder) for folder in env.get("PATH", os.defpath).split(os.pathsep))
-    return shutil.which(cwd / name if "/" in name else name, path=os.pathsep.join(folders))
+    return shutil.which(str(cwd / name) if "/" in name else name, path=os.pathsep.join(folders))
 
 
 def own_python() -> Python:
