@@ -9,6 +9,7 @@ import argparse
 import platform
 import time
 from copy import deepcopy
+from itertools import islice
 from statistics import median
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ import torch
 from rich.console import Console
 from rich.table import Table
 
-from tests.models.stone_helpers import random_pairs, reference_loss
+from tests.models.stone_helpers import random_pairs, reference_updates
 from treeheap.nn.translator import Translator
 from treeheap.runtime import choose_device, has_bfloat16
 from treeheap.stone.fitting import fit
@@ -66,13 +67,8 @@ class Clock:
 
 def run_reference(model, mode, pairs, rows, steps, clock, per_token):
     # It leaves a frozen encoder out of the optimiser, and still builds its graph.
-    trained = list((model.decoder if mode == "leaf" else model).parameters())
-    optimiser = torch.optim.AdamW(trained, RATE)
-    for step in range(steps):
-        model.zero_grad()
-        reference_loss(model, pairs, rows(step), mode, per_token=per_token).backward()
-        torch.nn.utils.clip_grad_norm_(trained, 1.0)
-        optimiser.step()
+    trained = model.decoder if mode == "leaf" else model
+    for _ in islice(reference_updates(model, trained, mode, pairs, rows, RATE, per_token=per_token), steps):
         clock()
 
 

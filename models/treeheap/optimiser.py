@@ -40,6 +40,7 @@ class Updater:
         self.live = torch.zeros(len(named), device=device)  # updates with a finite, non-zero gradient, per parameter
         self.norms = torch.zeros(len(named), device=device)  # the sum of the gradient's norms, per parameter
         self._zero = torch.zeros((), device=device)
+        self._spread: dict[int, Tensor] = {}
 
     def state(self) -> list[Tensor]:
         """Every tensor that a checkpoint must hold beside the module's own."""
@@ -49,8 +50,7 @@ class Updater:
         """Descend on `loss`, at `scale` times the rate. A parameter that the loss does not read stays as it is."""
         found = torch.autograd.grad(loss, self.parameters, allow_unused=True)
         with torch.no_grad():
-            # The fused kernel reads memory in order, whatever the strides.
-            grads = {index: grad.contiguous() for index, grad in enumerate(found) if grad is not None}
+            grads = {index: self._dense(index, grad) for index, grad in enumerate(found) if grad is not None}
             sizes = dict(zip(grads, torch._foreach_norm(list(grads.values())), strict=True))
             norms = torch.stack([sizes.get(index, self._zero) for index in range(len(found))])
             self.live += norms.nan_to_num(0.0, 0.0) > 0
@@ -65,6 +65,13 @@ class Updater:
             else:
                 for rate in set(self.rates):
                     self._adam({i: grad for i, grad in grads.items() if self.rates[i] == rate}, scale * rate, excess)
+
+    def _dense(self, index: int, grad: Tensor) -> Tensor:
+        if not grad.is_sparse:
+            return grad.contiguous()  # the fused kernel reads memory in order, whatever the strides
+        if index not in self._spread:
+            self._spread[index] = torch.empty_like(self.parameters[index])
+        return self._spread[index].zero_().add_(grad)
 
     def _adam(self, grads: dict[int, Tensor], rate: float, excess: Tensor | None) -> None:
         parameters, means, squares, counts = (

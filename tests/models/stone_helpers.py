@@ -1,15 +1,21 @@
 """Tiny random STONE-1 models and pairs, and the comparison with the reference."""
 
+from copy import deepcopy
+from itertools import count, islice
 from pathlib import Path
 
+import pytest
 import torch
 import yaml
 
 from ara_cli.probe import Trial
 from tests.models import reference
 from treeheap.data.tokenizer import BOS, EOS, PAD
+from treeheap.nn.loss import Workspace
 from treeheap.nn.translator import Translator
 from treeheap.stone.batches import Batches
+from treeheap.stone.fitting import fit
+from treeheap.training import Shuffled
 
 VOCABULARY = 41
 
@@ -45,7 +51,10 @@ def reference_loss(model, pairs, rows, mode, **options):
 
 def assert_matches_reference(model, pairs, mode, shape="packed", dtype=torch.float32, tolerance=2e-5):
     rows = torch.arange(len(pairs), device=pairs.source.device)
-    ours, theirs = model.loss(getattr(pairs, shape)(rows), mode, dtype), reference_loss(model, pairs, rows, mode)
+    ours, theirs = (
+        model.loss(getattr(pairs, shape)(rows), mode, Workspace(dtype)),
+        reference_loss(model, pairs, rows, mode),
+    )
     torch.testing.assert_close(ours, theirs, rtol=tolerance / 10, atol=0)
     trainable = {name: tensor for name, tensor in model.named_parameters() if tensor.requires_grad}
     gradients = (
@@ -53,6 +62,30 @@ def assert_matches_reference(model, pairs, mode, shape="packed", dtype=torch.flo
     )
     for name, fast, direct in zip(trainable, *gradients, strict=True):
         assert (fast - direct).norm() <= tolerance * direct.norm() + 1e-6, name
+
+
+def reference_updates(model, trained, mode, pairs, rows, rate, **options):
+    """Train the reference in the usual way, and yield each update's loss."""
+    optimiser = torch.optim.AdamW(trained.parameters(), rate)
+    for step in count():
+        model.zero_grad()
+        (loss := reference_loss(model, pairs, rows(step), mode, **options)).backward()
+        torch.nn.utils.clip_grad_norm_(trained.parameters(), 1.0)
+        optimiser.step()
+        yield loss.detach()
+
+
+def fit_toy(model, mode, pairs, dtype=torch.float32, **loop):
+    rows = Shuffled(len(pairs), 8, 0, pairs.source.device)
+    return fit(model, mode, pairs, rows, rate=0.003, dtype=dtype, steps=12, **loop)
+
+
+def assert_trains_as_reference(model, pairs, mode):
+    twin, rows = deepcopy(model), Shuffled(len(pairs), 8, 0, pairs.source.device)
+    expected = [loss.item() for loss in islice(reference_updates(twin, twin, mode, pairs, rows, 0.003), 12)]
+    outcome = fit_toy(model, mode, pairs)
+    assert outcome.losses == pytest.approx(expected, rel=1e-5)
+    assert outcome.gradient_share["decoder.reader.branch.weight"] == (0 if mode == "root" else 1)
 
 
 TINY = {

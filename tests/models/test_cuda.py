@@ -1,13 +1,19 @@
 """The GPU's path: fixed shapes in a CUDA graph."""
 
 import json
-from copy import deepcopy
 
 import pytest
 import torch
 
 from ara_cli import probe
-from tests.models.stone_helpers import assert_matches_reference, random_model, random_pairs, reference_loss, tiny_trial
+from tests.models.stone_helpers import (
+    assert_matches_reference,
+    assert_trains_as_reference,
+    fit_toy,
+    random_model,
+    random_pairs,
+    tiny_trial,
+)
 from treeheap import checkpoints
 from treeheap.nn.codec import KINDS
 from treeheap.nn.layout import MODES
@@ -24,10 +30,6 @@ def pairs():
     return random_pairs([*range(1, 17)] * 2, [1 + 5 * row % 9 for row in range(32)], device="cuda")
 
 
-def fit_toy(model, mode, pairs, dtype=torch.float32, **loop):
-    return fit(model, mode, pairs, Shuffled(32, 8, 0, "cuda"), rate=0.003, dtype=dtype, steps=12, **loop)
-
-
 @pytest.mark.parametrize("shape", ["packed", "fixed"])
 @pytest.mark.parametrize("mode", MODES)
 def test_loss_and_gradients_equal_the_reference(pairs, mode, shape):
@@ -38,18 +40,7 @@ def test_loss_and_gradients_equal_the_reference(pairs, mode, shape):
     ("mode", "kind"), [*((mode, "learned") for mode in MODES), *(("native", kind) for kind in KINDS[1:])]
 )
 def test_a_replayed_graph_trains_as_the_reference_does(pairs, mode, kind):
-    model = random_model(kind).cuda()
-    twin, rows, expected = deepcopy(model), Shuffled(32, 8, 0, "cuda"), []
-    optimiser = torch.optim.AdamW(twin.parameters(), 0.003)
-    for step in range(12):
-        optimiser.zero_grad()
-        (loss := reference_loss(twin, pairs, rows(step), mode)).backward()
-        torch.nn.utils.clip_grad_norm_(twin.parameters(), 1.0)
-        optimiser.step()
-        expected.append(loss.item())
-    outcome = fit_toy(model, mode, pairs)
-    assert outcome.losses == pytest.approx(expected, rel=1e-4)
-    assert outcome.gradient_share["decoder.reader.branch.weight"] == (0 if mode == "root" else 1)
+    assert_trains_as_reference(random_model(kind).cuda(), pairs, mode)
 
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.models import reference
-from tests.models.stone_helpers import assert_matches_reference, random_model, random_pairs
+from tests.models.stone_helpers import assert_matches_reference, assert_trains_as_reference, random_model, random_pairs
 from treeheap.data.tokenizer import BOS, EOS
 from treeheap.nn import loss
 from treeheap.nn.codec import KINDS, Codec, exists
@@ -95,6 +95,12 @@ def test_every_codec_equals_the_reference(kind):
 def test_any_lengths_equal_the_reference(mode, leaves, data):
     lengths = data.draw(st.lists(st.tuples(st.integers(1, leaves), st.integers(1, 4)), min_size=1, max_size=4))
     assert_matches_reference(random_model(leaves=leaves), random_pairs(*zip(*lengths, strict=True), leaves), mode)
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_whole_updates_equal_the_reference(mode):
+    pairs = random_pairs([*range(1, 17)] * 2, [1 + 5 * row % 9 for row in range(32)])
+    assert_trains_as_reference(random_model(), pairs, mode)
 
 
 def test_a_frozen_encoder_and_a_chunked_loss_equal_the_reference(monkeypatch):

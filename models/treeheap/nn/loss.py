@@ -16,9 +16,28 @@ IGNORE = -100  # a target that does not count
 CHUNK = 1 << 26  # logits at a time
 
 
-def mean_nll(output: nn.Linear, features: Tensor, targets: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
-    """The mean negative log-likelihood of targets (P,) given features (P, C), with the products made in `dtype`."""
-    loss: Tensor = _OutputLoss.apply(features, output.weight, output.bias, targets, dtype)  # type: ignore[no-untyped-call]
+class Workspace:
+    """The type in which the output layer multiplies, and memory that it uses again for every loss.
+
+    The system maps a new large tensor page by page, which takes as long as several passes over it. The price is that a
+    loss's gradients hold only until the next loss is made in the same workspace.
+    """
+
+    def __init__(self, dtype: torch.dtype = torch.float32) -> None:
+        self.dtype = dtype
+        self._held: dict[str, Tensor] = {}
+
+    def matrix(self, name: str, rows: int, columns: int, like: Tensor) -> Tensor:
+        """A matrix of the type and device of `like`. It holds zeros, or what was last written under that name."""
+        if name not in self._held or len(self._held[name]) < rows:
+            self._held[name] = like.new_zeros(rows + rows // 8, columns)  # the next batch may have more tokens
+        return self._held[name][:rows]
+
+
+def mean_nll(output: nn.Linear, features: Tensor, targets: Tensor, workspace: Workspace | None = None) -> Tensor:
+    """The mean negative log-likelihood of targets (P,) given features (P, C)."""
+    inputs = features, output.weight, output.bias, targets, workspace or Workspace()
+    loss: Tensor = _OutputLoss.apply(*inputs)  # type: ignore[no-untyped-call]
     return loss
 
 
@@ -32,33 +51,36 @@ def total_nll(output: nn.Linear, features: Tensor, targets: Tensor) -> Tensor:
 
 class _OutputLoss(torch.autograd.Function):
     @staticmethod
-    def forward(
-        ctx: Any, features: Tensor, weight: Tensor, bias: Tensor, targets: Tensor, dtype: torch.dtype
-    ) -> Tensor:
-        vocabulary, counted = len(weight), targets != IGNORE
+    def forward(ctx: Any, features: Tensor, weight: Tensor, bias: Tensor, targets: Tensor, space: Workspace) -> Tensor:
+        (vocabulary, width), counted = weight.shape, targets != IGNORE
         shares = (counted / counted.sum())[:, None]  # (P, 1): each token's weight in the mean
-        if dtype != weight.dtype:
+        d_weight = gathered = space.matrix("d_weight", vocabulary, width, weight)
+        if space.dtype != weight.dtype:
             # The matrix units want aligned rows. The added words have a probability of zero.
-            spare = -vocabulary % 32
-            weight, bias = F.pad(weight.to(dtype), (0, 0, 0, spare)), F.pad(bias.to(dtype), (0, spare), value=-1e4)
+            bias = F.pad(bias.to(space.dtype), (0, -vocabulary % 32), value=-1e4)
+            reduced, gathered = (space.matrix(name, len(bias), width, bias) for name in ("reduced", "gathered"))
+            reduced[:vocabulary] = weight
+            weight = reduced
         parts = -(-len(features) * vocabulary // CHUNK)
-        chances, d_features, d_weight, d_bias = [], [], None, torch.zeros_like(bias)
+        chances, d_features, d_bias = [], [], torch.zeros_like(bias)
         chunks = (tensor.chunk(parts) for tensor in (features, targets.clamp(min=0)[:, None], shares))
-        for rows, wanted, share in zip(*chunks, strict=True):
-            d_logits = torch.addmm(bias, rows.to(dtype), weight.T)
-            torch.softmax(d_logits, 1, out=d_logits)
-            chances.append(d_logits.gather(1, wanted))
-            d_logits.scatter_(1, wanted, chances[-1] - 1)
+        for index, (rows, wanted, share) in enumerate(zip(*chunks, strict=True)):
+            logits = space.matrix("logits", len(rows), len(bias), bias)
+            torch.addmm(bias, rows.to(space.dtype), weight.T, out=logits)
+            chances.append(torch.softmax(logits, 1, out=logits).gather(1, wanted))
+            d_logits = logits.scatter_(1, wanted, chances[-1] - 1)
             d_features.append((d_logits @ weight) * share)
-            weighted = (rows * share).to(dtype)
-            d_weight = d_logits.T @ weighted if d_weight is None else d_weight.addmm_(d_logits.T, weighted)
-            d_bias.addmv_(d_logits.T, share[:, 0].to(dtype))
-        assert d_weight is not None
-        ctx.gradients = torch.cat(d_features), d_weight[:vocabulary].float(), d_bias[:vocabulary].float()
+            gathered.addmm_(d_logits.T, (rows * share).to(space.dtype), beta=1 if index else 0)
+            d_bias.addmv_(d_logits.T, share[:, 0].to(space.dtype))
+        if gathered is not d_weight:
+            d_weight.copy_(gathered[:vocabulary])
+        ctx.gradients = torch.cat(d_features), d_weight, d_bias[:vocabulary].float()
         return -(torch.cat(chances).float().clamp(min=torch.finfo().tiny).log() * shares).sum()
 
     @staticmethod
     def backward(ctx: Any, d_loss: Tensor) -> tuple[Tensor | None, ...]:
         gradients = ctx.gradients
         del ctx.gradients  # they are scaled in place
-        return *(gradient.mul_(d_loss) for gradient in gradients), None, None
+        if not (d_loss.is_cpu and d_loss == 1):
+            torch._foreach_mul_(gradients, d_loss)
+        return *gradients, None, None

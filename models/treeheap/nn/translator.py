@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from treeheap.nn.codec import Codec, State
-from treeheap.nn.loss import mean_nll
+from treeheap.nn.loss import Workspace, mean_nll
 from treeheap.nn.reader import Reader, Reading, Tree
 from treeheap.nn.recurrence import Weights, recur, step
 
@@ -93,8 +93,8 @@ class Translator(nn.Module):
         self.decoder = Decoder(vocabulary, dim, hidden, leaves)
         self.encoder = Encoder(vocabulary, dim, codec)
 
-    def loss(self, batch: Batch, mode: str, dtype: torch.dtype = torch.float32) -> Tensor:
-        """The mean negative log-likelihood of the batch's target tokens; the output layer multiplies in `dtype`."""
+    def loss(self, batch: Batch, mode: str, workspace: Workspace | None = None) -> Tensor:
+        """The mean negative log-likelihood of the batch's target tokens."""
         _, levels = self.encoder.fold(batch.source, batch.lengths)
         features, _ = self.decoder.features(levels, batch, mode)
-        return mean_nll(self.decoder.output, features, batch.targets, dtype)
+        return mean_nll(self.decoder.output, features, batch.targets, workspace)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
 
+from treeheap.nn.loss import Workspace
 from treeheap.nn.translator import Translator
 from treeheap.runtime import tensor_float
 from treeheap.stone.batches import Batches
@@ -19,13 +22,24 @@ def fit(
 
     With bfloat16 the output layer multiplies in it, and a GPU's other products in TF32. The weights stay float32.
     """
-    gather = pairs.fixed if pairs.source.is_cuda else pairs.packed
-    with tensor_float(dtype != torch.float32):
+    on_gpu, workspace = pairs.source.is_cuda, Workspace(dtype)
+    gather = pairs.fixed if on_gpu else pairs.packed
+    with tensor_float(dtype != torch.float32), _sparse_embeddings(model, not on_gpu):
         return train(
             model,
-            lambda chosen: model.loss(gather(chosen), mode, dtype),
+            lambda chosen: model.loss(gather(chosen), mode, workspace),
             rows,
             optimiser=Optimiser("adamw", rate, clip=1.0),
             graph=True,
             **loop,
         )
+
+
+@contextmanager
+def _sparse_embeddings(model: Translator, wanted: bool) -> Iterator[None]:
+    """The optimiser spreads a sparse gradient over memory that it keeps; a dense one is allocated for each update."""
+    model.encoder.embedding.sparse = model.decoder.embedding.sparse = wanted
+    try:
+        yield
+    finally:
+        model.encoder.embedding.sparse = model.decoder.embedding.sparse = False
