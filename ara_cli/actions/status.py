@@ -134,7 +134,9 @@ def _read(ledger: "Ledger", path: Path) -> dict[str, Any]:
         return {"problems": [str(error)]}
     claim, standing = entry.claim, ledger.own_standing(entry)
     settings = [
-        SettingRow(name=s.setting.name, status=s.status, was=s.was, qualifiers=s.qualifiers, record=s.run and s.run.id)
+        SettingRow(
+            name=s.setting.name, status=s.status, was=s.was, qualifiers=s.qualifiers, record=s.run.id if s.run else None
+        )
         for s in standing.settings
     ]
     row = Row(

@@ -98,7 +98,7 @@ def _check_content(record: Record, earlier: History) -> Iterator[str]:
         return
     if Rules.of(record.claim, record.setting, record.experiment, record.seeds).goalposts != record.goalposts:
         yield "its gates do not match the hash of its goalposts."
-    again = conclude(record, earlier)  # type: ignore[type-var]
+    again = conclude(record, earlier)
     pairs = [("", record.verdict, again.verdict)]
     if isinstance(record, AuditRecord) and isinstance(again, AuditRecord):
         pairs += [

@@ -50,6 +50,7 @@ def add(
     ] = None,
     seeds: Annotated[str | None, typer.Option(metavar="0,1,2", help="The registered seeds.")] = None,
     repeats: Annotated[int | None, typer.Option(metavar="N", help="For a measurement that has no seed.")] = None,
+    param: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="Fills {KEY}. Repeatable.")] = None,
     arm: Annotated[
         list[str] | None, typer.Option(metavar="ARM:KEY=VALUE", help="A param of one arm. Repeatable.")
     ] = None,
@@ -73,10 +74,10 @@ def add(
     means = pairs(mean_gate, "--mean-gate", "NAME=EXPR")
     arms: dict[str, dict[str, Any]] = {}
     for key, value in pairs(arm, "--arm", "ARM:KEY=VALUE").items():
-        name, _, param = key.partition(":")
-        if not param:
+        name, _, param_name = key.partition(":")
+        if not param_name:
             raise AraError(f"--arm {key}={value} lacks the arm's name.\nWrite --arm ARM:KEY=VALUE.")
-        arms.setdefault(name, {})[param] = scalar(value)
+        arms.setdefault(name, {})[param_name] = scalar(value)
     content = _given(
         id=claim_id,
         title=title,
@@ -86,6 +87,7 @@ def add(
         depends_on=depends_on,
         run=_given(
             command=command,
+            params={key: scalar(value) for key, value in pairs(param, "--param", "KEY=VALUE").items()},
             arms=arms,
             inputs=pairs(input_, "--input", "NAME=PATH"),
             env=pairs(env, "--env", "NAME=VALUE"),

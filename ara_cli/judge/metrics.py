@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeGuard
 
 from ara_cli.schema.expression import Path
 
@@ -46,7 +46,7 @@ def flatten(metrics: dict[str, Any], prefix: Path = ()) -> Iterator[tuple[Path, 
             yield (*prefix, key), value
 
 
-def is_number(value: Any) -> bool:
+def is_number(value: Any) -> TypeGuard[int | float]:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 

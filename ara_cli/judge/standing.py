@@ -1,9 +1,10 @@
 """Where a claim stands: each setting's status, and the qualifiers beside it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
 from ara_cli.judge.audit import Finding, assess
 from ara_cli.judge.history import History
@@ -109,12 +110,13 @@ def differences(old: Experiment, new: Experiment) -> list[str]:
     inputs = [
         {f"{name} ({new.inputs.get(name, v).path})": v.sha256 for name, v in e.inputs.items()} for e in (old, new)
     ]
-    for kind, before, after in (
-        ("param ", old.params, new.params),
-        ("variable ", old.env, new.env),
-        ("input ", *inputs),
-        ("", old.sources | old.data, new.sources | new.data),
-    ):
+    maps: dict[str, Sequence[dict[str, Any]]] = {
+        "param ": (old.params, new.params),
+        "variable ": (old.env, new.env),
+        "input ": inputs,
+        "": (old.sources | old.data, new.sources | new.data),
+    }
+    for kind, (before, after) in maps.items():
         for key in sorted(before.keys() | after.keys()):
             if key not in before or key not in after:
                 found.append(f"{kind}{key.removeprefix('@')} is {'new' if key in after else 'no longer used'}")

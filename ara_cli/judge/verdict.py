@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 
 from ara_cli.judge.evaluate import Reading, Unjudgeable, read
 from ara_cli.judge.interval import t_interval
@@ -119,9 +119,9 @@ def judge(rules: Rules, trials: Iterable[Trial]) -> Judgement:
     ]
     status = "invalid" if missing or not seeds else _status([gate.outcome for gate in gates])
     qualifiers = ["single seed"] if len(seeds) == 1 else ["seed unused"] if unused else []
-    return Judgement(
-        Verdict(status=status, qualifiers=qualifiers, gates=gates + checks, faults=faults), samples, missing
-    )
+    unit: Literal["seed", "repeat"] = "repeat" if rules.repeats else "seed"
+    verdict = Verdict(status=status, unit=unit, qualifiers=qualifiers, gates=gates + checks, faults=faults)
+    return Judgement(verdict, samples, missing)
 
 
 def sample(rules: Rules, trials: list[Trial]) -> Sample:

@@ -105,7 +105,7 @@ def _delimiter(text: str) -> str:
 def _header(rows: list[list[str]]) -> int:
     """The first row of names as wide as the table, bar an unnamed index column. Rows above it are titles."""
     widths = [sum(map(bool, row)) for row in rows]
-    numeric = [any(not isinstance(_cell(cell, True), str) for cell in row) for row in rows]
+    numeric = [any(not isinstance(_cell(cell, True), str) for cell in row if cell) for row in rows]
     first_values = next((i for i, found in enumerate(numeric) if found and widths[i] >= max(widths) / 2), 1)
     above = range(max(first_values, 1))
     widest = max(widths[i] for i in above)

@@ -140,6 +140,7 @@ class Verdict(Model):
     """The gates judged on a set of trials."""
 
     status: Status
+    unit: Literal["seed", "repeat"] = Field(default="seed", description="Repeats are numbered like seeds.")
     qualifiers: list[str] = []
     gates: list[GateResult] = []
     faults: list[str] = Field(default=[], description="Why seeds have no valid trial.")

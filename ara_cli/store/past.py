@@ -76,7 +76,7 @@ class Past:
         return None
 
     def _git(self, *args: str) -> str:
-        return str(self.repo.git.execute(["git", *args], with_exceptions=False))  # type: ignore[call-overload]
+        return str(self.repo.git.execute(["git", *args], with_exceptions=False))
 
 
 @contextmanager

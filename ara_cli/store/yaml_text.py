@@ -12,6 +12,7 @@ import yaml
 from ara_cli.errors import AraError
 from ara_cli.schema import limits
 
+_TOO_DEEP = f"this is nested deeper than the limit of {limits.NESTING} levels.\nFlatten it."
 _NULLS = ("", "~", "null", "Null", "NULL")
 _WORDS: dict[str, Any] = {
     **dict.fromkeys(_NULLS),
@@ -46,6 +47,8 @@ def load(data: bytes, name: str, limit: int | None = None, typed_under: Collecti
         return _Reader(data, name, limit, typed_under).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
+        if "nesting" in str(error.problem):  # libyaml looks ahead, and so meets its own limit first
+            raise AraError(f"{name}:{line}: {_TOO_DEEP}") from None
         start = error.context_mark.line + 1 if error.context_mark else line
         raise AraError(
             f"{name}:{line}: this is not valid YAML: {error.problem}"
@@ -110,7 +113,7 @@ class _Reader:
         self.deepest = max(self.deepest, depth)
         # A record nests a claim or metrics of the greatest depth a few levels down.
         if depth > limits.NESTING + (4 if self.limit > limits.METRICS_BYTES else 0):
-            raise self.error(event, f"this is nested deeper than the limit of {limits.NESTING} levels.\nFlatten it.")
+            raise self.error(event, _TOO_DEEP)
         if self.size > self.limit:
             raise self.error(event, f"its aliases expand past the limit of {self.limit / 1e6:g} MB.\nRepeat less.")
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ara_cli.judge.standing import SettingStanding, Standing
+from ara_cli.messages import harmless
 from ara_cli.schema.record import MAIN
 from ara_cli.views import terminal, words
 from ara_cli.views.status_table import status_spans
@@ -47,7 +48,7 @@ def print_claim(standing: Standing, waiting: Sequence[str], local_files: Sequenc
     if local_files:
         terminal.heading("On this machine only")
         for name in local_files:
-            print(f"  {terminal.harmless(name)}")  # never wrapped, so that it can be copied
+            print(f"  {harmless(name)}")  # never wrapped, so that it can be copied
 
 
 def _print_status(standing: Standing, row: SettingStanding) -> None:

@@ -14,18 +14,15 @@ _LISTED_SEEDS = 6
 def print_gates(verdict: Verdict, indent: int = 0) -> None:
     """Each gate with its outcome and its value on each seed."""
     seeds = list(dict.fromkeys(seed.seed for gate in verdict.gates for seed in gate.seeds))
-    header = (
-        f"Seed{'s' * (len(seeds) > 1)} {', '.join(map(str, seeds))}"
-        if len(seeds) <= _LISTED_SEEDS
-        else f"{len(seeds)} seeds"
-    )
+    listed = f"{verdict.unit.capitalize()}{'s' * (len(seeds) > 1)} {', '.join(map(str, seeds))}"
+    header = listed if len(seeds) <= _LISTED_SEEDS else words.count(len(seeds), verdict.unit)
     rows: list[list[Cell]] = []
     for gate in verdict.gates:
         name: list[Span] = [gate.name, *([(" (validity)", "dim")] if gate.validity else [])]
         check = gate.check.strip() + " (over the mean)" * (gate.over == "mean")
         rows.append([name, terminal.state(gate.outcome), _values(gate), check])
     if terminal.columns() < 120:  # the check goes under its gate's name
-        rows = [[[*name, (f"\n{check}", "dim")], outcome, values] for name, outcome, values, check in rows]  # type: ignore[misc]
+        rows = [[[*name, (f"\n{check}", "dim")], outcome, values] for name, outcome, values, check in rows]
     terminal.table(["Gate", "Outcome", header, "Check"], rows, whole=(1,), indent=indent)
 
 

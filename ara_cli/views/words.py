@@ -90,7 +90,7 @@ def interval(gate: GateResult) -> str:
 def why(verdict: Verdict) -> str:
     """The reason for a verdict's status, as a clause."""
     gates = [gate for gate in verdict.gates if not gate.validity]
-    seeds = count(max((len(gate.seeds) for gate in gates), default=0), "seed")
+    seeds = count(max((len(gate.seeds) for gate in gates), default=0), verdict.unit)
     failed, undecided = ([gate.name for gate in gates if gate.outcome == each] for each in ("fail", "undecided"))
     if verdict.status == "invalid":
         more = f" (and {len(verdict.faults) - 1} more)" * (len(verdict.faults) > 1)
