@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from ara_cli.actions.collect import collect_audit
 from ara_cli.actions.jobs import Batch
 from ara_cli.actions.launch import UNJUDGED, begin_record, check_batches, launch
 from ara_cli.actions.ledger import Ledger
@@ -23,6 +24,7 @@ class InvalidBaseline(AraError):
 class AuditResult:
     finding: Finding
     commit: str | None
+    launched: int
 
 
 def claims_with(ledger: Ledger, axis: str, claim_id: str | None) -> list[tuple[str, str]]:
@@ -47,6 +49,8 @@ def audit_claim(project: Project, claim_id: str, axis: str, options: Options, re
         if plan.exploratory:
             raise AraError(f"The profile {options.profile} is exploratory, so it has no verdict to audit.")
         plans = _variants(plan, axis, seeds)
+        if collected := collect_audit(plan, recovered, plans):
+            return AuditResult(assess(collected.record, plan.entry.history), collected.commit, 0)
         check_batches([Batch(each, each.slots) for each in plans.values()], options)
         if plan.changed() or plan.judged().missing:
             baseline = run_plan(plan, replace(options, fresh=False), recovered).record.verdict
@@ -75,7 +79,7 @@ def audit_claim(project: Project, claim_id: str, axis: str, options: Options, re
             batches.append(Batch(plans[variant.name], plans[variant.name].slots if again else slots, variant.name))
         published = launch(draft, plan, batches, options)
     history = Ledger(project).sealed_history(plan.claim).including(published.record)
-    return AuditResult(assess(published.record, history), published.commit)
+    return AuditResult(assess(published.record, history), published.commit, len(published.record.trials))
 
 
 def _variants(plan: Plan, axis: str, seeds: list[int] | None) -> dict[str, Plan]:

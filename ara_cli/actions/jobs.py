@@ -14,6 +14,7 @@ from ara_cli.errors import AraError
 from ara_cli.runner import machine
 from ara_cli.runner.job import Job
 from ara_cli.runner.journal import trial_folder
+from ara_cli.schema.claim import Slurm
 from ara_cli.schema.record import fingerprint
 from ara_cli.store import disk
 from ara_cli.store.experiment import fill
@@ -28,6 +29,12 @@ class Batch:
     variant: str | None = None
 
 
+def allocation(plan: Plan, options: Options) -> Slurm:
+    """What each trial asks of Slurm: the flags, over the claim, over a GPU if the trial is to train on one."""
+    gpu = {"gpus": "1"} if options.device == "cuda" else {}
+    return Slurm().model_copy(update=gpu | plan.run.slurm.plain() | (options.slurm or {}))
+
+
 def trials_at_once(plan: Plan, options: Options, count: int) -> int:
     """One for a command. For a probe the cores, or a few more where that saves a last round with idle cores."""
     cores = machine.cores()
@@ -36,8 +43,11 @@ def trials_at_once(plan: Plan, options: Options, count: int) -> int:
 
 def threads(plan: Plan, options: Options) -> int:
     """A trial's threads. They follow from all the trials, not the missing ones, so a resumed run computes alike."""
-    if (asked := (os.environ | plan.run.env).get("OMP_NUM_THREADS", "")).isdigit():
+    inherited = os.environ if options.slurm is None else {}  # a login node's limit is not the allocation's
+    if (asked := {**inherited, **plan.run.env}.get("OMP_NUM_THREADS", "")).isdigit():
         return int(asked)
+    if options.slurm is not None:
+        return allocation(plan, options).cpus or 1
     count = max(len(plan.slots), 1)
     sharing = min(trials_at_once(plan, options, count), count) if plan.run.probe else 1
     return max(1, machine.cores() // sharing)
@@ -81,10 +91,11 @@ def make_jobs(batch: Batch, options: Options, local: Path, cache: Path, thread_c
         folder = trial_folder(local, seed, arm, batch.variant)
         params = run.params | run.arms.get(arm or "", {}) | inputs
         values = params | {"seed": seed, "out": str(folder / "out"), "params_file": str(folder / "params.json")}
-        env = {"PYTHONUNBUFFERED": "1"} | ({"OMP_NUM_THREADS": str(thread_count)} if run.probe else {})
+        env = {"PYTHONUNBUFFERED": "1"}
+        env |= {"OMP_NUM_THREADS": str(thread_count)} if run.probe or options.slurm is not None else {}
         env |= {"CUDA_VISIBLE_DEVICES": ""} if options.device == "cpu" else {}
         env |= {name: fill(value, values) for name, value in run.env.items()} | _import_path(plan)
-        env |= {"ARA_SEED": str(seed), "ARA_OUT": values["out"], "ARA_PARAMS": values["params_file"]}
+        env |= {"ARA_SEED": str(seed), "ARA_OUT": str(values["out"]), "ARA_PARAMS": str(values["params_file"])}
         env |= {"ARA_CACHE": str(cache), "ARA_DEVICE": options.device}
         argv = [sys.executable, "-m", run.probe] if run.probe else [fill(word, values) for word in run.argv]
         if "/" in argv[0]:
@@ -94,7 +105,7 @@ def make_jobs(batch: Batch, options: Options, local: Path, cache: Path, thread_c
         if name != "stdout":
             literal = {key: glob.escape(value) if isinstance(value, str) else value for key, value in values.items()}
             pattern = os.path.normpath(os.path.join(glob.escape(str(root)), fill(name, literal)))
-            if not name.startswith("{out}"):
+            if not Path(pattern).is_relative_to(glob.escape(str(folder))):
                 (locks := plan.ledger.project.git_dir / "ara" / "locks").mkdir(parents=True, exist_ok=True)
                 lock = str(locks / fingerprint(pattern))
         jobs.append(

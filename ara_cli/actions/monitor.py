@@ -3,7 +3,8 @@
 import contextlib
 import os
 import re
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -14,8 +15,18 @@ from ara_cli.runner import harvest
 from ara_cli.runner.journal import Journal
 from ara_cli.runner.supervisor import log_tail
 from ara_cli.schema.record import AuditRecord, Trial, trial_name
-from ara_cli.store import yaml_text
+from ara_cli.store import disk, yaml_text
 from ara_cli.views.progress import Progress
+
+
+@contextlib.contextmanager
+def _unless_gone() -> Iterator[None]:
+    """A terminal that is gone, a closed pipe or a log on a full disk must not cost the run: it goes on in silence."""
+    try:
+        yield
+    except OSError:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), sys.stderr.fileno())
 
 
 class Monitor:
@@ -29,19 +40,31 @@ class Monitor:
         self._said: set[str] = set()
 
     def __enter__(self) -> Self:
+        count, submission = len(self.journal.jobs), self.journal.submission
+        messages.printers.append(_unless_gone()(messages.printers[-1]))
+        where = f" on Slurm, as job {submission.job_id or submission.name}" if submission else ""
+        messages.say(f"{self.rules.claim.id}: {count} trial{'s' * (count > 1)}{where}")
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.progress.close()
+        with _unless_gone():
+            self.progress.close()
+        messages.printers.pop()
 
     def tick(self, running: Sequence[int]) -> None:
-        self.progress.show({self._name(number): self._last_point(number) for number in running})
+        with _unless_gone():
+            self.progress.show({self._name(number): self._last_point(number) for number in running})
 
     def ended(self, number: int) -> bool:
         if (refusal := self.journal.refusal(number)) and not self.journal.jobs[number]["variant"]:
             self.refusal = refusal
         if self.refusal or not (trial := self.journal.trial(number)):
             return not self.refusal
+        with _unless_gone():
+            self._report(number, trial)
+        return True
+
+    def _report(self, number: int, trial: Trial) -> None:
         self.progress.ended(self._name(number), trial.ending, trial.detail, trial.seconds)
         if trial.ending == "finished":
             self._check_gates(trial)
@@ -52,17 +75,17 @@ class Monitor:
             lines = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", log_tail(local)).splitlines()[-12:]
             self._once("\n".join(f"    {line[:300]}" for line in lines))
             messages.say(f"    The log is in {os.path.relpath(local)}" if lines else "    It printed nothing.")
-        return True
+            if not self.journal.ended(number) and (submission := self.journal.submission):
+                self._once(f"    Slurm's own logs are in {os.path.relpath(submission.logs)}")
 
     def _name(self, number: int) -> str:
         job = self.journal.jobs[number]
         return trial_name(job["seed"], job["arm"], job["variant"])
 
     def _last_point(self, number: int) -> dict[str, Any]:
-        with (
-            contextlib.suppress(OSError),
-            Path(self.journal.jobs[number]["local"], "out/progress.jsonl").open("rb") as file,
-        ):
+        if disk.kind(path := f"{self.journal.jobs[number]['local']}/out/progress.jsonl") != "file":
+            return {}
+        with contextlib.suppress(OSError), open(path, "rb") as file:
             file.seek(max(0, file.seek(0, os.SEEK_END) - 4096))
             return next(harvest.points(reversed(file.read(4096).splitlines())), {})
         return {}

@@ -17,4 +17,4 @@ class Options:
     snapshot: bool = False
     jobs: int | None = None
     device: str = "auto"
-    slurm: dict[str, str] | None = None  # its settings, if trials go there
+    slurm: dict[str, Any] | None = None  # what the flags change in `run.slurm`, if trials go there

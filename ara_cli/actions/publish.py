@@ -28,6 +28,7 @@ R = TypeVar("R", bound=Record)
 class Published(Generic[R]):
     record: R
     commit: str | None  # None while it waits
+    from_slurm: bool = False
 
 
 def publish(project: Project, draft: R, journal: Journal | None = None) -> Published[R]:
@@ -46,10 +47,12 @@ def settle(project: Project) -> list[Published[RunRecord | AuditRecord]]:
     """Record the runs that died, and commit what waits. Returns the records of those runs."""
     if not Files().names(project.pending):
         return []
+    for journal in journals(project):
+        journal.outwait()
     with writing(project):
         recovered = _seal_abandoned(project)
         commits = _commit_waiting(project)
-    return [Published(record, commits.get(record.id)) for record in recovered]
+    return [Published(record, commits.get(record.id), from_slurm) for record, from_slurm in recovered]
 
 
 def register(project: Project, entry: Entry) -> str | None:
@@ -73,15 +76,19 @@ def commit_claim(project: Project, path: Path, message: str) -> str | None:
         return None
 
 
-def _seal_abandoned(project: Project) -> list[RunRecord | AuditRecord]:
+def _seal_abandoned(project: Project) -> list[tuple[RunRecord | AuditRecord, bool]]:
+    """Returns each record, and whether its trials ran on Slurm."""
     recovered = []
     for journal in journals(project):
         if journal.sealed.exists() or journal.alive():
             continue
-        if draft := journal.recover():
-            recovered.append(_seal(project, draft, journal))
+        draft, from_slurm = journal.recover(), bool(journal.submission)
+        journal.tidy()
+        if draft:
+            recovered.append((_seal(project, draft, journal), from_slurm))
             done = sum(trial.ending == "finished" for trial in draft.trials)
-            messages.say(f"{draft.claim.id}: recorded a run that was cut short, with {done} finished trials.")
+            how = "ended on Slurm" if from_slurm else "was cut short"
+            messages.say(f"{draft.claim.id}: recorded a run that {how}, with {done} finished trials.")
         else:
             journal.discard()
     return recovered

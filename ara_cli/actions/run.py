@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ara_cli import messages
+from ara_cli.actions.collect import collect_run
 from ara_cli.actions.jobs import Batch
 from ara_cli.actions.launch import begin_record, check_batches, launch
 from ara_cli.actions.ledger import Ledger
@@ -17,6 +18,7 @@ from ara_cli.actions.publish import Published
 from ara_cli.errors import AraError
 from ara_cli.judge.dependencies import in_order
 from ara_cli.judge.verdict import Judgement
+from ara_cli.runner.journal import journals
 from ara_cli.schema.record import AuditRecord, RunRecord, new_id, trial_name
 from ara_cli.store.experiment import fill
 from ara_cli.store.git import digests_at
@@ -99,7 +101,8 @@ def planned(project: Project, claim_id: str, options: Options) -> Iterator[Plan]
             messages.say("The work tree differs from HEAD; the snapshot runs HEAD.")
         yield snapshot
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        if all(journal.snapshot != folder for journal in journals(project) if not journal.sealed.exists()):
+            shutil.rmtree(folder, ignore_errors=True)  # or else jobs on Slurm still run in it
 
 
 def preview(project: Project, claim_id: str, options: Options) -> dict[str, Any]:
@@ -134,6 +137,8 @@ def run_claim(project: Project, claim_id: str, options: Options, recovered: Reco
 
 
 def run_plan(plan: Plan, options: Options, recovered: Recovered = ()) -> RunResult:
+    if collected := collect_run(plan, recovered):
+        return result_of(plan.ledger.project, collected)
     project, last = plan.ledger.project, plan.entry.history.last(plan.setting.key)
     if last and not (options.fresh or plan.exploratory or plan.changed() or plan.judged().missing):
         # This run is that one carried on, and it lacked nothing but its record.

@@ -27,6 +27,12 @@ def audit(
     snapshot: common.Snapshot = False,
     jobs: common.Jobs = None,
     device: common.DeviceOption = common.Device.auto,
+    slurm: common.Slurm = False,
+    partition: common.Partition = None,
+    gpus: common.Gpus = None,
+    cpus: common.Cpus = None,
+    time: common.Time = None,
+    memory: common.Memory = None,
     report: common.Report = False,
     json: common.Json = False,
 ) -> None:
@@ -51,6 +57,7 @@ def audit(
         snapshot=snapshot,
         jobs=jobs,
         device=device.value,
+        slurm=common.slurm_settings(slurm, partition=partition, gpus=gpus, cpus=cpus, time=time, memory=memory),
     )
     project = Project.find(claim_id)
     recovered = settle(project)
@@ -66,7 +73,7 @@ def audit(
             statuses.append(error.exit_status)
             continue
         record = result.finding.record
-        forms.append(json_forms.audit(result.finding) | {"commit": result.commit, "launched": len(record.trials)})
+        forms.append(json_forms.audit(result.finding) | {"commit": result.commit, "launched": result.launched})
         if not json:
             terminal.heading(f"{record.claim.id}  {record.claim.title}".rstrip())
             verdict_text.print_audit(result.finding)

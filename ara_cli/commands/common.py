@@ -43,6 +43,28 @@ DeviceOption = Annotated[Device, typer.Option(case_sensitive=False, help="Where 
 Fresh = Annotated[bool, typer.Option("--fresh", help="Run every trial again, with an empty cache.")]
 Snapshot = Annotated[bool, typer.Option("--snapshot", help="Run from a checkout of HEAD, so that editing can go on.")]
 Report = Annotated[bool, typer.Option("--report", help="Then rewrite the shared pages, as ara report does.")]
+_ON_SLURM: dict[str, Any] = {"rich_help_panel": "Slurm (these override run.slurm in the claim)"}
+Slurm = Annotated[bool, typer.Option("--slurm", help="Send the trials as a job array.", **_ON_SLURM)]
+Partition = Annotated[str | None, typer.Option(metavar="NAME", help="The partition.", **_ON_SLURM)]
+Gpus = Annotated[str | None, typer.Option(metavar="[TYPE:]N", help="GPUs a trial.", **_ON_SLURM)]
+Cpus = Annotated[int | None, typer.Option(metavar="N", help="CPUs, and so threads, a trial.", **_ON_SLURM)]
+Time = Annotated[str | None, typer.Option(metavar="H:MM:SS", help="Time limit a trial.", **_ON_SLURM)]
+Memory = Annotated[str | None, typer.Option(metavar="16G", help="Memory a trial.", **_ON_SLURM)]
+
+
+def slurm_settings(slurm: bool, **flags: str | int | None) -> dict[str, Any] | None:
+    """What the flags change in `run.slurm`, or None for a local run."""
+    from pydantic import ValidationError
+
+    from ara_cli.schema import claim
+    from ara_cli.store.claims import explain
+
+    if (given := {name: value for name, value in flags.items() if value is not None}) and not slurm:
+        raise AraError(f"--{next(iter(given))} is a setting for Slurm.\nAdd --slurm, or leave it out.")
+    try:
+        return claim.Slurm.model_validate(given).plain() if slurm else None
+    except ValidationError as error:
+        raise AraError(f"--{explain(error, claim.Slurm)[1]}") from None
 
 
 def pairs(items: Sequence[str] | None, flag: str, form: str) -> dict[str, str]:

@@ -33,6 +33,12 @@ def run(
     snapshot: common.Snapshot = False,
     jobs: common.Jobs = None,
     device: common.DeviceOption = common.Device.auto,
+    slurm: common.Slurm = False,
+    partition: common.Partition = None,
+    gpus: common.Gpus = None,
+    cpus: common.Cpus = None,
+    time: common.Time = None,
+    memory: common.Memory = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be launched, and write nothing.")] = False,
     report: common.Report = False,
     json: common.Json = False,
@@ -62,6 +68,7 @@ def run(
         snapshot=snapshot,
         jobs=jobs,
         device=device.value,
+        slurm=common.slurm_settings(slurm, partition=partition, gpus=gpus, cpus=cpus, time=time, memory=memory),
     )
     project = Project.find(ids[0] if ids else None)
     recovered = [] if dry_run else settle(project)

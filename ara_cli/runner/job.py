@@ -1,8 +1,11 @@
 """One trial's instructions to its supervisor, and the supervisor's answer. Standard library only."""
 
+import errno
 from typing import TypedDict
 
 JOB, STARTED, ENDED, METRICS = "job.json", "started", "ended.json", "metrics"
+MACHINE, RESERVE = "machine.json", "reserve"
+FULL = (errno.ENOSPC, errno.EDQUOT)
 
 
 class Job(TypedDict):

@@ -1,7 +1,9 @@
 """A run under way, kept in the git directory until its record is committed.
 
 draft.json      the record without its trials
-lock            held by ara and its supervisors; once it is free, the run is over
+lock            held by ara and its supervisors; once it is free, a local run is over
+owner           held by ara alone
+slurm.json      the submission, if the trials went to Slurm; that run is over when its jobs are
 0/ 1/ …         each trial's job, and what its supervisor left
 record/         the sealed record, waiting for its commit
 """
@@ -9,47 +11,128 @@ record/         the sealed record, waiting for its commit
 import contextlib
 import fcntl
 import json
+import os
 import re
 import shutil
+import time
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
+from ara_cli import messages
 from ara_cli.errors import AraError
 from ara_cli.runner import harvest
-from ara_cli.runner.job import ENDED, JOB, METRICS, STARTED, Ended, Job
+from ara_cli.runner.job import ENDED, JOB, MACHINE, METRICS, RESERVE, STARTED, Ended, Job
 from ara_cli.runner.metrics_file import read_metrics
-from ara_cli.schema.record import AuditRecord, RunRecord, Trial, fingerprint
+from ara_cli.runner.process import end_marked
+from ara_cli.runner.slurm_queue import SUBMISSION, Submission, Task
+from ara_cli.schema.record import AuditRecord, Machine, RunRecord, Trial, fingerprint
 from ara_cli.store import disk
 from ara_cli.store.experiment import hash_input
 from ara_cli.store.files import Files, load_cache
 from ara_cli.store.project import Project
 from ara_cli.store.records import is_record_id
 
+_GLANCE = 3.0  # seconds that a command which is not following a run waits for Slurm
+_WINDING_DOWN = 10.0  # seconds; supervisors take less to end their trials
+_silent: set[str] = set()  # the clusters that did not answer a glance
+
 
 class Journal:
     """One record's folder under `pending/`."""
 
-    lock: IO[bytes]  # only in the process that began the run
+    lock: IO[bytes]  # only in the process that began the run, or took it over
 
     def __init__(self, project: Project, path: Path) -> None:
         self.project, self.path = project, path
         self.sealed = path / "record"
+        self.tasks: list[Task] = []  # as Slurm last gave them
         self._trials: dict[int, Trial] = {}
 
-    def begin(self, draft: RunRecord | AuditRecord, jobs: Sequence[Job]) -> None:
+    def begin(self, draft: RunRecord | AuditRecord, jobs: Sequence[Job], submission: Submission | None = None) -> None:
         """Write down what is about to run, and hold the lock."""
         self.path.mkdir(parents=True)
-        self.lock = (self.path / "lock").open("ab")
-        fcntl.flock(self.lock, fcntl.LOCK_EX)
+        self._owner, self.lock = (self.path / "owner").open("ab"), (self.path / "lock").open("ab")
+        for each in (self._owner, self.lock):
+            fcntl.flock(each, fcntl.LOCK_EX)
         for number, job in enumerate(jobs):
             disk.write_whole(self.folder(number) / JOB, json.dumps(job).encode())
         disk.write_whole(self.path / "draft.json", json.dumps(draft.plain()).encode(), durable=True)
         self.draft = draft
+        if submission:
+            submission.save(self.path)
+
+    def take_over(self) -> bool:
+        """Hold the lock of a run on Slurm, unless another process does."""
+        self.lock = (self.path / "lock").open("ab")
+        try:
+            fcntl.flock(self.lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            self.lock.close()
+        return not self.lock.closed
 
     def alive(self) -> bool:
-        return disk.is_locked(self.path / "lock")
+        """Whether a trial may still give a result. Jobs on a Slurm that does not answer may."""
+        if disk.is_locked(self.path / "lock"):
+            return True
+        with contextlib.suppress(FileNotFoundError):  # it has just been committed
+            if submission := self.submission:
+                numbers = range(len(self.jobs))
+                unsure = not all(map(self._ended_by_itself, numbers))
+                if unsure and (submission.cluster in _silent or not self.ask_slurm(_GLANCE)):
+                    _silent.add(submission.cluster)
+                    messages.say_once(self.unanswered)
+                return not all(map(self.over, numbers))
+        return False
+
+    def outwait(self) -> None:
+        """If ara was killed just now, wait for its supervisors, or its finished trials would be run again."""
+        deadline = time.monotonic() + _WINDING_DOWN
+        while disk.is_locked(self.path / "lock") and not (disk.is_locked(self.path / "owner") or self.submission):
+            if time.monotonic() > deadline:
+                return
+            time.sleep(0.02)
+
+    @property
+    def submission(self) -> Submission | None:
+        return Submission.load(self.path)
+
+    @property
+    def unanswered(self) -> str:
+        return (
+            f"The Slurm that has a run of {self.path.parent.name} does not answer, so the run counts as under way.\n"
+            f"If its jobs are gone for good, delete {os.path.relpath(self.path / SUBMISSION)}"
+        )
+
+    def ask_slurm(self, patience: float) -> bool:
+        """Bring `tasks` up to date. Returns whether Slurm answered."""
+        submission = self.submission
+        self.tasks = (submission.tasks(len(self.jobs), patience) if submission else [Task()] * len(self.jobs)) or []
+        return bool(self.tasks)
+
+    def over(self, number: int) -> bool:
+        """Whether a trial on Slurm is. Of one that was stopped, Slurm is about to say why."""
+        if not self.tasks:
+            return bool(self.ended(number))
+        return bool(self.tasks[number].ending) or self._ended_by_itself(number)
+
+    @property
+    def snapshot(self) -> Path | None:
+        """The checkout that the trials run in, if they have one."""
+        with contextlib.suppress(FileNotFoundError):
+            parents = Path(self.jobs[0]["cwd"]).parents if self.jobs else ()
+            return next((each for each in parents if each.parent == self.project.local / "snapshots"), None)
+        return None
+
+    def tidy(self) -> None:
+        """Remove what the ara that began the run would have: its checkout, and processes that lost their supervisor."""
+        with contextlib.suppress(FileNotFoundError):
+            for folder in map(self.folder, range(len(self.jobs))):
+                if (folder / RESERVE).exists():  # which a supervisor removes once it has ended them all
+                    end_marked(str(folder))
+        if self.snapshot:
+            shutil.rmtree(self.snapshot, ignore_errors=True)
 
     def folder(self, number: int) -> Path:
         return self.path / str(number)
@@ -79,8 +162,12 @@ class Journal:
     def trial(self, number: int) -> Trial | None:
         """A trial that is over, or None if it never started."""
         if number not in self._trials:
+            files = os.listdir(self.folder(number))  # listing also makes NFS look again for what a node wrote
             ended = self.ended(number)
-            if not ended and not (self.folder(number) / STARTED).exists():
+            if self.tasks and not self._ended_by_itself(number) and (why := self.tasks[number].ending):
+                sent = (submission := self.submission) and submission.job_id
+                ended = (ended or Ended()) | why if sent or self.tasks[number] != Task() else ended
+            if not ended and STARTED not in files:
                 return None
             self._trials[number] = self._collect(number, ended or {"ending": "interrupted"})
         return self._trials[number]
@@ -96,17 +183,25 @@ class Journal:
             return None
         if (numbers and not trials) or (refused and not any(trial.ending == "finished" for trial in trials)):
             return None
-        return draft.model_copy(update={"trials": trials, "outputs": sorted(created)})
+        return draft.model_copy(update={"trials": trials, "outputs": sorted(created), "machine": self._machine()})
 
     def discard(self) -> None:
         """Remove the folder in one step, so that no part of it can be taken for a run."""
-        doomed = self.path.with_name(f".{self.path.name}")
-        shutil.rmtree(doomed, ignore_errors=True)
         with contextlib.suppress(FileNotFoundError):
-            self.path.rename(doomed)
-        shutil.rmtree(doomed, ignore_errors=True)
+            self.path.rename(self.path.with_name(f".{os.urandom(6).hex()}"))
+        for doomed in list(self.path.parent.glob(".*")):  # also those of an ara that was killed here
+            shutil.rmtree(doomed, ignore_errors=True)
         with contextlib.suppress(OSError):
             self.path.parent.rmdir()
+
+    def _ended_by_itself(self, number: int) -> bool:
+        return (self.ended(number) or {}).get("ending", "interrupted") != "interrupted"
+
+    def _machine(self) -> Machine | None:
+        """The draft's, with the hardware of the nodes if the trials ran on a cluster."""
+        nodes = [node for number in range(len(self.jobs)) if (node := load_cache(self.folder(number) / MACHINE))]
+        parts = {key: ", ".join(sorted({each[key] for each in nodes} - {""})) for node in nodes[:1] for key in node}
+        return self.draft.machine and self.draft.machine.model_copy(update=parts)
 
     def _collect(self, number: int, ended: Ended) -> Trial:
         job, folder = self.jobs[number], self.folder(number)

@@ -5,21 +5,13 @@ import os
 import selectors
 import signal
 import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Protocol
 
-from ara_cli.runner.job import STARTED
+from ara_cli import messages
 from ara_cli.runner.journal import Journal
-from ara_cli.runner.process import end_group
-
-# -I -S: neither the user's PYTHONPATH nor site-packages, which keeps it quick and out of the experiment's way.
-_SUPERVISOR = (
-    "import os, sys; sys.path.append(sys.argv[1]); from ara_cli.runner.supervisor import supervise; "
-    "supervise(sys.argv[2], 0); os._exit(0)"
-)
+from ara_cli.runner.supervision import reap, start_supervisor
 
 
 class Watcher(Protocol):
@@ -58,46 +50,20 @@ def run_here(journal: Journal, at_once: int, gpus: Sequence[str], watcher: Watch
     lifeline, keepalive = os.pipe()
     with selectors.DefaultSelector() as selector, open(lifeline, "rb") as watched, open(keepalive, "wb") as held:
         while running or (todo and going):
-            while todo and going and len(running) < at_once:
+            while todo and going and not stop.signal and len(running) < at_once:
                 number, busy = todo.pop(0), [gpu for _, gpu in running.values()]
                 gpu = min(gpus, key=busy.count) if len(gpus) > 1 and at_once > 1 else None
-                process = subprocess.Popen(
-                    [
-                        sys.executable,
-                        "-I",
-                        "-S",
-                        "-c",
-                        _SUPERVISOR,
-                        str(Path(__file__).parents[2]),
-                        journal.folder(number),
-                    ],
-                    env=os.environ | ({"CUDA_VISIBLE_DEVICES": gpu} if gpu else {}),
-                    stdin=watched,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.STDOUT,
-                    pass_fds=[journal.lock.fileno()],
-                    start_new_session=True,
-                )
+                env = {"CUDA_VISIBLE_DEVICES": gpu} if gpu else {}
+                process = start_supervisor(journal.folder(number), watched.fileno(), env, [journal.lock.fileno()])
                 assert process.stdout
                 running[number] = process, gpu
                 selector.register(process.stdout, selectors.EVENT_READ, number)
             for key, _ in selector.select(0.2):
                 selector.unregister(key.fileobj)
-                _reap(journal, key.data, running.pop(key.data)[0])
+                if trouble := reap(journal.folder(key.data), running.pop(key.data)[0]):
+                    messages.say(trouble)
                 going &= watcher.ended(key.data)
             if stop.signal or not going:
                 going = False
                 held.close()
             watcher.tick(list(running))
-
-
-def _reap(journal: Journal, number: int, supervisor: subprocess.Popen[bytes]) -> None:
-    said, _ = supervisor.communicate()
-    if not supervisor.returncode:
-        return
-    with contextlib.suppress(OSError):
-        end_group(int((journal.folder(number) / STARTED).read_bytes()))
-    if said:
-        from ara_cli import messages
-
-        messages.say(f"A trial's result could not be saved: {said.decode(errors='replace').splitlines()[-1]}")

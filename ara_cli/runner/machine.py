@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -72,27 +73,30 @@ def gpus() -> dict[str, str]:
             listing = subprocess.run(
                 ["nvidia-smi", "-L"], capture_output=True, text=True, timeout=10, check=True
             ).stdout
-    found = dict(re.findall(r"(?m)^GPU (\d+): (.*?) \(UUID", listing))
+    found = re.findall(r"(?m)^GPU (\d+): (.*?) \(UUID: ([^)]*)", listing)
     if visible is None:
-        return found
-    return {each: found.get(each, "") for each in visible.replace(" ", "").split(",") if each and each != "-1"}
+        return {index: model for index, model, _ in found}
+    # CUDA stops at the first entry that is no device, and takes the start of a UUID for it.
+    names = takewhile(re.compile(r"\d+|(GPU|MIG)-.+").fullmatch, visible.replace(" ", "").split(","))
+    return {
+        name: next((model for index, model, uuid in found if name == index or uuid.startswith(name)), "")
+        for name in names
+    }
 
 
-def describe(python: Python, imported: Iterable[str], threads: int, *, with_gpu: bool) -> Machine:
-    """The machine for a record: models and versions, and no name of a host, user or path."""
+def hardware(*, with_gpu: bool) -> dict[str, str]:
+    """The part of a record's machine that differs between the nodes of a cluster."""
+    system, models = os.uname(), filter(None, gpus().values() if with_gpu else ())
+    return {"system": f"{system.sysname} {system.machine}", "cpu": _cpu(), "gpu": ", ".join(sorted(set(models)))}
+
+
+def describe(python: Python, imported: Iterable[str], threads: int, parts: Mapping[str, str]) -> Machine:
+    """The machine for a record: models and versions, and no name of a host, user or path. `parts` is `hardware`."""
     wanted = {_DISTRIBUTIONS.get(name.lower(), name.lower()) for name in imported}
     folders = (name for site in reversed(python.sites) if site.is_dir() for name in os.listdir(site))
     installed = (name.removesuffix(".dist-info").partition("-") for name in folders if name.endswith(".dist-info"))
     packages = {name.lower().replace("_", "-"): version for name, _, version in installed if name.lower() in wanted}
-    system = os.uname()
-    return Machine(
-        system=f"{system.sysname} {system.machine}",
-        cpu=_cpu(),
-        gpu=", ".join(sorted(set(filter(None, gpus().values())))) if with_gpu else "",
-        threads=threads,
-        python=python.version,
-        packages=dict(sorted(packages.items())),
-    )
+    return Machine(**parts, threads=threads, python=python.version, packages=dict(sorted(packages.items())))
 
 
 def _cpu() -> str:

@@ -7,10 +7,11 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, NamedTuple
 
+MARK = "ARA_TRIAL"  # in the environment of all that a trial starts, so that it can be found without its supervisor
 _GRACE = 2.0  # seconds between SIGTERM and SIGKILL
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 
@@ -26,7 +27,7 @@ class Watch:
     """Wakes when a child ends, when this process is told to stop, or when the other end of `lifeline` is gone."""
 
     def __init__(self, lifeline: int | None) -> None:
-        self.lifeline, self.stopped = lifeline, False
+        self.lifeline, self.stopped, self.signalled = lifeline, False, False
         self._signals, wake = os.pipe()
         os.set_blocking(wake, False)
         signal.set_wakeup_fd(wake)
@@ -36,8 +37,8 @@ class Watch:
     def wait(self, seconds: float | None) -> None:
         watched = [self._signals] if self.stopped or self.lifeline is None else [self._signals, self.lifeline]
         for ready in select.select(watched, [], [], seconds and min(max(seconds, 0), 3600))[0]:
-            if ready == self.lifeline or set(os.read(ready, 4096)) != {signal.SIGCHLD}:
-                self.stopped = True
+            self.signalled |= ready == self._signals and set(os.read(ready, 4096)) != {signal.SIGCHLD}
+            self.stopped |= self.signalled or ready == self.lifeline
 
 
 def run(
@@ -64,7 +65,9 @@ def run(
     try:
         started(child.pid)
         deadline, stopped = began + timeout if timeout else None, ""
-        while not (found := os.wait4(child.pid, os.WNOHANG))[0]:
+        while (found := os.wait4(-1, os.WNOHANG))[0] != child.pid:
+            if found[0]:  # an adopted orphan: a script that waits for its end would wait for ever on a zombie
+                continue
             overdue = deadline is not None and time.monotonic() >= deadline
             if overdue and stopped:
                 end_group(child.pid)
@@ -77,12 +80,26 @@ def run(
     finally:
         end_group(child.pid)
         _end_orphans()
+    # Slurm, or a shutdown, signals the trial too, and a script that traps that may exit 0 with a half-trained result.
+    time.sleep(0.2 if "SLURM_JOB_ID" in env else 0)
+    watch.wait(0)
+    stopped = stopped or ("interrupted" if watch.signalled else "")
     return Exit(child.returncode, stopped, seconds, found[2].ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def end_group(leader: int, how: int = signal.SIGKILL) -> None:
     with contextlib.suppress(ProcessLookupError, PermissionError):
         os.killpg(leader, how)
+
+
+def end_marked(mark: str) -> None:
+    """On Linux, kill each process that was started with this value of `MARK`, whatever its parent is by now."""
+    wanted, deadline, found = os.fsencode(f"{MARK}={mark}"), time.monotonic() + _GRACE, True
+    while found and time.monotonic() < deadline:  # one may fork while the others are killed
+        found = False
+        for pid, environment in _processes("environ"):
+            if wanted in environment.split(b"\0"):
+                found |= _kill(pid)
 
 
 def _adopt_orphans() -> Callable[[], None] | None:
@@ -105,8 +122,21 @@ def _end_orphans() -> None:
         while time.monotonic() < deadline:
             if os.waitpid(-1, os.WNOHANG)[0]:
                 continue
-            for stat in Path("/proc").glob("[0-9]*/stat"):
-                with contextlib.suppress(OSError):
-                    if int(stat.read_bytes().rpartition(b")")[2].split()[1]) == os.getpid():
-                        os.kill(int(stat.parent.name), signal.SIGKILL)
+            for pid, stat in _processes("stat"):
+                if stat.rpartition(b")")[2].split()[1:2] == [b"%d" % os.getpid()]:
+                    _kill(pid)
             time.sleep(0.005)
+
+
+def _processes(fact: str) -> Iterator[tuple[int, bytes]]:
+    """Each process with one of its files in /proc. Any of them may end while this reads."""
+    for pid in filter(str.isdigit, os.listdir("/proc") if sys.platform == "linux" else ()):
+        with contextlib.suppress(OSError):
+            yield int(pid), Path("/proc", pid, fact).read_bytes()
+
+
+def _kill(pid: int) -> bool:
+    with contextlib.suppress(OSError):
+        os.kill(pid, signal.SIGKILL)
+        return True
+    return False

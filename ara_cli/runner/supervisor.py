@@ -14,12 +14,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ara_cli.runner import process
-from ara_cli.runner.job import ENDED, JOB, METRICS, STARTED, Ended, Job
+from ara_cli.runner.job import ENDED, FULL, JOB, METRICS, RESERVE, STARTED, Ended, Job
 from ara_cli.schema.limits import METRICS_BYTES
 from ara_cli.store import disk
 
 _SIDE_FILES = ("findings.json", "environment.json", "refusal.txt")
 _SIDE_BYTES = 100_000
+_RESERVE_BYTES = 64_000  # held during the trial, so that its result can be saved even if it fills the disk
 _TOO_LARGE = f"is over the limit of {METRICS_BYTES // 10**6} MB; write bulky data to another file"
 
 
@@ -72,6 +73,7 @@ def _run(job: Job, home: Path, watch: process.Watch) -> Ended:
     local = Path(job["local"])
     (local / "out").mkdir(parents=True, exist_ok=True)
     (local / "params.json").write_text(json.dumps(job["params"]))
+    (home / RESERVE).write_bytes(os.urandom(_RESERVE_BYTES))
     from_stdout = job["metrics"] == "stdout"
     before = {} if from_stdout else {path: (disk.signature(path), _table(path)) for path in _matches(job["metrics"])}
 
@@ -84,13 +86,14 @@ def _run(job: Job, home: Path, watch: process.Watch) -> Ended:
     ):
         try:
             output = (out if from_stdout else log, log)
-            found = process.run(
-                job["argv"], job["cwd"], os.environ | job["env"], output, job["timeout"], watch, started
-            )
+            env = os.environ | job["env"] | {process.MARK: str(home)}
+            found = process.run(job["argv"], job["cwd"], env, output, job["timeout"], watch, started)
         except OSError as error:
             log.write(f"{error}\n".encode())
             return {"ending": "crashed", "detail": f"it could not be started: {error.strerror}"}
 
+    full = _is_full(local)
+    (home / RESERVE).unlink(missing_ok=True)
     ended: Ended = {
         "ending": found.stopped or ("crashed" if found.status else "finished"),
         "exit_status": found.status,
@@ -109,7 +112,10 @@ def _run(job: Job, home: Path, watch: process.Watch) -> Ended:
     if found.stopped == "timed out":
         ended["detail"] = f"after {job['timeout']:g} s"
     elif ended["ending"] == "crashed":
-        ended["detail"] = _why_crashed(found.status, log_tail(local))
+        ended["detail"] = _why_crashed(found.status, log_tail(local)) + "; the disk was full" * full
+    elif ended["ending"] == "finished" and full and (from_stdout or _is_table(job["metrics"])):
+        # The last lines may never have been written, and earlier ones would stand in for them.
+        ended |= {"ending": "no metrics", "detail": "the disk was full"}
     elif ended["ending"] == "finished":
         try:
             ended["suffix"], data = (
@@ -135,10 +141,24 @@ def _matches(pattern: str) -> list[str]:
     return [path for path in glob.glob(pattern, recursive=True) if disk.kind(path) == "file"]
 
 
+def _is_full(folder: Path) -> bool:
+    """Asked by writing, since a quota shows in no count of free blocks."""
+    probe = folder / ".space"
+    try:
+        disk.write_whole(probe, os.urandom(4096))
+        probe.unlink()
+    except OSError as error:
+        return error.errno in FULL
+    return False
+
+
+def _is_table(path: str) -> bool:
+    return path.lower().endswith((".csv", ".tsv", ".jsonl", ".ndjson"))
+
+
 def _table(path: str) -> bytes:
     """What a file of rows holds before the trial, since a script may append to it."""
-    rows = path.lower().endswith((".csv", ".tsv", ".jsonl", ".ndjson")) and os.path.getsize(path) <= METRICS_BYTES
-    return Path(path).read_bytes() if rows else b""
+    return Path(path).read_bytes() if _is_table(path) and os.path.getsize(path) <= METRICS_BYTES else b""
 
 
 def _fresh(job: Job, before: dict[str, tuple[str, bytes]]) -> tuple[str, bytes]:

@@ -127,6 +127,27 @@ class Scope(Section):
     out: Texts = []
 
 
+def _like(pattern: str, example: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f"cannot be {text[:40]!r}. Write it as Slurm does, as in {example}.")
+        return text
+
+    return AfterValidator(check)
+
+
+class Slurm(Section):
+    """What each trial asks for under `--slurm`. It is in neither the experiment hash nor the goalposts."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    partition: Annotated[str, _like(r"[\w.,+-]+", "gpu")] | None = None
+    gpus: Annotated[str, _like(r"([\w.-]+:)?\d+", "1 or a100:2")] | None = None
+    cpus: int | None = Field(default=None, ge=1)
+    time: Annotated[str, _like(r"(\d+-)?\d+(:\d+){0,2}", "90 (minutes), 4:00:00 or 2-00:00:00")] | None = None
+    memory: Annotated[str, _like(r"(?i)\d+([KMGT]B?)?", "16G")] | None = None
+
+
 class Run(Section):
     """How the experiment is launched."""
 
@@ -145,6 +166,7 @@ class Run(Section):
     labels: Texts = []
     jobs: int | None = Field(default=None, ge=1)
     timeout: float | None = Field(default=None, gt=0, allow_inf_nan=False, description="Seconds a trial.")
+    slurm: Slurm = Field(default_factory=Slurm)
 
     @field_validator("command")
     @classmethod
@@ -284,6 +306,8 @@ class Claim(Section):
                 changes = {one: None, other: None} | changes
         for key in changes.keys() & {"params", "inputs", "env"}:
             changes[key] = getattr(self.run, key) | changes[key]
+        if "slurm" in changes:
+            changes["slurm"] = self.run.slurm.model_copy(update=changes["slurm"])
         if "arms" in changes:
             arms = changes["arms"].items()
             changes["arms"] = self.run.arms | {arm: self.run.arms.get(arm, {}) | params for arm, params in arms}
