@@ -8,7 +8,7 @@ falsified_if: >-
   it on one of the three shifts; or the kernel finds under 90% on one of them.
 scope:
   in:
-    - exact search in generated heaps of 31 nodes, where a pattern is just what a one-hop kernel sees
+    - exact search in generated heaps of 15 nodes, where a pattern is just what a one-hop kernel sees
     - small models with the same number of updates
     - mirrored trees without the conjugate, which would carry any model over exactly
     - two-hop patterns found by adding three one-hop searches, for every arm alike
@@ -20,15 +20,16 @@ depends_on: [M0-KERNEL-C01]
 run:
   probe: treeheap.probes.kernel_transfer
   params:
-    depth: 4
+    depth: 3
     bits: 3
     train_sizes: [128, 1024, 8192]
     test_size: 500
-    parameters: 8000
-    transformer_width: 24
-    steps: 800
+    parameters: 6000
+    transformer_width: 32
+    steps: 1500
     batch: 32
-    rates: {kernel: 0.01, mlp: 0.01, transformer: 0.01}
+    # Each arm's best of 0.001, 0.003 and 0.01, on seed 100.
+    rates: {kernel: 0.003, mlp: 0.003, transformer: 0.003}
   seeds: [0, 1, 2]
   labels: [pilot]
 gates:
@@ -40,6 +41,8 @@ gates:
   two_hop_patterns: kernel.two_hop_accuracy - max(mlp.two_hop_accuracy, transformer.two_hop_accuracy) >= 0.05
 validity:
   task_learnt: max(kernel.accuracy, mlp.accuracy, transformer.accuracy) >= 0.90
+  # Matching the pattern's top node alone scores about 0.7. A baseline that stalls there is no opponent.
+  baselines_learnt: min(mlp.train_accuracy, transformer.train_accuracy) >= 0.80
   sizes_match: >-
     max(kernel.parameters, mlp.parameters, transformer.parameters)
     <= 1.08 * min(kernel.parameters, mlp.parameters, transformer.parameters)

@@ -13,7 +13,9 @@ scope:
     - one insertion into a generated search tree; training addresses to depth 3, unseen ones at depths 4 and 5
     - clean features only, which are the key, the keys of a node and its children, is-leaf and depth
     - routers that are taught the right address, and an exact Plus; only the router learns
+    - small models with the same number of updates
   out:
+    - larger or longer-trained encoders
     - a route learnt from the write's error alone
     - sequences of soft writes, deletion and rebalancing
     - language
@@ -24,12 +26,13 @@ run:
     keys: 64
     train_depth: 3
     unseen_depth: 5
-    train_sizes: [64, 512, 4096]
+    train_sizes: [16, 128, 1024, 8192]
     test_size: 1000
     parameters: 8000
     steps: 800
     batch: 32
-    rates: {naive_encoder: 0.01, naive_kernel: 0.01, encoder: 0.01, stepwise: 0.01, kernel: 0.01}
+    # Each arm's best of 0.003, 0.01 and 0.03, on seed 100.
+    rates: {naive_encoder: 0.03, naive_kernel: 0.03, encoder: 0.03, stepwise: 0.01, kernel: 0.03}
   seeds: [0, 1, 2]
   labels: [pilot]
 gates:

@@ -3,7 +3,9 @@ title: A kernel reads local syntax
 statement: >-
   From up to 1,000 dependency trees, a kernel learns which heads govern a subject, an object and a modifier better than
   flat models of matched size that get the same edges, and better than itself on shuffled trees.
-falsified_if: Its macro F1 is under 0.01 above the better of a GRU and a Transformer, or under 0.05 above its own on shuffled trees.
+falsified_if: >-
+  Its macro F1 is less than 0.01 above the better of a GRU and a Transformer, or less than 0.05 above its own on
+  shuffled trees.
 scope:
   in:
     - given part-of-speech tags and given unlabelled edges, made binary by first child and next sibling
@@ -25,10 +27,11 @@ run:
     layers: 3
     parameters: 12000
     transformer_width: 24
-    decay: 0.5
+    decay: 0.25 # Collins–Duffy's best of 0.1, 0.25 and 0.5, chosen like the rates
     steps: 500
     batch: 32
-    rates: {kernel: 0.01, shuffled: 0.01, gru: 0.01, transformer: 0.01}
+    # Each arm's best of 0.003, 0.01 and 0.03, on seed 100 and the English EWT trees.
+    rates: {kernel: 0.03, shuffled: 0.03, gru: 0.01, transformer: 0.01}
   inputs: {data: null}
   seeds: [0, 1, 2, 3, 4]
   labels: [pilot]

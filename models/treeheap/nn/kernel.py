@@ -18,9 +18,10 @@ from treeheap.nn.heaps import Heaps
 def mlp(inputs: int, hidden: int, outputs: int, layers: int = 1) -> nn.Sequential:
     """A perceptron with `layers` hidden layers; with none it is linear."""
     modules: list[nn.Module] = []
-    for width in [inputs, *[hidden] * layers][:-1]:
-        modules += [nn.Linear(width, hidden), nn.ReLU()]
-    return nn.Sequential(*modules, nn.Linear(hidden if layers else inputs, outputs))
+    for _ in range(layers):
+        modules += [nn.Linear(inputs, hidden), nn.ReLU()]
+        inputs = hidden
+    return nn.Sequential(*modules, nn.Linear(inputs, outputs))
 
 
 def at_every_node(heaps: Heaps, vectors: Tensor) -> Tensor:
@@ -61,7 +62,9 @@ class Kernel(nn.Module):
     def swapped(self) -> Kernel:
         """A copy with its left and right weights exchanged. It computes the same as `Conjugate(self)`."""
         other, size = deepcopy(self), heap_size(self.hops)
-        weights = other.get_parameter("net.0.weight")[:, : size * (self.widths[0] + 1)].unflatten(1, (size, -1))
+        weights = other.get_parameter("net.0.weight")[:, : size * (self.widths[0] + 1)].view(
+            -1, size, self.widths[0] + 1
+        )
         weights.copy_(weights[:, [mirror_index(i) for i in range(size)]])
         return other
 

@@ -29,7 +29,8 @@ class Insertions(NamedTuple):
 def draw(count: int, keys: int, depths: range, rng: random.Random, device: torch.device) -> Insertions:
     """Examples whose right address has one of the depths. No node is on the last level, so every key has a slot."""
     size, inner = heap_size(depths[-1]), heap_size(depths[-1] - 1)
-    heaps, items, addresses = [], [], []
+    heaps: list[list[tuple[float, float]]] = []
+    items, addresses = [], []
     while len(heaps) < count:
         new, *others = rng.sample(range(keys), rng.randint(2, min(keys, size)))
         tree: dict[int, int] = {}

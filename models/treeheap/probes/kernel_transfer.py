@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ara_cli import probe
-from treeheap.algebra.address import children, depth, heap_size, path_of
+from treeheap.algebra.address import depth, heap_size, parent, path_of
 from treeheap.nn.heaps import Heaps
 from treeheap.nn.kernel import Kernel, at_every_node, mlp
 from treeheap.probes.kernel_contest import FlatTransformer, fit, matched
@@ -30,20 +30,21 @@ class WholeHeap(nn.Module):
 
 
 class Attention(nn.Module):
-    """A Transformer with a token for each node: its symbol, the query, and its path.
+    """A Transformer with a token for each node: its symbol, the query, its address and its parent's address.
 
-    The path is written last step first, so that a child's code is its parent's, shifted: one linear map finds the
-    children at every address.
+    With both addresses, one dot product finds the children anywhere. With its own alone, a Transformer of this size
+    stalls at matching the pattern's top node.
     """
 
-    paths: Tensor  # [N, 2·depth]
+    paths: Tensor  # [N, 2·(depth + 1)]
 
     def __init__(self, size: int, bits: int, width: int, hidden: int) -> None:
         super().__init__()
-        padded = [path_of(index)[::-1].ljust(depth(size - 1)) for index in range(size)]
-        codes = [[float(step == side) for step in path for side in "LR"] for path in padded]
-        self.register_buffer("paths", torch.tensor(codes))
-        self.net = FlatTransformer(4 * bits + self.paths.shape[1], width, hidden, 1)
+        deepest, step = depth(size - 1), {"L": 2.0, "R": -2.0, " ": 0.0}
+        codes = [[step[side] for side in path_of(i)[::-1].ljust(deepest)] for i in range(size)]
+        codes = [[*code, 2 * (depth(i) - deepest + 1)] for i, code in enumerate(codes)]
+        self.register_buffer("paths", torch.tensor([code + codes[i and parent(i)] for i, code in enumerate(codes)]))
+        self.net = FlatTransformer(4 * bits + self.paths.shape[1], width, hidden, 1, layers=1, heads=4)
 
     def forward(self, heaps: Heaps, query: Tensor) -> Tensor:
         tokens = [heaps.values, at_every_node(heaps, query), self.paths.expand(len(query), -1, -1)]
@@ -61,21 +62,19 @@ def two_hop_accuracy(model: nn.Module, searches: Searches) -> float:
 
 
 def main() -> None:
-    """Train each arm on ever more searches; test the last model on the three shifts."""
+    """Train each arm on ever more searches; test on the three shifts, one at a time."""
     trial = probe.trial()
     params, device = trial.params, start(trial)
     deepest, bits, sizes = params["depth"], params["bits"], sorted(params["train_sizes"])
     if deepest < 3:
         probe.refuse(f"The param depth is {deepest}, which leaves no address to hold out. Set it to 3 or more.")
-    size, inner = heap_size(deepest), range(heap_size(deepest - 1))
-    # The held-out addresses are their own mirror image, so that each test changes one thing only.
+    size, inner, upper = heap_size(deepest), range(heap_size(deepest - 1)), range(heap_size(deepest - 2))
     unseen = [i for i in inner if depth(i) == deepest - 1 and path_of(i)[:2] in ("LR", "RL")]
     seen = [i for i in inner if i not in unseen]
-    upper = [i for i in seen if set(children(i)) <= set(seen)]
 
     tests = partial(draw, params["test_size"], deepest, bits, device=device)
-    test, elsewhere, two_hop = tests(seen, seen), tests(unseen, inner), tests(upper, upper, hops=2)
-    train = draw(sizes[-1], deepest, bits, seen, seen, device)
+    test, elsewhere, two_hop = tests(inner, inner), tests(unseen, inner), tests(upper, upper, hops=2)
+    train, partly = (draw(sizes[-1], deepest, bits, among, among, device) for among in (inner, seen))
     probe.label("synthetic data")
     probe.overlap(train.items(), test.items(), "test searches")
 
@@ -84,20 +83,23 @@ def main() -> None:
         "mlp": partial(WholeHeap, size, bits),
         "transformer": partial(Attention, size, bits, params["transformer_width"]),
     }
+
+    def trained(name: str, searches: Searches, count: int) -> nn.Module:
+        model = matched(arms[name], params["parameters"], trial.seed).to(device)
+        fit(trial, name, model, partial(searches.loss, model), count, quiet=searches is partly or count < sizes[-1])
+        return model
+
     metrics = {}
-    for name, build in arms.items():
-        ladder = []
-        for count in sizes:
-            model = matched(build, params["parameters"], trial.seed).to(device)
-            fit(trial, name, model, partial(train.loss, model), count, quiet=count < sizes[-1])
-            ladder.append(test.accuracy(model))
+    for name in arms:
+        models = [trained(name, train, count) for count in sizes]
+        model, ladder = models[-1], [test.accuracy(each) for each in models]
         metrics[name] = {
             "parameters": count_parameters(model),
             "train_accuracy": train.accuracy(model),
             "accuracy": ladder[-1],
             "accuracy_by_train_size": ladder,
             "sample_efficiency": fmean(ladder),
-            "unseen_address_accuracy": elsewhere.accuracy(model),
+            "unseen_address_accuracy": elsewhere.accuracy(trained(name, partly, sizes[-1])),
             "mirrored_accuracy": test.mirrored().accuracy(model),
             "two_hop_accuracy": two_hop_accuracy(model, two_hop),
         }

@@ -16,7 +16,7 @@ from treeheap.algebra.address import heap_size, mirror_index
 from treeheap.nn.heaps import Heaps
 from treeheap.nn.kernel_kinds import choose
 
-ROUNDS, DRAWN = 200, 4096  # of heaps that are drawn in search of fit examples
+ROUNDS, DRAWN = 200, 4096  # heaps are drawn DRAWN at a time, and those that make no fair search are dropped
 
 
 class Searches(NamedTuple):
@@ -75,7 +75,7 @@ def draw(
     kept_symbols, kept_targets = [], []
     for _ in range(ROUNDS):
         symbols = torch.randint(1 << bits, (DRAWN, size))
-        symbols[:, 1:] = symbols[:, 1:].unflatten(1, (-1, 2)).sort().values.flatten(1)
+        symbols[:, 1:] = symbols[:, 1:].view(DRAWN, -1, 2).sort().values.flatten(1)
         target = torch.tensor(targets)[torch.randint(len(targets), (DRAWN,))]
         patches = Heaps.from_array(symbols[..., None].float()).patches(hops)[..., 0]  # [DRAWN, N, 2^(hops+1) − 1]
         equal = patches[:, among] == patches[torch.arange(DRAWN), target][:, None]

@@ -25,13 +25,10 @@ STATE = 8  # the numbers that Plus writes
 
 def describe(name: str, seed: int) -> tuple[Tensor, Tensor]:
     """What K and Plus see of each key and candidate address: [8, 4, features] and [8, 4, 10]."""
-    key, parent, root_side, child_side = torch.broadcast_tensors(
-        torch.tensor(KEYS)[:, None] / SCALE,
-        torch.tensor(PARENTS) / SCALE,
-        torch.tensor(ROOT_SIDES).float(),
-        torch.tensor(CHILD_SIDES).float(),
-    )
-    one, diff, root_diff = torch.ones_like(key), key - parent, key - ROOT / SCALE
+    one = torch.ones(len(KEYS), 4)
+    key, parent = one * torch.tensor(KEYS)[:, None] / SCALE, one * torch.tensor(PARENTS) / SCALE
+    root_side, child_side = one * torch.tensor(ROOT_SIDES), one * torch.tensor(CHILD_SIDES)
+    diff, root_diff = key - parent, key - ROOT / SCALE
     raw = [one, key, parent, diff, root_diff, root_side, child_side, one * DEPTH]
     no_alignment = [*raw, diff.abs(), key * child_side]
     alignments = [root_diff * root_side, diff * child_side]

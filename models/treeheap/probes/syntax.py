@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 import torch
@@ -108,7 +109,9 @@ def usable_trees(trial: probe.Trial) -> tuple[list[Tree], list[Tree]]:
     train, test = ([tree for tree in part if len(tree.words) <= limit] for part in (trees.train, trees.test))
     if len(train) + len(test) < len(trees.train) + len(trees.test):
         probe.note(f"Sentences of more than {limit} words were left out.")
-    probe.overlap(*([(tree.tags, tree.heads) for tree in part] for part in (train, test)), "tagged test trees")
+    # The split keeps the sentences apart, but no model sees the words.
+    tagged = attrgetter("tags", "heads")
+    probe.overlap(map(tagged, train), map(tagged, test), "test trees, as tags and edges,")
     return train, test
 
 
