@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ara_cli import __version__
-from ara_cli.commands import annotate, audit, author, check, read, run, upkeep
+from ara_cli.commands import annotate, audit, author, check, read, report, run, upkeep
 from ara_cli.errors import AraError
 
 app = typer.Typer(
@@ -46,6 +46,7 @@ for command in (
     annotate.record,
     annotate.keep,
     annotate.retract,
+    report.report,
     check.verify,
     check.reproduce,
     upkeep.commit,

@@ -1,0 +1,122 @@
+"""Checks on the shared files in `evidence/`. `ara status --check` imports this, so it stays light."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ara_cli.store.files import Files, digest_bytes
+from ara_cli.store.project import Project
+
+if TYPE_CHECKING:
+    from ara_cli.actions.ledger import Ledger
+
+PAGE, TREE = "README.md", "exploration_tree.yaml"
+is_plot = re.compile(r"plot-(margins|curves|levels|ablation)(-[0-9a-f]{8})?\.svg").fullmatch
+
+_NOTICE = "Written by ara report, which overwrites any edit. SHA-256 of the rest: "
+_STAMP = re.compile(rf"^(?:<!--|#) {re.escape(_NOTICE)}([0-9a-f]{{64}})(?: -->)?\n".encode(), re.M)
+_CONFLICT = re.compile(rb"^(<{7}|>{7})( |$)", re.M)
+_STATUS = r"[^*|\n]*\*\*([^*\n]*)\*\*"
+_VERDICT = re.compile(rf"\A# .*\n\s*> {_STATUS}")
+_ROW = re.compile(rf"^\| *\[`([^`\n]+)`\]\([^)\n]*\) *\|{_STATUS}", re.M)
+_FIX = "Rewrite the shared files: ara report"
+
+
+def stamped(name: str, data: bytes) -> bytes:
+    """A shared file with a checksum in its last line, which tells an edit from mere age."""
+    notice = _NOTICE + digest_bytes(data)
+    return data + (f"# {notice}\n" if name == TREE else f"<!-- {notice} -->\n").encode()
+
+
+def is_ours(data: bytes) -> bool:
+    return _NOTICE.encode() in data
+
+
+def read(path: Path) -> bytes | None:
+    """A shared file, whatever line ends the checkout gave it."""
+    try:
+        return Files().read(path).replace(b"\r\n", b"\n")
+    except OSError:
+        return None
+
+
+def shared_files(project: Project) -> dict[Path, bytes]:
+    """The files that lie where `ara report` writes."""
+    paths = [project.evidence / PAGE, project.evidence / TREE]
+    for folder in (project.evidence / name for name in Files().names(project.evidence)):
+        paths += [folder / name for name in Files().names(folder) if name == PAGE or is_plot(name)]
+    return {path: data for path in paths if (data := read(path)) is not None}
+
+
+def wrong_statuses(project: Project, statuses: Mapping[str, str]) -> list[str]:
+    """A message for each shared page that shows another status for one of these claims, or holds a conflict."""
+    index = project.evidence / PAGE
+    pages = {index: None, project.evidence / TREE: None} | {project.evidence / name / PAGE: name for name in statuses}
+    problems = []
+    for path, claim_id in pages.items():
+        data = read(path) or b""
+        if _CONFLICT.search(data):
+            problems.append(f"{project.name(path)} holds a merge conflict.")
+            continue
+        text = data.decode(errors="replace")
+        shown = _ROW.findall(text) if path == index else [(claim_id, status) for status in _VERDICT.findall(text)]
+        problems += [
+            f"{project.name(path)} shows {name} as {status}, but it is {statuses[name]}."
+            for name, status in shown
+            if statuses.get(name, status) != status
+        ]
+    return [*problems[:-1], f"{problems[-1]}\n{_FIX}"] if problems else []
+
+
+def check_pages(ledger: "Ledger") -> tuple[list[str], list[str]]:
+    """Findings: shared files that were edited or deleted, or have a broken link. Remarks: those that are outdated."""
+    from ara_cli.actions.report import render
+    from ara_cli.store.git import GitError, digests_at, last_commit
+
+    project = ledger.project
+    found, index = shared_files(project), project.evidence / PAGE
+    if not any(map(is_ours, found.values())):
+        try:
+            ever = project.in_git and last_commit(project, project.evidence / TREE)
+        except GitError:  # there is no commit yet
+            ever = None
+        if not ever:
+            return [], []
+    wanted = render(ledger).files
+    findings = [f"{project.name(path)} was deleted." for path in (index, project.evidence / TREE) if path not in found]
+    outdated = [path for path in wanted if path not in found]
+    committed = digests_at(project.top, outdated)[1] if project.in_git else {}
+    findings += [f"{project.name(path)} was deleted." for path in committed]
+    for path, data in found.items():
+        stamp = _STAMP.search(data)
+        if _CONFLICT.search(data):
+            findings.append(f"{project.name(path)} holds a merge conflict.")
+        elif stamp and stamp[1].decode() == digest_bytes(data[: stamp.start()] + data[stamp.end() :]):
+            outdated += [path] * (data != wanted.get(path))
+            findings += _broken_links(project, path, data, current=data == wanted.get(path))
+        elif path in wanted or is_ours(data):
+            findings.append(f"{project.name(path)} was edited by hand.")
+    names = sorted(project.name(path) for path in outdated if path not in committed)
+    listed = ", ".join(names[:5]) + f" and {len(names) - 5:,} more" * (len(names) > 5)
+    remarks = [f"Outdated, or rendered by another version of ara: {listed}. {_FIX}"] * bool(names)
+    return [f"{finding} {_FIX}" for finding in dict.fromkeys(findings)], remarks
+
+
+def _broken_links(project: Project, path: Path, data: bytes, current: bool) -> Iterator[str]:
+    """An outdated page may link to a claim file that has since been renamed; nothing in evidence/ goes that way."""
+    from urllib.parse import unquote
+
+    from markdown_it import MarkdownIt
+
+    tokens = (
+        MarkdownIt("gfm-like", {"linkify": False}).parse(data.decode(errors="replace")) if path.name == PAGE else []
+    )
+    for token in (child for block in tokens for child in block.children or ()):
+        if link := token.attrs.get("href") or token.attrs.get("src"):
+            target = Path(os.path.normpath(path.parent / unquote(str(link))))
+            if not os.path.exists(target) and (current or target.is_relative_to(project.evidence)):
+                shared = target.parent.parent == project.evidence or target.parent == project.evidence
+                name = project.name(target)
+                yield f"{name} was deleted." if shared else f"{project.name(path)} has a broken link to {name}."

@@ -1,0 +1,67 @@
+"""`ara report`."""
+
+from typing import TYPE_CHECKING
+
+import typer
+
+from ara_cli import messages
+from ara_cli.commands import common
+from ara_cli.errors import AraError
+
+if TYPE_CHECKING:
+    from ara_cli.actions.report import Report
+    from ara_cli.store.project import Project
+
+
+def report(json: common.Json = False) -> None:
+    """Rewrite and commit the pages, the plots and the exploration tree. This also settles a merge conflict in them."""
+    from dataclasses import asdict
+
+    from ara_cli.actions.report import report as write_report
+    from ara_cli.store.project import Project
+
+    result = write_report(Project.find())
+    if json:
+        common.print_json(asdict(result))
+    else:
+        print(_summary(result))
+    _warn(result)
+    raise typer.Exit(2 if result.problems else 0)
+
+
+def report_after(project: "Project") -> None:
+    """The report of `--report`. It speaks on standard error, and leaves the exit status to the verdict."""
+    from ara_cli.actions.report import report as write_report
+    from ara_cli.store.commit import under_way
+
+    if operation := under_way(project):
+        return messages.say(f"The shared pages were left alone, since {operation} is under way. Afterwards: ara report")
+    try:
+        result = write_report(project)
+    except AraError as error:
+        return messages.say(f"The shared pages are not committed: {error}")
+    messages.say(_summary(result))
+    return _warn(result)
+
+
+def _summary(result: "Report") -> str:
+    from ara_cli.views.words import count
+
+    done = f"{count(len(result.written), 'file')} written" + f", {len(result.removed):,} removed" * bool(result.removed)
+    if result.staged_for:
+        finish = "git commit" if result.staged_for == "a merge" else f"git {result.staged_for[2:]} --continue"
+        return (
+            f"The shared files are rewritten and staged, which settles any conflict in them.\n"
+            f"Now finish the {result.staged_for[2:]}: {finish}"
+        )
+    if result.commit:
+        return f"Commit {result.commit[:7]}: {done}. Start at evidence/README.md"
+    return f"Restored as committed: {done}." if result.written or result.removed else "The shared pages are up to date."
+
+
+def _warn(result: "Report") -> None:
+    if names := result.uncommitted:
+        listed = ", ".join(names[:5]) + f" and {len(names) - 5:,} more" * (len(names) > 5)
+        messages.say(f"The pages show claim files that are not committed as they are: {listed}. Commit them too.")
+    for problem in result.problems:
+        messages.say(problem)

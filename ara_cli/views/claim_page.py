@@ -1,0 +1,231 @@
+"""A claim's page, `evidence/<ID>/README.md`: what a reviewer needs, most important first."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ara_cli.judge.history import History
+from ara_cli.judge.standing import SettingStanding, Standing
+from ara_cli.schema.claim import SEEDS_AXIS, Claim
+from ara_cli.schema.record import MAIN, AuditRecord, LaunchRecord, Record, RunRecord
+from ara_cli.views import figures, mermaid, sections, trace, words
+from ara_cli.views import markdown as md
+from ara_cli.views.amendments import amendments
+from ara_cli.views.sections import Gallery
+
+_RECENT = 12
+
+
+@dataclass
+class Places:
+    """Where the things lie that pages link to."""
+
+    records: Mapping[str, str]  # the folder under evidence/ of each record that is committed
+    claim_files: Mapping[str, str]  # by id
+    dependencies: Mapping[str, Sequence[str]]
+    statuses: Mapping[str, str]
+
+    def record(self, record_id: str, here: str) -> str:
+        """A link to a record from the folder `here` of evidence/; from evidence/ itself if that is empty."""
+        label = md.code(record_id)
+        if not (folder := self.records.get(record_id)):
+            return f"{label} (not committed yet)"
+        return md.link(label, f"{'' if folder == here else '../' * bool(here) + folder + '/'}{record_id}/README.md")
+
+
+def claim_files(standing: Standing, places: Places) -> dict[str, bytes]:
+    """The page and its plots, by file name."""
+    claim, history, gallery = standing.claim, standing.history, Gallery()
+    rows = [row for row in standing.settings if row.judgement]
+    judged = {row.setting.name: row.judgement for row in rows if row.judgement}
+    named = [row.setting.key for row in rows] != [MAIN]
+
+    def each_setting(heading: str, parts: Sequence[str], fold: bool = False) -> str:
+        titles = [f"### Setting {md.text(row.setting.name, 200)}" * named for row in rows]
+        shown = [md.section(title, part) for title, part in zip(titles, parts, strict=True) if part]
+        return md.section(heading, *([*shown[:1], md.folded("The other settings", *shown[1:])] if fold else shown))
+
+    claim_file = md.link(
+        md.code(f"claims/{places.claim_files[claim.id]}"), f"../../claims/{places.claim_files[claim.id]}"
+    )
+    page = [
+        f"# {md.text(claim.id)}" + f": {md.text(claim.title, 300)}" * bool(claim.title.strip()),
+        f"> {_verdict(standing, standing.main, places)}",
+        _settings(standing, places),
+        _asides(standing, places),
+        sections.statement(claim),
+        sections.scope(claim, standing.settings),
+        each_setting("## Gates", [_gates(claim, row) for row in rows])
+        or md.section("## Gates", figures.planned_gates(claim)),
+        md.section("## Figures", figures.beside_reported(claim, judged)),
+        each_setting(
+            "## Plots",
+            [gallery.of_trials(_judged(claim, r), judged[r.setting.name], r.setting.key) for r in rows],
+            fold=True,
+        ),
+        _ablations(standing, places, gallery),
+        md.section("## Exploration tree", _tree(claim, history)),
+        _history(standing, places),
+        each_setting("## Provenance", [_provenance(standing, row) for row in rows], fold=True),
+        " · ".join([claim_file, md.link("All claims", "../README.md")]),
+    ]
+    return {"README.md": md.page(page)} | gallery.files
+
+
+def folder_page(folder: str, why: str, history: History, places: Places) -> bytes:
+    """The page of a folder of records that is not a readable claim's own. `why` is Markdown."""
+    records = md.section("## Records", _records(history, places, folder))
+    return md.page([f"# {md.text(folder)}", f"> {why}", records, md.link("All claims", "../README.md")])
+
+
+def _judged(claim: Claim, row: SettingStanding) -> Claim:
+    """The claim that a setting's verdict was made under."""
+    return row.run.claim if row.run and row.changes else claim
+
+
+def _reason(standing: Standing, row: SettingStanding) -> str:
+    if row.changes:
+        return md.text("; ".join(row.changes[:8]) + "; …" * (len(row.changes) > 8))
+    if row.judgement:
+        return md.text(words.why(row.judgement.verdict))
+    return "its runs are all retracted" if standing.history.runs(row.setting.key) else "there is no evidence yet"
+
+
+def _verdict(standing: Standing, row: SettingStanding, places: Places) -> str:
+    as_of = f", as of record {places.record(row.run.id, standing.claim.id)}" if row.run else ""
+    return f"{sections.status(row.status, row.qualifiers, row.was)}: {_reason(standing, row)}{as_of}."
+
+
+def _settings(standing: Standing, places: Places) -> str:
+    rows = [[md.text(row.setting.name, 200), _verdict(standing, row, places)] for row in standing.settings[1:]]
+    return md.table(["Other setting", "Its verdict"], rows, None)
+
+
+def _asides(standing: Standing, places: Places) -> str:
+    claim, history, found = standing.claim, standing.history, []
+    if claim.imported:
+        source = f" from {md.text(claim.imported.source, 200)}" * bool(claim.imported.source.strip())
+        typed = f" Its authors typed the status “{md.text(claim.imported.status)}”. That is their word, not a verdict."
+        found.append(f"Imported{source}." + typed * bool(claim.imported.status.strip()))
+    if others := places.dependencies[claim.id]:
+        linked = [f"{md.link(md.text(each), f'../{each}/README.md')} ({places.statuses[each]})" for each in others]
+        found.append(f"Depends on {', '.join(linked)}.")
+    if claim.aliases:
+        found.append(f"Also known as {md.text(', '.join(claim.aliases))}.")
+    for what, ids in (("Deleted", history.deleted), ("Edited or unreadable", history.unreadable)):
+        found += [f"**{what}, and so not counted:** {', '.join(map(md.code, ids))}."] * bool(ids)
+    return md.blocks(*found)
+
+
+def _gates(claim: Claim, row: SettingStanding) -> str:
+    if not row.judgement:
+        return ""
+    table = figures.gates(row.judgement.verdict) or "The claim has no gates."
+    if not row.changes:
+        return table
+    moved = _judged(claim, row).checks != claim.checks
+    return md.blocks(
+        "These are the gates and the figures of the last run. The claim or its code has changed since.",
+        table,
+        md.section("The claim's gates are now:", figures.planned_gates(claim) or "none") * moved,
+    )
+
+
+def _ablations(standing: Standing, places: Places, gallery: Gallery) -> str:
+    claim, history, parts = standing.claim, standing.history, []
+    for row in standing.settings:
+        for finding in row.findings:
+            audit, judged = finding.record, _judged(claim, row)
+            parts += [
+                f"### {_audit_name(audit)}",
+                f"{md.text(finding.sentence)} From record {places.record(audit.id, claim.id)}.",
+                figures.variants(judged, finding),
+                gallery.of_audit(judged, finding, audit.id),
+            ]
+    present = [finding.record for row in standing.settings for finding in row.findings]
+    shown = {audit.id for audit in present}
+    said = {(audit.setting.key, audit.finding) for audit in present}
+    outdated = [
+        f"{_audit_name(each)}, in {places.record(each.id, claim.id)}: {md.text(each.finding)}"
+        for each in history.standing
+        if isinstance(each, AuditRecord) and each.id not in shown and (each.setting.key, each.finding) not in said
+    ]
+    note = "Outdated audits, which were of an earlier version of the experiment or have been made again:"
+    parts.append(md.section(note, md.bullets(outdated, None)))
+    if waiting := [axis for axis in claim.ablations if all(audit.axis != axis for audit in present)]:
+        parts.append(f"Declared, and not audited on the present experiment: {', '.join(map(md.code, waiting))}.")
+    return md.section("## Ablations", *parts)
+
+
+def _audit_name(audit: AuditRecord) -> str:
+    name = "Replication on other seeds" if audit.axis == SEEDS_AXIS else f"Audit of {md.text(audit.axis, 200)}"
+    return name + f", on {md.text(audit.setting.name, 200)}" * (audit.setting.key != MAIN)
+
+
+def _tree(claim: Claim, history: History) -> str:
+    return mermaid.tree(claim.id, trace.claim_node(claim, history)) if history.records else ""
+
+
+def _history(standing: Standing, places: Places) -> str:
+    history, here = standing.history, standing.claim.id
+    moves = [sections.amendment(each, places.record(each.before.id, here)) for each in amendments(history).values()]
+    return md.section(
+        "## History",
+        _records(history, places, here),
+        md.section("### Amendments", *moves),
+        md.section("### Dropped seeds", _dropped(standing, places)),
+        md.section("### Trials without a valid result", _failures(standing, places)),
+    )
+
+
+def _records(history: History, places: Places, here: str) -> str:
+    def table(records: Sequence[Record]) -> str:
+        rows = [[places.record(each.id, here), md.text(words.event(each, history))] for each in records]
+        return md.table(["Record", "What happened"], rows, None)
+
+    earlier = history.records[:-_RECENT]
+    return md.blocks(
+        md.folded(words.count(len(earlier), "earlier record"), table(earlier)), table(history.records[-_RECENT:])
+    )
+
+
+def _dropped(standing: Standing, places: Places) -> str:
+    """Seeds that were run and no longer count, with what they gave."""
+    rows = []
+    for row in standing.settings:
+        kept = set(row.run.seeds if row.run else ())
+        last: dict[int, tuple[RunRecord, str]] = {}
+        for run in standing.history.runs(row.setting.key) if kept else ():
+            last |= {trial.seed: (run, sections.ending(trial)) for trial in run.trials if trial.seed not in kept}
+            gave: dict[int, list[str]] = {}
+            for gate in run.verdict.gates:
+                for seed in (seed for seed in gate.seeds if seed.seed not in kept):
+                    gave.setdefault(seed.seed, []).append(
+                        f"{gate.name} {words.seed_value(seed)}{' ✗' * (not seed.holds)}"
+                    )
+            last |= {seed: (run, ", ".join(results)) for seed, results in gave.items()}
+        setting = md.text(row.setting.name, 200) * (row.setting.key != MAIN)
+        rows += [
+            [str(seed), setting, md.text(result), places.record(run.id, standing.claim.id)]
+            for seed, (run, result) in sorted(last.items())
+        ]
+    return md.table(["Seed", "Setting", "It gave", "Record"], rows, None)
+
+
+def _failures(standing: Standing, places: Places) -> str:
+    """Every trial that did not finish or was not valid, also where a later one of its seed was."""
+    rows = [
+        [places.record(record.id, standing.claim.id), md.text("; ".join(f"{t.name}: {why}" for t, why in failed))]
+        for record in standing.history.records
+        if isinstance(record, LaunchRecord) and (failed := [each for each in sections.endings(record) if each[1]])
+    ]
+    return md.table(["Record", "Trials"], rows, None)
+
+
+def _provenance(standing: Standing, row: SettingStanding) -> str:
+    if not row.run:
+        return ""
+    # A run that only judged stored metrics ran on no machine; the trials' own records know theirs.
+    lineage = standing.history.lineage(row.run.experiment.hash)
+    runs = [r for r in standing.history.standing if isinstance(r, RunRecord) and not r.exploratory]
+    launched = [run for run in runs if run.trials and run.experiment.hash in lineage]
+    return sections.provenance(row.run, launched, standing.history.runs(row.setting.key)[0])

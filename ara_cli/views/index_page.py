@@ -1,0 +1,73 @@
+"""The index, `evidence/README.md`: the status table and the dependency graph."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from ara_cli.judge.standing import Standing
+from ara_cli.views import markdown as md
+from ara_cli.views import mermaid, sections, words
+from ara_cli.views.claim_page import Places
+from ara_cli.views.trace import TREE_FILE
+
+_MEANINGS = {
+    "supported": "every gate passes",
+    "refuted": "a gate fails",
+    "inconclusive": "no gate fails, and not all pass",
+    "invalid": "a seed has no valid trial",
+    "stale": "the experiment or the gates have changed since the last run",
+    "open": "there is no evidence",
+}
+_WHOLE_GRAPH, _LARGEST_GRAPH = 8, 300  # GitHub draws no more than 500 edges or 50,000 characters
+
+
+def index_page(
+    standings: Sequence[Standing], places: Places, others: Mapping[str, str], broken: Sequence[str]
+) -> bytes:
+    """`others` says, in Markdown, what each folder is that no claim owns; `broken` names unreadable claim files."""
+    counts = Counter(each.main.status for each in standings)
+    tally = ", ".join(f"{counts[status]:,} {status}" for status in _MEANINGS if counts[status])
+    rows = [row for standing in standings for row in _rows(standing)]
+    unowned = [f"{md.link(md.text(name), f'{name}/README.md')}: {why}" for name, why in others.items()]
+    return md.page(
+        [
+            "# Claims and their evidence",
+            f"{words.count(len(standings), 'claim')}: {tally}." if standings else "No claim is registered yet.",
+            md.table(["Claim", "Status", "Qualifiers", "Title"], rows, None),
+            "Nobody types a status: ara derives it from the gates and the recorded trials. "
+            + " ".join(f"*{name.capitalize()}*: {meaning}." for name, meaning in _MEANINGS.items() if counts[name]),
+            md.section("## Claim files that cannot be read", md.bullets([md.code(name) for name in broken], None)),
+            md.section("## Evidence without a claim", md.bullets(unowned, None)),
+            md.section("## Dependencies", _graph(places)),
+            f"Every run, failure and decision is in {md.link(TREE_FILE, TREE_FILE)}. `ara verify` checks this folder.",
+        ]
+    )
+
+
+def _rows(standing: Standing) -> list[list[str]]:
+    claim = standing.claim
+    typed = claim.imported.status.strip() if claim.imported else ""
+    rows = [
+        [
+            f"↳\u00a0{md.text(row.setting.name, 80)}",
+            sections.status(row.status, [], row.was),
+            md.text(", ".join(sections.qualifiers(row.qualifiers))),
+            "",
+        ]
+        for row in standing.settings
+    ]
+    rows[0][0] = md.link(md.code(claim.id), f"{claim.id}/README.md")
+    rows[0][3] = md.text(claim.heading, 160) + f" (its authors typed “{md.text(typed, 80)}”)" * bool(typed)
+    return rows
+
+
+def _graph(places: Places) -> str:
+    edges = [(other, claim) for claim, others in places.dependencies.items() for other in others]
+    linked = {name for edge in edges for name in edge}
+    drawn = [name for name in places.statuses if name in linked or len(places.statuses) <= _WHOLE_GRAPH]
+    if not drawn:
+        return ""
+    if max(len(edges), len(drawn)) > _LARGEST_GRAPH:
+        return f"{len(edges):,} dependencies are too many to draw. Each claim's page lists its own."
+    boxes = {name: mermaid.Box(name, places.statuses[name], places.statuses[name]) for name in drawn}
+    caption = "An arrow leads from a claim to one that rests on it." if edges else "No claim depends on another."
+    return md.blocks(mermaid.graph(boxes, edges), caption)
