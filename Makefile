@@ -25,3 +25,13 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+.venv-peers/installed: benchmarks/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install --quiet --requirement $<
+	@touch $@
+
+bench: install .venv-peers/installed
+	$(BIN)/python benchmarks/training.py
+	$(BIN)/python benchmarks/corpus.py
+	$(BIN)/python benchmarks/cli.py

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+from itertools import pairwise
 
 import pytest
 import yaml
@@ -169,4 +170,4 @@ def test_curves_are_thinned_evenly_and_keep_both_ends(tmp_path, steps):
     (tmp_path / "progress.jsonl").write_text("".join(lines) + "{broken")
     kept = harvest.curves(tmp_path, 10_000)["s: loss"][::2]
     assert (kept[0], kept[-1]) == (0, steps - 1) and min(steps, 20) <= len(kept) <= 41
-    assert len({b - a for a, b in zip(kept[:-2], kept[1:-1], strict=True)}) <= 1
+    assert len({b - a for a, b in pairwise(kept[:-1])}) <= 1
