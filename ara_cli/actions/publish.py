@@ -10,6 +10,7 @@ from ara_cli import messages
 from ara_cli.actions.ledger import Entry, Ledger
 from ara_cli.errors import AraError, Failure
 from ara_cli.judge.conclude import conclude
+from ara_cli.runner.job import FULL
 from ara_cli.runner.journal import Journal, journals
 from ara_cli.schema.record import AuditRecord, LaunchRecord, Record, RunRecord
 from ara_cli.store import disk
@@ -50,7 +51,13 @@ def settle(project: Project) -> list[Published[RunRecord | AuditRecord]]:
     for journal in journals(project):
         journal.outwait()
     with writing(project):
-        recovered = _seal_abandoned(project)
+        try:
+            recovered = _seal_abandoned(project)
+        except OSError as error:
+            if error.errno not in FULL:
+                raise
+            recovered = []  # `ara clean` has to get past this
+            messages.say("The disk is full, so a run that was cut short is not recorded yet. Its trials are safe.")
         commits = _commit_waiting(project)
     return [Published(record, commits.get(record.id), from_slurm) for record, from_slurm in recovered]
 

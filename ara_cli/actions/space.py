@@ -43,7 +43,9 @@ def free(project: Project, parts: Collection[str]) -> list[str]:
     """Empty these parts. Returns those that were spared, wholly or partly, for a run that is under way."""
     project.check_inside(project.local / "runs")
     with writing(project):
-        unfinished = {journal.path.name for journal in journals(project) if not journal.sealed.exists()}
+        unfinished = {
+            journal.path.name for journal in journals(project) if not journal.sealed.exists() and journal.alive()
+        }
         for part in parts:
             folder = project.local / part
             if part == "runs" and not folder.is_symlink():

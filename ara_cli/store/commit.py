@@ -14,6 +14,7 @@ from ara_cli.store.git import GitError, digests_at, git, literal
 from ara_cli.store.project import Project
 
 _INSIDE_COMMIT = "ARA_COMMITTING"
+_FROM_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
 _LOCK_PATIENCE = 3.0  # seconds; an editor's `git status` holds the index for less
 _UNDER_WAY = {
     "MERGE_HEAD": "a merge",
@@ -113,9 +114,11 @@ def _patiently(project: Project, paths: Sequence[Path], *args: str) -> None:
     """Run a git command on these paths, waiting a little while another git holds a lock."""
     pathspecs = os.fsencode("\0".join(literal(project.top, paths)))
     env, deadline = {_INSIDE_COMMIT: str(project.git_dir)}, time.monotonic() + _LOCK_PATIENCE
+    # If ara is killed before it has written the paths, git reads none, and `reset` would then unstage everything.
+    named = ("--", *literal(project.top, paths)) if args[0] == "reset" else _FROM_STDIN
     while True:
         try:
-            git(project.top, *args, "--pathspec-from-file=-", "--pathspec-file-nul", stdin=pathspecs, env=env)
+            git(project.top, *args, *named, stdin=pathspecs, env=env)
         except GitError as error:
             if ".lock" not in str(error) or time.monotonic() > deadline:
                 raise
