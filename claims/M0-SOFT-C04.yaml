@@ -9,7 +9,6 @@ scope:
   out:
     - routing learnt from clean features
     - language
-depends_on: [M0-SOFT-C03]
 run:
   probe: treeheap.probes.soft_plus
   params:
