@@ -1,0 +1,77 @@
+id: S3-STONE1-C04
+title: Training alone opens recursive reading
+statement: >-
+  After long training with nothing to force it down, the decoder reads below the root, and depends on those levels, on
+  their addresses and on the order of the folds.
+falsified_if: >-
+  At the last checkpoint under 0.10 of the route mass stops below the root, or reading only the root, swapping addresses
+  or mirroring before a fold costs under 0.10 test NLL.
+scope:
+  in:
+    - English to Chinese, with a GRU decoder on a lifting-codec heap
+    - free stopping, judged at the end of one training run and recorded at four points of it
+  out:
+    - that the length of training is the cause; an untrained reader already sends about half of its mass below the root
+    - training beyond the last checkpoint, where the mass could still collapse onto the root
+    - a gain over a model that was trained to read only the root
+run:
+  probe: treeheap.probes.longer_training
+  inputs: {data: null}
+  siblings: [en, zh]
+  params:                 # as in S3-STONE1-C05, so that the claims share one pretrained model
+    corpus: generated
+    train_size: 30000
+    valid_size: 1000
+    test_size: 1000
+    vocab: 2000
+    leaves: null          # the smallest power of two that holds nine sources in ten
+    min_tokens: null
+    max_tokens: null
+    dim: 48
+    hidden: 96
+    codec: learned
+    batch_size: 64
+    rate: 0.006
+    pretrain_steps: 1600
+    generated_scale: 0.3  # the generated corpus is easier, and gets this share of the steps
+    max_epochs: 4         # of pretraining; on a small corpus all stages shrink in proportion
+    precision: auto       # bfloat16 where the processor has it
+  seeds: [0, 1, 2]
+  labels: [pilot]
+gates:
+  non_root_mass: native.non_root_mass >= 0.10
+  root_only_damage: native.root_only_damage >= 0.10
+  address_swap_damage: max(native.address_swap_damage) >= 0.10
+  mirror_damage: max(native.mirror_damage) >= 0.10
+validity:
+  learnt: native.test_nll < unigram_nll
+  reads_source: native.source_shuffle_damage >= 0.10
+profiles:
+  wmt:
+    params: {corpus: wmt}
+  paper:
+    params:
+      train_size: 1000000
+      valid_size: 2000
+      test_size: 2000
+      vocab: 32001
+      leaves: 64
+      min_tokens: 8
+      max_tokens: 32
+      dim: 320
+      hidden: 512
+      rate: 0.002
+      pretrain_steps: 62500
+      max_epochs: 1000
+    labels: []
+    jobs: 1
+reported:
+  source: SameTime project (Houming818), STONE-1 report; refuted, on one seed
+  metrics:
+    native.parameters: 50267778
+    native.valid_nll: 3.6613
+    native.non_root_mass: 0
+    native.mirror_damage: [0.1678, 0.1106, 0.1336, 0.3908, 0.6747, 0.4783]
+    checkpoints.updates: [15625, 31250, 46875, 62500]
+    checkpoints.valid_nll: [4.1879, 3.8867, 3.7331, 3.6613]
+    checkpoints.non_root_mass: [0, 0, 0, 0]
