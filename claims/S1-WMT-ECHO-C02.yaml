@@ -6,7 +6,7 @@ statement: >-
 falsified_if: At either length the tree's token accuracy is under 0.97, or more than 0.05 under a baseline's.
 scope:
   in:
-    - windows of running English text; one model learns both lengths
+    - windows of running English text in a vocabulary of 256 tokens; one model learns both lengths
     - four small models of one size, on the same batches for the same number of steps
     - the tree and the GRU answer from one vector, while the Transformer and the pointer keep every token in view
   out:
@@ -25,11 +25,10 @@ run:
     train_size: 8000
     test_size: 1000
     test_windows: 1000
-    dim: 96
-    hidden: 48
-    steps: 600
+    dim: 128
+    steps: 480
     batch: 32
-    tree_rate: 0.003
+    tree_rate: 0.03
     gru_rate: 0.003
     transformer_rate: 0.003
     pointer_rate: 0.003

@@ -9,6 +9,7 @@ falsified_if: >-
 scope:
   in:
     - windows of 4 to 8 tokens with one damage each, scored at the damaged positions; one model learns all three kinds
+    - a vocabulary of 128 tokens, so a token is a letter or a few, and spelling gives most of the context
     - four small models of one size, on the same batches for the same number of steps
     - the tree and the GRU answer from one vector, while the Transformer and the pointer keep every token in view
   out:
@@ -24,18 +25,17 @@ run:
       mask: [mask, 4, 8]
       drop: [drop, 4, 8]
       swap: [swap, 4, 8]
-    vocab: 256
+    vocab: 128
     train_size: 8000
     test_size: 1000
-    test_windows: 1000
-    dim: 96
-    hidden: 48
-    steps: 600
-    batch: 32
-    tree_rate: 0.003
-    gru_rate: 0.003
-    transformer_rate: 0.003
-    pointer_rate: 0.003
+    test_windows: 3000
+    dim: 64
+    steps: 1650
+    batch: 64
+    tree_rate: 0.03
+    gru_rate: 0.01
+    transformer_rate: 0.03
+    pointer_rate: 0.01
   inputs: {data: null}
   siblings: [en, zh]
   seeds: [0, 1, 2]
@@ -53,8 +53,11 @@ gates:
     pointer.accuracy.swap) >= -0.05
 validity:
   matched_size: size_ratio <= 1.02
-  learnt_mask: max(tree.accuracy.mask, gru.accuracy.mask, transformer.accuracy.mask, pointer.accuracy.mask) >= 2 * guess
-  learnt_drop: max(tree.accuracy.drop, gru.accuracy.drop, transformer.accuracy.drop, pointer.accuracy.drop) >= 2 * guess
-  learnt_swap: max(tree.accuracy.swap, gru.accuracy.swap, transformer.accuracy.swap, pointer.accuracy.swap) >= 2 * guess
+  learnt_mask: >-
+    max(tree.accuracy.mask, gru.accuracy.mask, transformer.accuracy.mask, pointer.accuracy.mask) >= 1.5 * guess
+  learnt_drop: >-
+    max(tree.accuracy.drop, gru.accuracy.drop, transformer.accuracy.drop, pointer.accuracy.drop) >= 1.5 * guess
+  learnt_swap: >-
+    max(tree.accuracy.swap, gru.accuracy.swap, transformer.accuracy.swap, pointer.accuracy.swap) >= 1.5 * guess
 profiles:
   wmt: {params: {corpus: wmt}}

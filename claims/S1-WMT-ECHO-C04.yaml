@@ -8,7 +8,8 @@ falsified_if: For one kind of address the tree's token accuracy is under 0.97, o
 scope:
   in:
     - heaps of 12 to 16 tokens; a window is read from the lowest node over all of it
-    - every model is told which positions are asked for; one model learns all four kinds of address
+    - the tree and the GRU are handed the addressed node, and every model is told which positions are asked for
+    - one model learns all four kinds of address
     - four small models of one size, on the same batches for the same number of steps
     - the tree and the GRU answer from one vector, while the Transformer and the pointer keep every token in view
   out:
@@ -31,11 +32,10 @@ run:
     test_size: 1000
     test_windows: 1000
     dim: 96
-    hidden: 48
-    steps: 600
+    steps: 840
     batch: 32
-    tree_rate: 0.003
-    gru_rate: 0.003
+    tree_rate: 0.1
+    gru_rate: 0.001
     transformer_rate: 0.003
     pointer_rate: 0.003
   inputs: {data: null}

@@ -27,10 +27,9 @@ run:
     test_size: 1000
     test_windows: 1000
     dim: 96
-    hidden: 48
-    steps: 600
+    steps: 700
     batch: 32
-    tree_rate: 0.003
+    tree_rate: 0.1
     gru_rate: 0.003
     transformer_rate: 0.003
     pointer_rate: 0.003

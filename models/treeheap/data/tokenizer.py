@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 PAD, UNK, BOS, EOS = range(4)
 MIN_VOCAB = 32
 MAX_SENTENCES = 200_000  # BPE's memory grows with its input, and its merges hardly change beyond this
+MAX_CHARACTERS = 1000  # of each: SentencePiece skips a longer one, and fails if none is left
 ALPHABET_SHARE = 0.6  # of the vocabulary; Chinese characters would otherwise leave no room for merges
 CHUNK = 20_000  # sentences encoded at once
 
@@ -65,7 +66,7 @@ class Tokenizer:
 
 def train_tokenizer(sentences: Sequence[str], vocab: int, cache: Path) -> Tokenizer:
     """BPE on the first `MAX_SENTENCES` of `sentences`, which are in random order."""
-    text = "\n".join(sentences[:MAX_SENTENCES])
+    text = "\n".join(sentence[:MAX_CHARACTERS] for sentence in sentences[:MAX_SENTENCES])
     key = hashlib.sha256(Path(__file__).read_bytes() + f"{sentencepiece.__version__} {vocab} {text}".encode())
     path = cache / "tokenizers" / f"{key.hexdigest()}.model"
     if not path.exists():

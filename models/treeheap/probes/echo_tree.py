@@ -1,0 +1,96 @@
+"""Echo read through the tree, against a pointer, a GRU and a Transformer of its size, on the tasks in the params."""
+
+from collections.abc import Callable
+from functools import partial
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from ara_cli import probe
+from treeheap.data.echo_tasks import KINDS, Questions, ask
+from treeheap.data.text import load_text
+from treeheap.data.tokenizer import PAD
+from treeheap.data.windows import running_windows
+from treeheap.nn.echo_readers import Pointer, Reader, Recurrent, Transformer, Tree, matched
+from treeheap.training import Optimiser, count_parameters, start, train
+
+
+def loss(model: Reader, batch: Questions) -> Tensor:
+    """Cross-entropy: half over the positions that are asked for, and half over those of them that are scored."""
+    asked = batch.answer != PAD
+    losses = F.cross_entropy(model(batch.shown, asked).flatten(0, 1), batch.answer.flatten(), reduction="none")
+    return losses @ (asked / asked.sum() + batch.scored / batch.scored.sum().clamp(min=1)).flatten() / 2
+
+
+@torch.no_grad()
+def score(model: Reader, tests: dict[str, Questions]) -> dict[str, object]:
+    """Each task's accuracy at its scored positions; and, averaged over the tasks, the share of wholly right answers."""
+    accuracy, exact = {}, []
+    for name, (shown, answer, scored) in tests.items():
+        right = model(shown, answer != PAD).argmax(2) == answer
+        accuracy[name] = right[scored].double().mean()
+        exact.append((right | (answer == PAD)).all(1).double().mean())
+    return {"parameters": count_parameters(model), "accuracy": accuracy, "exact": torch.stack(exact).mean()}
+
+
+def main() -> None:
+    """Train each model on the same batches, which take the tasks in turn."""
+    trial = probe.trial()
+    params, device = trial.params, start(trial)
+    tasks, steps, size = params["tasks"], params["steps"], params["batch"]
+    if unknown := {kind for kind, _, _ in tasks.values()} - KINDS.keys():
+        probe.refuse(f"Unknown kind of task {unknown.pop()!r}. Use one of: {', '.join(KINDS)}.")
+    text, generator = load_text(trial), torch.Generator().manual_seed(trial.seed)
+
+    def pose(sentences: list[list[int]], count: int) -> tuple[dict[str, Questions], list[tuple[int, ...]]]:
+        questions, windows = {}, list[tuple[int, ...]]()
+        for name, (kind, shortest, longest) in tasks.items():
+            tokens = running_windows(sentences, count, shortest, longest, generator)
+            questions[name] = Questions(*(part.to(device) for part in ask(kind, tokens, generator)))
+            windows += (tuple(filter(None, window)) for window in tokens.tolist())
+        return questions, windows
+
+    tests, test_windows = pose(text.test, params["test_windows"])
+    lessons, train_windows = pose(text.train, size * (steps // len(tasks) + 1))
+    turns = list(lessons.values())
+
+    def batch(step: int) -> Questions:
+        number, task = divmod(step, len(turns))
+        return Questions(*(part[number * size : (number + 1) * size] for part in turns[task]))
+
+    def schedule(step: int) -> float:
+        return float(min((step + 1) / (0.05 * steps), 1 - step / steps))  # a short warm-up, then down to zero
+
+    vocab, dim, width = params["vocab"], params["dim"], max(test.shown.shape[1] for test in tests.values())
+    tree = Tree(vocab, dim)
+    baselines: dict[str, Callable[[int], Reader]] = {
+        "gru": partial(Recurrent, vocab, dim),
+        "transformer": partial(Transformer, vocab, dim, width=width),
+        "pointer": partial(Pointer, vocab, dim, width=width),
+    }
+    models = {"tree": tree} | {name: matched(build, count_parameters(tree)) for name, build in baselines.items()}
+
+    metrics: dict[str, object] = {}
+    for name, model in models.items():
+        optimiser = Optimiser("adam", params[f"{name}_rate"], clip=1.0)
+        train(
+            model.to(device),
+            partial(loss, model),
+            batch,
+            steps=steps,
+            optimiser=optimiser,
+            stage=name,
+            schedule=schedule,
+        )
+        metrics[name] = score(model, tests)
+
+    counts = [count_parameters(model) for model in models.values()]
+    # The accuracy of always answering the commonest token, on the task where that does best.
+    guess = max(test.answer[test.scored].bincount().max().item() / test.scored.sum().item() for test in tests.values())
+    overlap = probe.overlap(train_windows, test_windows, "test windows")
+    probe.report(metrics | {"size_ratio": max(counts) / min(counts), "guess": guess, "test_overlap": overlap})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,211 @@
+"""The echo models, tasks and probes."""
+
+import json
+from functools import partial
+from pathlib import Path
+
+import pytest
+import torch
+import torch.nn.functional as F
+import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from treeheap.data.echo_tasks import MASK, Questions, ask
+from treeheap.data.tokenizer import PAD
+from treeheap.data.windows import running_windows, sentence_windows
+from treeheap.nn.echo import KernelEcho
+from treeheap.nn.echo_flat import Compact, Flat
+from treeheap.nn.echo_readers import Pointer, Recurrent, Transformer, Tree, addressed, matched
+from treeheap.probes import echo, echo_tree
+from treeheap.training import Optimiser, count_parameters, train
+
+CLAIMS = Path(__file__).parents[2] / "claims"
+COUNTING = [list(range(10, 1000))]  # a window of it shows where each of its tokens came from
+
+
+def seeded(seed=0):
+    torch.manual_seed(seed)
+    return torch.Generator().manual_seed(seed)
+
+
+def registered(claim):
+    return yaml.safe_load((CLAIMS / f"S1-WMT-ECHO-{claim}.yaml").read_text())["run"]["params"]
+
+
+@pytest.fixture
+def run(tmp_path_factory, monkeypatch):
+    def trial(module, claim, **params):
+        out = tmp_path_factory.mktemp("trial")
+        (out / "params.json").write_text(json.dumps(registered(claim) | {"data": None} | params))
+        for name, value in {
+            "OUT": out,
+            "CACHE": out,
+            "PARAMS": out / "params.json",
+            "SEED": 100,
+            "DEVICE": "cpu",
+        }.items():
+            monkeypatch.setenv(f"ARA_{name}", str(value))
+        module.main()
+        return [json.loads((out / name).read_text()) for name in ("metrics.json", "findings.json")]
+
+    yield trial
+    torch.set_flush_denormal(False)
+
+
+def test_the_published_parameter_counts():
+    params = registered("C01")
+    vocab, width = params["vocab"], params["longest"]
+    with torch.device("meta"):
+        models = [Flat(vocab, width), Flat(vocab, width, params["hidden"]), KernelEcho(vocab, params["dim"])]
+    assert list(map(count_parameters, models)) == [33_570_816, 16_794_112, 423_104]
+
+
+def one_hot_logits(model, tokens):
+    """The flat models as the report words them: products with one-hot vectors."""
+    hot = F.one_hot(tokens, model.vocab).double() * (tokens != PAD)[..., None]
+    x = (hot.flatten(1) @ model.hidden.weight + model.hidden.bias).relu() if model.hidden else hot.sum(1)
+    return torch.stack([x @ head.weight + head.bias for head in model.heads], 1)
+
+
+@pytest.mark.parametrize("hidden", [None, 7])
+def test_training_the_compact_model_equals_training_the_whole(hidden):
+    tokens = running_windows([torch.randint(4, 30, (200,), generator=seeded()).tolist()], 24, 2, 4, seeded())
+    whole, fast = (seeded() and Flat(40, 4, hidden).double() for _ in range(2))
+    batches = [torch.randperm(24)[:6] for _ in range(30)]
+    adam, losses = torch.optim.Adam(whole.parameters(), 0.01), []
+    for rows in batches:
+        loss = F.cross_entropy(one_hot_logits(whole, tokens[rows]).mT, tokens[rows], ignore_index=PAD)
+        adam.zero_grad()
+        loss.backward()
+        adam.step()
+        losses.append(loss.item())
+
+    compact = Compact(fast, tokens)
+    outcome = train(compact, compact.loss, batches.__getitem__, steps=30, optimiser=Optimiser("adam", 0.01))
+    compact.write_back(fast)
+    assert count_parameters(compact) < count_parameters(whole) / 2
+    assert outcome.losses == pytest.approx(losses, rel=1e-6)
+    torch.testing.assert_close(fast.state_dict(), whole.state_dict(), rtol=0, atol=1e-9)
+    unseen = torch.randint(40, (9, 4))
+    torch.testing.assert_close(fast(unseen), one_hot_logits(whole, unseen))
+
+
+def test_published_echo_finds_compose_dead_and_removing_it_changes_nothing(run):
+    tiny = {"vocab": 300, "train_size": 100, "valid_size": 40, "test_size": 40, "dim": 32, "hidden": 16}
+    tiny |= {"batch": 50, "rate": 0.02, "epochs": 30}
+    (metrics, findings), (without, _) = (run(echo, "C01", compose=compose, **tiny) for compose in (True, False))
+    tree, bare = metrics.pop(echo.TREE), without.pop(echo.TREE)
+    assert tree.pop("dead_parameters") == tree.pop("parameters") - bare.pop("parameters") == 3 * 32 * 32 + 2 * 32
+    assert bare.pop("dead_parameters") == 0 and tree == bare and metrics == without
+    assert any("never got a gradient: compose.0.weight" in note for note in findings["notes"])
+    assert tree["test"] == metrics["seen_in_training"] and 0.5 < tree["test"]["token"] < 1
+    assert tree["ood"]["token"] == 1 > 0.5 > metrics["seq_mlp"]["ood"]["token"]
+
+
+def test_a_sentence_window_stays_inside_its_sentence():
+    sentences = [list(range(100 * n, 100 * n + n)) for n in range(1, 30)]
+    windows = [[token for token in row if token] for row in sentence_windows(sentences, 3, 8, seeded()).tolist()]
+    assert {len(window) for window in windows} == set(range(3, 9))
+    for window, sentence in zip(windows, sentences[2:], strict=True):
+        assert window == sentence[sentence.index(window[0]) :][: len(window)]
+
+
+def test_a_list_of_single_words_is_refused(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        sentence_windows([[5], [6], [7, 8, 9]], 3, 8, seeded())
+    assert "Only 1 of 3 sentences" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("kind", ["mask", "drop", "swap"])
+def test_each_damage_is_where_it_is_scored(kind):
+    tokens, places = running_windows(COUNTING, 200, 4, 8, seeded()), set()
+    for shown, answer, scored, window in zip(
+        *(x.tolist() for x in (*ask(kind, tokens, seeded(1)), tokens)), strict=True
+    ):
+        at = scored.index(True)
+        before, after = window[:at], window[at + 1 :]
+        expected = {
+            "mask": [*before, MASK, *after],
+            "drop": [*before, *after, PAD],
+            "swap": [*before, *after[:1], window[at], *after[1:]],
+        }
+        assert shown == expected[kind] and answer == window
+        assert sum(scored) == 1 + (kind == "swap") and window[at + (kind == "swap")] != PAD
+        places.add(at)
+    assert places == set(range(7 if kind == "swap" else 8))
+
+
+def test_each_address_asks_for_its_subheap():
+    tokens = running_windows(COUNTING, 500, 16, 16, seeded())
+
+    def spans(kind):
+        shown, answer, scored = ask(kind, tokens, seeded(1))
+        assert shown.equal(tokens) and answer.equal(tokens * scored)
+        return {(row.index(True), sum(row)) for row in scored.tolist()}
+
+    assert spans("left") == {(0, 8)} and spans("right") == {(8, 8)}
+    assert spans("path") == {(first, size) for size in (2, 4) for first in range(0, 16, size)}
+    assert spans("window") == {(first, size) for size in range(3, 7) for first in range(17 - size)}
+
+
+@settings(derandomize=True, max_examples=25, deadline=None)
+@given(st.integers(0, 15), st.integers(0, 15), st.sampled_from([partial(Tree, 50, 8), partial(Recurrent, 50, 8, 8)]))
+def test_the_tree_and_the_gru_read_the_addressed_node_and_nothing_else(a, b, build):
+    asked = ((torch.arange(16) >= min(a, b)) & (torch.arange(16) <= max(a, b)))[None]
+    span = next(span for span in (2, 4, 8, 16) if a // span == b // span)
+    first = a // span * span
+    assert [value.item() for value in addressed(asked)] == [first, span]
+
+    seeded()
+    model = build().double()
+    model.features(torch.arange(10, 26)[None], asked)[asked].square().sum().backward()
+    assert model.embed.weight.grad[10:26].any(1).nonzero().flatten().tolist() == list(range(first, first + span))
+
+
+def test_all_that_the_tree_reads_passes_through_the_root():
+    seeded()
+    tree, tokens = Tree(50, 8), torch.randint(4, 50, (2, 8))
+    asked = torch.ones_like(tokens, dtype=torch.bool)
+    before = tree(tokens, asked)
+    tree.compose.register_forward_hook(lambda _, __, nodes: nodes.flip(0) if nodes.shape[1] == 1 else nodes)
+    torch.testing.assert_close(tree(tokens, asked), before.flip(0))
+    assert not before.allclose(before.flip(0))
+
+
+def test_the_pointer_gives_a_distribution_and_copies_only_from_its_input():
+    seeded()
+    pointer, tokens = Pointer(20, 8, 4, width=4), torch.tensor([[5, 9, 5, PAD]])
+    torch.testing.assert_close(pointer(tokens, tokens != PAD).exp().sum(2), torch.ones(1, 4))
+    pointer.gate.bias.data.fill_(50)
+    torch.testing.assert_close(pointer(tokens, tokens != PAD).exp()[..., [5, 9]].sum(2), torch.ones(1, 4))
+
+
+def test_matched_finds_the_smallest_model_that_is_large_enough():
+    build = partial(Transformer, 30, 8, width=4)
+    size = count_parameters(build(11))
+    assert count_parameters(matched(build, size)) == size
+    assert count_parameters(matched(build, size + 1)) == count_parameters(build(12))
+
+
+def test_copying_a_damaged_window_scores_nothing():
+    class Copy(torch.nn.Module):
+        def forward(self, tokens, asked):
+            return F.one_hot(tokens, 1000)
+
+    tokens = running_windows(COUNTING, 50, 4, 8, seeded())
+    tests: dict[str, Questions] = {kind: ask(kind, tokens, seeded()) for kind in ("echo", "mask", "drop", "swap")}
+    scores = echo_tree.score(Copy(), tests)
+    assert scores["accuracy"] == {"echo": 1, "mask": 0, "drop": 0, "swap": 0} and scores["exact"] == 0.25
+
+
+def test_all_four_models_learn_a_small_echo_and_a_seed_repeats(run):
+    tiny = {"vocab": 40, "dim": 24, "train_size": 200, "test_size": 40, "test_windows": 100, "batch": 16}
+    tiny |= {"tasks": {"short": ["echo", 2, 4], "right": ["right", 6, 8]}}
+    tiny |= {f"{name}_rate": 0.02 for name in ("tree", "gru", "transformer", "pointer")}
+    metrics, findings = run(echo_tree, "C04", steps=100, **tiny)
+    for name in ("tree", "gru", "transformer", "pointer"):
+        assert min(metrics[name]["accuracy"].values()) > 0.8 > 0.3 > metrics["guess"]
+    assert metrics["size_ratio"] < 1.05
+    assert findings["labels"] == ["synthetic data"] and "never got a gradient" not in str(findings)
+    assert run(echo_tree, "C04", steps=3, **tiny) == run(echo_tree, "C04", steps=3, **tiny)
