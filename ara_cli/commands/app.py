@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ara_cli import __version__
-from ara_cli.commands import annotate, audit, author, check, read, report, run, upkeep
+from ara_cli.commands import annotate, audit, author, check, exchange, read, report, run, upkeep
 from ara_cli.errors import AraError
 
 app = typer.Typer(
@@ -49,6 +49,8 @@ for command in (
     report.report,
     check.verify,
     check.reproduce,
+    exchange.import_,
+    exchange.export,
     upkeep.commit,
     upkeep.clean,
     read.schema,

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from ara_cli.errors import AraError
 from ara_cli.schema.claim import Section
+from ara_cli.schema.trace import TYPE_KEYS
 from ara_cli.store import yaml_text
 from ara_cli.store.claims import explain
 from ara_cli.store.files import Files
@@ -19,14 +20,8 @@ TRACE_BYTES = 30_000_000
 QUALIFIER = "::"  # between an import's name and a node's own id; no id of ara's holds it
 CLAIM_NUMBER = re.compile(r"C\d+")
 
-# The standard's keys that hold one text, on any node and by type.
+# The standard's keys that hold one text, on any node.
 _TEXTS = ("title", "description", "support_level", "provenance", "timestamp")
-_TEXTS_BY_TYPE = {
-    "experiment": ("result", "status", "exploration", "outcome"),
-    "decision": ("choice", "rationale"),
-    "dead_end": ("hypothesis", "failure_mode", "lesson", "why_failed"),
-    "pivot": ("prior_direction", "new_direction", "reason", "lesson"),
-}
 _OTHER_NAMES = {
     "title": ("name", "label", "text", "标题", "名称"),
     "outcome": ("verdict",),
@@ -118,7 +113,7 @@ def _strict(node: Node, qualifier: str, cite: Callable[[str], str]) -> dict[str,
     """A node without its children. What the standard has no key for goes into the description."""
     rest = dict(node.fields)
     strict: dict[str, Any] = {"id": qualifier + node.id, "type": node.type}
-    for key in (*_TEXTS, *_TEXTS_BY_TYPE.get(node.type, ())):
+    for key in (*_TEXTS, *(key for key in TYPE_KEYS.get(node.type, ()) if key != "alternatives")):
         names = (key, *[node.type] * (key == "title"), *_OTHER_NAMES.get(key, ()))
         if name := next((name for name in names if as_text(rest.get(name))), None):
             strict[key] = as_text(rest.pop(name))

@@ -1,0 +1,203 @@
+"""`ara import`: a standard ARA folder's claims and trace become files in `claims/`, in one commit."""
+
+import itertools
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ara_cli import messages
+from ara_cli.actions.ledger import Ledger
+from ara_cli.actions.publish import settle
+from ara_cli.errors import AraError
+from ara_cli.exchange.artifact import Artifact, read_artifact
+from ara_cli.exchange.folder import Place
+from ara_cli.exchange.target import MANIFEST
+from ara_cli.schema.claim import Claim, check_id
+from ara_cli.store import disk, yaml_text
+from ara_cli.store.claims import build_claim, read_claim
+from ara_cli.store.commit import NotCommitted, commit, writing
+from ara_cli.store.files import Files, digest_bytes
+from ara_cli.store.git import digests_at
+from ara_cli.store.imported import TRACE_BYTES, ImportedTrace, read_trace, trace_paths
+from ara_cli.store.project import Project
+
+_UNSEALED = "x" * 64  # stands in a file for its own hash while that is taken
+
+
+@dataclass
+class Imported:
+    """What `ara import` found and did. The counts are the folder's, whether or not anything was new."""
+
+    claims: int
+    nodes: int
+    dead_ends: int
+    not_read: list[str]  # the other files of logic/ and trace/
+    problems: list[str] = field(default_factory=list)
+    written: list[str] = field(default_factory=list)  # or, in a dry run, to be written
+    kept: list[str] = field(default_factory=list)  # edited since they were imported
+    clashes: list[str] = field(default_factory=list)  # ids that other claims have; with any, nothing is written
+    commit: str | None = None
+
+
+def import_folder(project: Project | None, root: Path, prefix: str, *, dry_run: bool) -> Imported:
+    """Import a folder. A dry run writes nothing, and needs no project."""
+    prefix = _check_prefix(prefix)
+    artifact = read_artifact(root, prefix)
+    if dry_run or not project:
+        return _Plan(project, artifact, prefix).result
+    settle(project)
+    with writing(project):
+        plan = _Plan(project, artifact, prefix)
+        for path in plan.files:
+            project.check_inside(path)
+        for path, data in plan.files.items():
+            if project.name(path) in plan.changed:
+                disk.write_whole(path, data)
+        held = digests_at(project.top, plan.files)[1]
+        if uncommitted := [path for path, data in plan.files.items() if held.get(path) != digest_bytes(data)]:
+            message = f"ara: import {messages.harmless(artifact.trace.source)}"
+            try:
+                plan.result.commit = commit(project, uncommitted, message, exact=False)
+            except NotCommitted as error:
+                messages.say(f"The imported files are not committed yet: {error}\nImport again to commit them.")
+    return plan.result
+
+
+def _check_prefix(prefix: str) -> str:
+    """The prefix with its dash."""
+    prefix += "-" * bool(prefix and prefix[-1] not in "-_.")
+    try:
+        check_id(f"{prefix}{'C' * 40}")
+    except ValueError:
+        raise AraError("--prefix cannot be that.\nUse up to 39 letters, digits, '-' and '_', as in RES.") from None
+    return prefix
+
+
+def _sealed(data: bytes) -> bytes:
+    """A file with its own hash in place of the stand-in."""
+    return digest_bytes(data).encode().join(data.rsplit(_UNSEALED.encode(), 1))
+
+
+def _is_untouched(path: Path, sha256: str) -> bool:
+    """Whether a file is as it was imported, comments and all."""
+    return (
+        bool(sha256) and digest_bytes(_UNSEALED.encode().join(path.read_bytes().rsplit(sha256.encode(), 1))) == sha256
+    )
+
+
+def _says_the_same(one: Claim, other: Claim) -> bool:
+    return one.statement.split() == other.statement.split()
+
+
+class _Plan:
+    """The files that an import comes to, given what the project already has."""
+
+    def __init__(self, project: Project | None, artifact: Artifact, prefix: str) -> None:
+        self.artifact, self.folder, nodes = artifact, artifact.folder, artifact.trace.nodes
+        self.files: dict[Path, bytes] = {}  # ours and unedited, whether or not they change
+        self.changed: dict[str, None] = {}
+        claims = self._build()
+        self.result = Imported(len(claims), len(nodes), sum(node.type == "dead_end" for node in nodes), artifact.others)
+        if project:
+            self.project = project
+            again, all_here = self._plan_claims(claims)
+            self._plan_trace(prefix, again, all_here)
+        if self.result.clashes:
+            self.files, self.changed = {}, {}
+        self.result.written, self.result.problems = list(self.changed), self.folder.problems
+
+    def _build(self) -> list[tuple[Place, Claim, bytes]]:
+        built = []
+        for each in self.artifact.claims:
+            each.content["imported"] = each.content.get("imported", {}) | {"sha256": _UNSEALED}
+            try:
+                built.append((each.place, *build_claim(each.content)))
+            except AraError as error:
+                self.folder.problem(each.place, f"this claim was not imported: {error}")
+        return built
+
+    def _plan_claims(self, claims: list[tuple[Place, Claim, bytes]]) -> tuple[bool, bool]:
+        """Returns whether this folder was imported before, and whether all its claims are here from elsewhere."""
+        ledger, source = Ledger(self.project), self.artifact.trace.source
+        present = {new.id: _read(path) for _, new, _ in claims if (path := ledger.find(new.id))}
+        earlier = [
+            _says_the_same(old, new) or old.heading == new.heading or old.imported.sha256 == digest_bytes(data)
+            for _, new, data in claims
+            if (old := present.get(new.id)) and old.imported and old.imported.source == source
+        ]
+        # Most folders are called ara, so the name alone does not tell an update from another artifact.
+        again, here = bool(earlier) and 2 * sum(earlier) >= len(earlier), 0
+        for place, new, data in claims:
+            path, old = ledger.find(new.id), present.get(new.id)
+            if not path:
+                self._put(self.project.claims / f"{new.id}.yaml", data)
+            elif not old:
+                self.folder.problem(place, f"{self.project.name(path)} cannot be read, so it was left as it is.")
+            elif again and old.imported and old.imported.source == source:
+                self._update(path, old.imported.sha256, data, place)
+            elif _says_the_same(old, new):
+                here += 1
+            else:
+                self.result.clashes.append(new.id)
+                self.folder.problem(place, f"{new.id} already names another claim, {self.project.name(path)}.")
+        return again, 0 < here == len(claims)
+
+    def _plan_trace(self, prefix: str, again: bool, all_here: bool) -> None:
+        trace = self.artifact.trace
+        place = Place(self.artifact.trace_file, 1)
+        if all_here and trace.nodes and os.path.lexists(self.folder.root / MANIFEST):
+            self.folder.problem(place, "this is an export of claims that are here, so its trace was not added again.")
+            return
+        content = {"source": trace.source, "nodes": [node.model_dump(exclude_defaults=True) for node in trace.nodes]}
+        data = yaml_text.dump(content | ({"notes": trace.notes} if trace.notes else {}) | {"sha256": _UNSEALED})
+        if len(data) > TRACE_BYTES:
+            self.folder.problem(place, f"the trace comes to over {TRACE_BYTES / 1e6:g} MB, so it was not imported.")
+            return
+        if all_here and any(old and old.nodes == trace.nodes for old in map(self._trace, trace_paths(self.project))):
+            return
+        name = prefix + ("-".join(re.findall(r"\w+", trace.source))[:60] or "trace")
+        for number in itertools.count(1):
+            path = self.project.claims / "imported" / f"{name}{f'-{number}' * (number > 1)}.yaml"
+            if not os.path.lexists(path):
+                if trace.nodes or trace.notes:
+                    self._put(path, data)
+                return
+            old = self._trace(path)
+            if not old or _is_version(old, trace, again) or old.sha256 == digest_bytes(data):
+                if not (old and old.nodes and self.folder.unreadable):  # a file that broke must not empty the tree
+                    self._update(path, old.sha256 if old else "", data, place)
+                return
+
+    def _trace(self, path: Path) -> ImportedTrace | None:
+        try:
+            return read_trace(self.project, path)
+        except AraError:
+            return None
+
+    def _update(self, path: Path, sha256: str, data: bytes, place: Place) -> None:
+        if _is_untouched(path, sha256):
+            self._put(path, data, changed=sha256 != digest_bytes(data))
+            return
+        self.result.kept.append(name := self.project.name(path))
+        if sha256 != digest_bytes(data):
+            self.folder.problem(place, f"this has changed, but {name} has been edited too, so it was left as it is.")
+
+    def _put(self, path: Path, data: bytes, *, changed: bool = True) -> None:
+        self.files[path] = _sealed(data)
+        if changed:
+            self.changed[self.project.name(path)] = None
+
+
+def _read(path: Path) -> Claim | None:
+    try:
+        return read_claim(Files(), path)
+    except AraError:
+        return None
+
+
+def _is_version(old: ImportedTrace, new: ImportedTrace, again: bool) -> bool:
+    """Whether two traces are of one artifact: its claims are, or half of the nodes that share an id are equal."""
+    before = {node.id: node.fields for node in old.nodes}
+    alike = [before[node.id] == node.fields for node in new.nodes if node.id in before]
+    return old.source == new.source and (again or 2 * sum(alike) >= len(alike) > 0)

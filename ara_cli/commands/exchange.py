@@ -1,0 +1,70 @@
+"""`ara import` and `ara export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ara_cli.commands import common
+from ara_cli.errors import AraError
+
+
+def import_(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder that holds logic/claims.md or trace/.")],
+    prefix: Annotated[str, typer.Option(metavar="TEXT", help="Put before each claim's id: RES makes RES-C01.")] = "",
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list the problems. Exit 1 if there is one.")] = False,
+    json: common.Json = False,
+) -> None:
+    """Take in the claims and the trace of a standard ARA folder. A typed status never becomes a verdict."""
+    from dataclasses import asdict
+
+    from ara_cli.actions.import_ import import_folder
+    from ara_cli.store.project import Project
+    from ara_cli.views import terminal, words
+
+    try:
+        project = Project.find()
+    except AraError:
+        if not dry_run:
+            raise
+        project = None
+    done = import_folder(project, folder, prefix, dry_run=dry_run)
+    if json:
+        common.print_json(asdict(done))
+    else:
+        for problem in done.problems:
+            terminal.line(problem)
+        for label, names in (("Not read", done.not_read), ("Edited, so left as it is", done.kept)):
+            if names:
+                terminal.line((f"{label}: ", "dim"), ", ".join(names))
+        outcome = f"Wrote {words.count(len(done.written), 'file')}" if done.written else "Nothing has changed"
+        terminal.line(
+            f"Found {words.count(done.claims, 'claim')}, {words.count(done.nodes, 'node')} and "
+            f"{words.count(len(done.problems), 'problem')}. {'Nothing was written' if dry_run else outcome}"
+            f"{f'; commit {done.commit[:7]}' if done.commit else ''}."
+        )
+    if done.clashes and not dry_run:
+        raise AraError(
+            f"Nothing was imported: other claims here have the ids {', '.join(done.clashes[:8])}"
+            f"{', …' if len(done.clashes) > 8 else '.'}\n"
+            "Keep both with --prefix NAME; or, to replace those claims, delete their files and import again."
+        )
+    raise typer.Exit(1 if dry_run and done.problems else 0)
+
+
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder, or that of an earlier export.")],
+    json: common.Json = False,
+) -> None:
+    """Write the ledger as a standard ARA folder. No file that ara did not write is overwritten."""
+    from dataclasses import asdict
+
+    from ara_cli.actions.export import export as export_ledger
+    from ara_cli.store.project import Project
+    from ara_cli.views import terminal, words
+
+    done = export_ledger(Project.find(), folder)
+    if json:
+        common.print_json(asdict(done))
+    else:
+        terminal.line(f"Wrote {words.count(done.claims, 'claim')} and {words.count(done.nodes, 'node')} to {folder}.")

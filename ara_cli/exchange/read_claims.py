@@ -1,0 +1,162 @@
+"""Finding the claims in a Markdown file, under headings and in tables."""
+
+import re
+from dataclasses import dataclass, field
+
+from ara_cli.exchange.blocks import Block, blocks, looks_like_claim
+from ara_cli.exchange.fields import Field, Written, read_fields
+from ara_cli.exchange.folder import Folder, Place
+from ara_cli.exchange.tables import Row, Tables
+from ara_cli.exchange.vocabulary import bare, is_claim_id, role, split_heading
+
+
+@dataclass
+class Found:
+    """All that the claims files hold."""
+
+    claims: list[Written] = field(default_factory=list)
+    questions: list[Written] = field(default_factory=list)
+    additions: list[Row] = field(default_factory=list)  # rows that add to claims, such as scope notes
+    rest: list[str] = field(default_factory=list)  # the text that belongs to no claim
+
+
+@dataclass
+class _Section:
+    heading: Block
+    body: list[Block] = field(default_factory=list)
+
+
+def read_claims(folder: Folder, files: list[str]) -> Found:
+    """The claims of these files, each id once unless it names different claims."""
+    found = Found()
+    for file in files:
+        _Reader(folder, file, found).read()
+    first: dict[str, Written] = {}
+    found.claims = [claim for claim in found.claims if not _merged(folder, claim, first)]
+    for row in found.additions:
+        assert row.claim
+        for name in row.claim.ids:
+            if claim := first.get(name.casefold()):
+                claim.fields += row.claim.fields
+            else:
+                folder.problem(row.place, f"this row is about {name}, which is no claim here, so it was skipped.")
+                found.rest.append(row.source)
+    return found
+
+
+def _merged(folder: Folder, claim: Written, first: dict[str, Written]) -> bool:
+    """Join a claim to an earlier one with its id, if it is the same claim: a summary's row, or a copy."""
+    earlier = first.setdefault(claim.ids[0].casefold(), claim) if claim.ids else claim
+    if earlier is claim:
+        return False
+    wording = [(said.text if (said := each.first("statement", "claim")) else each.title) for each in (earlier, claim)]
+    if earlier.in_table == claim.in_table and wording[0] != wording[1] and claim.first("status", "falsified_if"):
+        return False
+    if not (earlier.in_table or claim.in_table) and wording[0] != wording[1]:
+        return False
+    folder.problem(claim.place, f"the id {claim.ids[0]} is repeated from line {earlier.place.line}; they were joined.")
+    if earlier.in_table and not claim.in_table:  # the section is the fuller form, so its words come first
+        earlier.title, claim.title, earlier.in_table = claim.title, earlier.title, False
+        earlier.fields, claim.fields = claim.fields, earlier.fields
+    earlier.fields += [*claim.fields, Field("Other title", claim.place, [claim.title])]
+    return True
+
+
+class _Reader:
+    def __init__(self, folder: Folder, file: str, found: Found) -> None:
+        self.folder, self.file, self.found = folder, file, found
+
+    def problem(self, line: int, message: str) -> None:
+        self.folder.problem(Place(self.file, line), message)
+
+    def read(self) -> None:
+        owner, level = None, 0
+        for section in self.sections():
+            rest, tabled = self.take_tables(section)
+            fields = read_fields(self.file, [block for block, _ in rest])
+            heading = section.heading
+            if claim := self.claim(heading, fields, tabled):
+                self.found.claims.append(owner := claim)
+                level = heading.level
+            elif owner and heading.level > level:
+                owner.fields += read_fields(self.file, [heading, *(block for block, _ in rest)])
+            else:
+                owner = None
+                self.skip(heading, rest, tabled)
+
+    def sections(self) -> list[_Section]:
+        """The blocks under each heading. A lower heading that names a part of a claim does not start a section."""
+        sections = [_Section(Block("heading", 1, []))]
+        unclosed = "this code fence has no partner; what follows it was read as ordinary text."
+        for block in blocks(self.folder.text(self.file), lambda line: self.problem(line, unclosed)):
+            above = sections[-1].heading
+            is_part = block.level > above.level and role(block.text) and split_heading(above.text)[0]
+            if block.kind == "heading" and not is_part:
+                sections.append(_Section(block))
+                continue
+            sections[-1].body.append(block)
+            hidden = [offset for offset, line in enumerate(block.lines) if looks_like_claim(line)]
+            if hidden and block.kind not in ("table", "heading"):
+                self.problem(
+                    block.line + hidden[0],
+                    "this looks like a claim, but stands inside a code block, comment, quote or list, "
+                    "so it was not read as one. Move it out.",
+                )
+        return sections
+
+    def take_tables(self, section: _Section) -> tuple[list[tuple[Block, bool]], bool]:
+        """Take the rows that are about claims. Returns the other blocks, and whether a row made a claim."""
+        tables, rest, tabled = Tables(self.folder, self.file), [], False
+        for block in section.body:
+            rows = list(tables.rows(block)) if block.kind == "table" else []
+            taken = [
+                row for row in rows if row.claim and (row.states or is_claim_id(row.claim.ids[0]) or self.adds(row))
+            ]
+            if not taken:
+                rest.append((block, bool(rows)))
+                continue
+            lines = {row.place.line for row in taken}
+            for row in rows:
+                if not (row.claim and row.place.line in lines):
+                    self.problem(row.place.line, "this row has no claim's id and statement, so it was skipped.")
+                    self.found.rest.append(row.source)
+                elif row.states:
+                    tabled = True
+                    row.claim.fields += [Field("Topic", row.place, [section.heading.text])]
+                    asks = re.match(r"O[-_]\w|O\d+$", row.claim.ids[0])
+                    (self.found.questions if asks else self.found.claims).append(row.claim)
+                else:
+                    self.found.additions.append(row)
+        return rest, tabled
+
+    def adds(self, row: Row) -> bool:
+        return bool(row.claim and row.claim.first("in", "out", "falsified_if", "depends_on"))
+
+    def claim(self, heading: Block, fields: list[Field], tabled: bool) -> Written | None:
+        """The claim that a section is, known by its id or by its fields."""
+        claim = Written(*split_heading(heading.text), Place(self.file, heading.line), fields)
+        stated = claim.first("statement", "claim")
+        if named := not claim.ids and claim.first("id"):
+            claim.ids = [bare(named.text)]
+            fields.remove(named)
+        if not claim.ids:
+            return claim if stated and heading.lines and claim.first("statement", "status", "falsified_if") else None
+        plausible = is_claim_id(claim.ids[0]) or claim.first("status", "falsified_if")
+        return claim if stated or (plausible and not tabled) else None
+
+    def skip(self, heading: Block, rest: list[tuple[Block, bool]], tabled: bool) -> None:
+        """Keep what is no claim as text, and name what could have been meant as one."""
+        self.found.rest += heading.lines * bool(rest)
+        if (ids := split_heading(heading.text)[0]) and rest and not tabled:
+            self.problem(heading.line, f"{ids[0]} has no statement or status, so it was not read as a claim.")
+        for block, has_rows in rest:
+            self.found.rest.append("\n".join(block.lines).rstrip())
+            if has_rows:
+                self.problem(block.line, "this table has no claims' ids and statements, so it was skipped.")
+            elif block.kind == "list_item" and not block.level:
+                self.problem(block.line, "this list is under no claim's heading, so it was skipped.")
+            elif block.kind == "paragraph" and (
+                any(map(is_claim_id, split_heading(block.lines[0].strip())[0]))
+                or any(each.role in ("statement", "status") for each in read_fields(self.file, [block]))
+            ):
+                self.problem(block.line, "this text is under no claim's heading, so it was skipped. Add ## ID: title.")
