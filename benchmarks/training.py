@@ -34,7 +34,7 @@ class Shape(NamedTuple):
     updates: int  # timed on a CPU
 
 
-SHAPES = {"small": Shape(4_000, 64, 128, 16, 30), "large": Shape(32_001, 320, 512, 64, 2)}
+SHAPES = {"small": Shape(4_000, 64, 128, 16, 20), "large": Shape(32_001, 320, 512, 64, 2)}
 
 
 def draw_pairs(name, device):

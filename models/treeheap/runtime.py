@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import torch
 
@@ -50,10 +51,11 @@ def choose_precision(name: str, device: torch.device) -> torch.dtype:
 
 
 @contextmanager
-def tensor_float(allowed: bool) -> Iterator[None]:
-    """Allow or forbid a GPU to round the operands of float32 products to TF32."""
-    before, torch.backends.cuda.matmul.allow_tf32 = torch.backends.cuda.matmul.allow_tf32, allowed
+def onednn(enabled: bool) -> Iterator[None]:
+    """Switch oneDNN on or off. It is fast in bfloat16, but compiles even a GELU anew for each shape that it meets."""
+    backend: Any = torch.backends.mkldnn
+    before, backend.enabled = backend.enabled, enabled
     try:
         yield
     finally:
-        torch.backends.cuda.matmul.allow_tf32 = before
+        backend.enabled = before

@@ -36,13 +36,13 @@ def pairs(monkeypatch):
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
+def out(tmp_path, monkeypatch):
     monkeypatch.setenv("ARA_OUT", str(tmp_path))
     return tmp_path
 
 
-def notes(folder):
-    return " ".join(json.loads((folder / "findings.json").read_text())["notes"])
+def notes(out):
+    return " ".join(json.loads((out / "findings.json").read_text())["notes"])
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -119,15 +119,15 @@ def test_severe_repetition(ids, severe):
     assert repeats_severely(ids) == severe
 
 
-def test_bleu_is_on_the_characters_of_the_text(folder):
-    with open_experiment(tiny_trial(folder)) as experiment:
+def test_bleu_is_on_the_characters_of_the_text(out):
+    with open_experiment(tiny_trial(out)) as experiment:
         tokenizer = experiment.pairs.tokenizer
     text = [("I buy his books.", "我买他的书。"), ("You buy her books.", "你买她的书。")]
     outputs = tokenizer.encode(["我买他的书。", "我买她的书。"])
-    metrics = text_metrics(outputs, text, tokenizer, folder / "samples.txt")
+    metrics = text_metrics(outputs, text, tokenizer, out / "samples.txt")
     bleu = 100 * (11 / 12 * 9 / 10 * 7 / 8 * 5 / 6) ** 0.25
     assert metrics == pytest.approx({"bleu": bleu, "exact_match": 0.5, "severe_repetition": 0})
-    assert "reference  你买她的书。\noutput     我买她的书。" in (folder / "samples.txt").read_text()
+    assert "reference  你买她的书。\noutput     我买她的书。" in (out / "samples.txt").read_text()
 
 
 def test_the_checksum_sees_one_changed_bit():
@@ -138,9 +138,9 @@ def test_the_checksum_sees_one_changed_bit():
     assert checksum(encoder) != before
 
 
-def test_the_pretrained_model_is_shared_only_where_all_that_decides_it_is_the_same(folder):
+def test_the_pretrained_model_is_shared_only_where_all_that_decides_it_is_the_same(out):
     def pretrained(**changes):
-        with open_experiment(tiny_trial(folder, pretrain_steps=4, **changes)) as experiment:
+        with open_experiment(tiny_trial(out, pretrain_steps=4, **changes)) as experiment:
             model, outcome = experiment.pretrained()
         assert [point["step"] for point in outcome.measured] == [1, 2, 3, 4]
         return checksum(model)
@@ -148,30 +148,30 @@ def test_the_pretrained_model_is_shared_only_where_all_that_decides_it_is_the_sa
     changes = [{}, {"seed": 101}, {"rate": 0.01}, {"batch_size": 8}, {"codec": "algebraic"}, {"train_size": 390}]
     sums = [pretrained(**change) for change in changes]
     assert len(set(sums)) == len(changes)
-    assert "reused" not in notes(folder)
+    assert "reused" not in notes(out)
     assert pretrained(arm_steps=1) == sums[0]
-    assert "pretrain was reused" in notes(folder)
+    assert "pretrain was reused" in notes(out)
 
 
-def test_every_stage_shrinks_alike(folder):
-    trial = tiny_trial(folder, pretrain_steps=400, arm_steps=100, generated_scale=0.1, max_epochs=9)
+def test_every_stage_shrinks_alike(out):
+    trial = tiny_trial(out, pretrain_steps=400, arm_steps=100, generated_scale=0.1, max_epochs=9)
     with open_experiment(trial) as experiment:
         assert (experiment.steps("pretrain_steps"), experiment.steps("arm_steps")) == (40, 10)
     with open_experiment(trial._replace(params=trial.params | {"max_epochs": 1})) as experiment:
         epoch = len(experiment.train) // 16
         assert (experiment.steps("pretrain_steps"), experiment.steps("arm_steps")) == (epoch, round(epoch / 4))
-    assert "max_epochs" in notes(folder)
+    assert "max_epochs" in notes(out)
 
 
 @pytest.mark.parametrize("bad", [{"codec": "best"}, {"rate": "fast"}, {"dim": 0}, {"precision": "half"}], ids=str)
-def test_a_bad_param_is_refused_by_name(folder, bad):
-    with pytest.raises(SystemExit), open_experiment(tiny_trial(folder, **bad)):
+def test_a_bad_param_is_refused_by_name(out, bad):
+    with pytest.raises(SystemExit), open_experiment(tiny_trial(out, **bad)):
         pass
-    assert (folder / "refusal.txt").read_text().startswith(f"The param {next(iter(bad))} is")
+    assert (out / "refusal.txt").read_text().startswith(f"The param {next(iter(bad))} is")
 
 
 @pytest.mark.parametrize(("stage", "step"), [("pretrain", 15), ("leaf arm", 3)])
-def test_unbroken_resumed_and_cached_trials_agree(folder, monkeypatch, stage, step):
+def test_unbroken_resumed_and_cached_trials_agree(out, monkeypatch, stage, step):
     monkeypatch.setattr(checkpoints.Checkpoint, "due", lambda self: True)
 
     def run(cache, stop=None):
@@ -183,13 +183,13 @@ def test_unbroken_resumed_and_cached_trials_agree(folder, monkeypatch, stage, st
                 raise KeyboardInterrupt
 
         monkeypatch.setattr(probe, "progress", progress)
-        monkeypatch.setattr(probe, "trial", lambda: tiny_trial(folder)._replace(cache=folder / cache))
+        monkeypatch.setattr(probe, "trial", lambda: tiny_trial(out)._replace(cache=out / cache))
         frozen_pressure.main()
-        return json.loads((folder / "metrics.json").read_text()), steps
+        return json.loads((out / "metrics.json").read_text()), steps
 
     expected, every_step = run("unbroken")
     with pytest.raises(KeyboardInterrupt):
         run("broken", stop=(stage, step))
     assert run("broken") == (expected, every_step[every_step.index((stage, step)) + 1 :])
-    assert not list((folder / "broken/checkpoints").iterdir())
+    assert not list((out / "broken/checkpoints").iterdir())
     assert run("broken") == (expected, every_step[24:])  # a replication trains both arms again

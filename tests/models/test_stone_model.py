@@ -110,7 +110,9 @@ def test_a_frozen_encoder_and_a_chunked_loss_equal_the_reference(monkeypatch):
     assert_matches_reference(model, random_pairs([16, 11, 6, 1], [2, 5, 3, 7]), "leaf")
 
 
-def test_a_bfloat16_output_layer_stays_close():
+def test_a_bfloat16_output_layer_stays_close(monkeypatch):
+    monkeypatch.setattr(loss, "BLOCK", 16)
+    monkeypatch.setattr(loss, "CHUNK", 500)
     pairs = random_pairs([16, 11, 6, 1], [2, 5, 3, 7])
     assert_matches_reference(random_model(), pairs, "native", dtype=torch.bfloat16, tolerance=3e-2)
 

@@ -12,8 +12,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from treeheap.runtime import onednn
+
 IGNORE = -100  # a target that does not count
 CHUNK = 1 << 26  # logits at a time
+ALIGN = 32  # in bfloat16 the matrix units want whole tiles, and a CPU compiles a kernel for each new shape
+BLOCK = 2048  # words at a time in a CPU's bfloat16 gradients, whose kernels slow down on wider ones
 
 
 class Workspace:
@@ -36,7 +40,11 @@ class Workspace:
 
 def mean_nll(output: nn.Linear, features: Tensor, targets: Tensor, workspace: Workspace | None = None) -> Tensor:
     """The mean negative log-likelihood of targets (P,) given features (P, C)."""
-    inputs = features, output.weight, output.bias, targets, workspace or Workspace()
+    space = workspace or Workspace()
+    if space.dtype != features.dtype:
+        spare = -len(features) % ALIGN
+        features, targets = F.pad(features, (0, 0, 0, spare)), F.pad(targets, (0, spare), value=IGNORE)
+    inputs = features, output.weight, output.bias, targets, space
     loss: Tensor = _OutputLoss.apply(*inputs)  # type: ignore[no-untyped-call]
     return loss
 
@@ -51,30 +59,33 @@ def total_nll(output: nn.Linear, features: Tensor, targets: Tensor) -> Tensor:
 
 class _OutputLoss(torch.autograd.Function):
     @staticmethod
+    @onednn(True)
     def forward(ctx: Any, features: Tensor, weight: Tensor, bias: Tensor, targets: Tensor, space: Workspace) -> Tensor:
         (vocabulary, width), counted = weight.shape, targets != IGNORE
         shares = (counted / counted.sum())[:, None]  # (P, 1): each token's weight in the mean
         d_weight = gathered = space.matrix("d_weight", vocabulary, width, weight)
         if space.dtype != weight.dtype:
-            # The matrix units want aligned rows. The added words have a probability of zero.
-            bias = F.pad(bias.to(space.dtype), (0, -vocabulary % 32), value=-1e4)
+            bias = F.pad(bias.to(space.dtype), (0, -vocabulary % ALIGN), value=-1e4)  # words that are never chosen
             reduced, gathered = (space.matrix(name, len(bias), width, bias) for name in ("reduced", "gathered"))
             reduced[:vocabulary] = weight
             weight = reduced
         parts = -(-len(features) * vocabulary // CHUNK)
-        chances, d_features, d_bias = [], [], torch.zeros_like(bias)
-        chunks = (tensor.chunk(parts) for tensor in (features, targets.clamp(min=0)[:, None], shares))
-        for index, (rows, wanted, share) in enumerate(zip(*chunks, strict=True)):
+        block = BLOCK if bias.is_cpu and gathered is not d_weight else len(bias)
+        chances, d_features, d_bias = [], torch.zeros_like(features), torch.zeros_like(bias)
+        chunks = (tensor.chunk(parts) for tensor in (features, d_features, targets.clamp(min=0)[:, None], shares))
+        for index, (rows, d_rows, wanted, share) in enumerate(zip(*chunks, strict=True)):
             logits = space.matrix("logits", len(rows), len(bias), bias)
             torch.addmm(bias, rows.to(space.dtype), weight.T, out=logits)
             chances.append(torch.softmax(logits, 1, out=logits).gather(1, wanted))
             d_logits = logits.scatter_(1, wanted, chances[-1] - 1)
-            d_features.append((d_logits @ weight) * share)
-            gathered.addmm_(d_logits.T, (rows * share).to(space.dtype), beta=1 if index else 0)
+            weighted = (rows * share).to(space.dtype)
+            for words in (slice(first, first + block) for first in range(0, len(bias), block)):
+                d_rows += d_logits[:, words] @ weight[words]
+                gathered[words].addmm_(d_logits[:, words].T, weighted, beta=1 if index else 0)
             d_bias.addmv_(d_logits.T, share[:, 0].to(space.dtype))
         if gathered is not d_weight:
             d_weight.copy_(gathered[:vocabulary])
-        ctx.gradients = torch.cat(d_features), d_weight, d_bias[:vocabulary].float()
+        ctx.gradients = d_features.mul_(shares), d_weight, d_bias[:vocabulary].float()
         return -(torch.cat(chances).float().clamp(min=torch.finfo().tiny).log() * shares).sum()
 
     @staticmethod

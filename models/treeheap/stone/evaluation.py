@@ -15,7 +15,6 @@ from treeheap.data.tokenizer import PAD
 from treeheap.nn.codec import exists
 from treeheap.nn.loss import mean_nll, total_nll
 from treeheap.nn.translator import Batch, Encoder, Translator
-from treeheap.runtime import tensor_float
 from treeheap.stone.batches import Batches
 
 SIZE = 250  # sentences scored at once
@@ -55,7 +54,6 @@ class HeldOut:
         self.text, self.tokens = split.text, int(batches.target_lengths.sum())
 
     @torch.no_grad()
-    @tensor_float(False)
     def score(self, model: Translator, mode: str, levels: Levels = intact) -> Score:
         """The NLL and the route mass when the decoder reads `levels` in `mode`."""
         nlls, masses = [], []

@@ -10,7 +10,7 @@ import torch
 
 from treeheap.nn.loss import Workspace
 from treeheap.nn.translator import Translator
-from treeheap.runtime import tensor_float
+from treeheap.runtime import onednn
 from treeheap.stone.batches import Batches
 from treeheap.training import Optimiser, Outcome, Shuffled, train
 
@@ -20,11 +20,11 @@ def fit(
 ) -> Outcome:
     """Train in a read mode, with AdamW and a clip of 1. `loop` goes to `train`.
 
-    With bfloat16 the output layer multiplies in it, and a GPU's other products in TF32. The weights stay float32.
+    The output layer multiplies in `dtype`. The weights, and all other arithmetic, are float32.
     """
     on_gpu, workspace = pairs.source.is_cuda, Workspace(dtype)
     gather = pairs.fixed if on_gpu else pairs.packed
-    with tensor_float(dtype != torch.float32), _sparse_embeddings(model, not on_gpu):
+    with onednn(False), _sparse_embeddings(model, not on_gpu):
         return train(
             model,
             lambda chosen: model.loss(gather(chosen), mode, workspace),
