@@ -18,8 +18,9 @@ is_plot = re.compile(r"plot-(margins|curves|levels|ablation)(-[0-9a-f]{8})?\.svg
 _NOTICE = "Written by ara report, which overwrites any edit. SHA-256 of the rest: "
 _STAMP = re.compile(rf"^(?:<!--|#) {re.escape(_NOTICE)}([0-9a-f]{{64}})(?: -->)?\n".encode(), re.M)
 _CONFLICT = re.compile(rb"^(<{7}|>{7})( |$)", re.M)
+_STATUSES = ("supported", "refuted", "inconclusive", "invalid", "stale", "open")
 _STATUS = r"[^*|\n]*\*\*([^*\n]*)\*\*"
-_VERDICT = re.compile(rf"\A# .*\n\s*> {_STATUS}")
+_VERDICT = re.compile(rf"\A# .*\n\s*{_STATUS}")
 _ROW = re.compile(rf"^\| *\[`([^`\n]+)`\]\([^)\n]*\) *\|{_STATUS}", re.M)
 _FIX = "Rewrite the shared files: ara report"
 
@@ -53,7 +54,7 @@ def shared_files(project: Project) -> dict[Path, bytes]:
 def wrong_statuses(project: Project, statuses: Mapping[str, str]) -> list[str]:
     """A message for each shared page that shows another status for one of these claims, or holds a conflict."""
     index = project.evidence / PAGE
-    pages = {index: None, project.evidence / TREE: None} | {project.evidence / name / PAGE: name for name in statuses}
+    pages = {index: "", project.evidence / TREE: ""} | {project.evidence / name / PAGE: name for name in statuses}
     problems = []
     for path, claim_id in pages.items():
         data = read(path) or b""
@@ -65,7 +66,7 @@ def wrong_statuses(project: Project, statuses: Mapping[str, str]) -> list[str]:
         problems += [
             f"{project.name(path)} shows {name} as {status}, but it is {statuses[name]}."
             for name, status in shown
-            if statuses.get(name, status) != status
+            if status.lower() in _STATUSES and statuses.get(name, status) != status
         ]
     return [*problems[:-1], f"{problems[-1]}\n{_FIX}"] if problems else []
 

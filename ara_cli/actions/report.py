@@ -13,7 +13,7 @@ from ara_cli.judge.history import History
 from ara_cli.judge.standing import Standing
 from ara_cli.store import commit, disk
 from ara_cli.store.files import Files, digest_bytes
-from ara_cli.store.git import GitError, digests_at, git, literal
+from ara_cli.store.git import GitError, digests_at, git, git_bytes, literal
 from ara_cli.store.imported import imported_trees
 from ara_cli.store.project import Project
 from ara_cli.store.records import is_record_id, read_record
@@ -55,36 +55,28 @@ def report(project: Project) -> Report:
                 "A bisection is under way, so nothing can be committed.\nEnd it: git bisect reset"
             )
         rendered, found = render(Ledger(project)), pages.shared_files(project)
-        gone = [path for path, data in found.items() if path not in rendered.files and pages.is_ours(data)]
-        gone += [path for path in _deleted_plots(project) if path not in rendered.files]
-        held = digests_at(project.top, [*rendered.files, *gone, *rendered.claim_files])[1]
-        result = Report(staged_for=operation, problems=rendered.problems)
-        written, removed = [], []
-        for path in (*rendered.files, *gone):
-            data = rendered.files.get(path)
+        files, result = dict(rendered.files), Report(staged_for=operation, problems=rendered.problems)
+        obsolete = [path for path in found if pages.is_ours(found[path])] + _deleted_plots(project)
+        removed = [path for path in obsolete if path not in files]
+        held = digests_at(project.top, [*files, *removed, *rendered.claim_files])[1]
+        for path in (*files, *removed):
             try:
-                project.check_inside(path)
-                _put(project, path, data, found.get(path), committed=path in held)
+                _put(project, path, files.get(path), found.get(path))
             except AraError as error:
                 result.problems.append(str(error))
-                continue
-            if data is None:
-                removed.append(path)
-            elif operation or held.get(path) != digest_bytes(data):
-                written.append(path)
-            if data is not None and (found.get(path) != data or held.get(path) != digest_bytes(data)):
-                result.written.append(project.name(path))
-        if operation:
-            commit.stage(project, [*written, *_tracked(project, removed)])
-        elif written or held.keys() & removed:
-            result.commit = _commit(project, written, [path for path in removed if path in held])
+                if not files.pop(path, None):
+                    removed.remove(path)
+        changed = {path: None for path, data in files.items() if held.get(path) != digest_bytes(data)}
+        if operation and files:
+            commit.stage(project, [*files, *sorted(set(removed).intersection(_listed(project)))])
+        elif changed or held.keys() & removed:
+            result.commit = _commit(project, list(changed), [path for path in removed if path in held])
+    result.written = [project.name(path) for path, data in files.items() if path in changed or found.get(path) != data]
     result.removed = [project.name(path) for path in removed]
     result.problems = list(dict.fromkeys(result.problems))
-    result.uncommitted = [
-        project.name(path)
-        for path in rendered.claim_files
-        if not operation and held.get(path) != digest_bytes(pages.read(path) or b"")
-    ]
+    if not operation:
+        edited = [path for path in rendered.claim_files if held.get(path) != digest_bytes(pages.read(path) or b"")]
+        result.uncommitted = [project.name(path) for path in edited]
     return result
 
 
@@ -164,8 +156,9 @@ def _same_folder(one: Path, other: Path) -> bool:
     return other.exists() and one.samefile(other)
 
 
-def _put(project: Project, path: Path, data: bytes | None, before: bytes | None, committed: bool) -> None:
+def _put(project: Project, path: Path, data: bytes | None, before: bytes | None) -> None:
     """Write a shared file, or remove it if there is no data for it."""
+    project.check_inside(path)
     name = project.name(path)
     if data is None:
         path.unlink(missing_ok=True)
@@ -175,10 +168,19 @@ def _put(project: Project, path: Path, data: bytes | None, before: bytes | None,
         disk.write_whole(path, data)
     elif path.is_dir() or disk.kind(str(path.parent)) == "file":
         raise AraError(f"{name} cannot be written, since another file or folder has its place.\nMove that away.")
-    elif before and not pages.is_ours(before) and not committed:
+    elif before and not pages.is_ours(before) and not _replaceable(project, path, before):
         raise AraError(f"{name} was not written by ara and is not in git, so it would be lost.\nMove or commit it.")
     elif before != data:
         disk.write_whole(path, data)
+
+
+def _replaceable(project: Project, path: Path, content: bytes) -> bool:
+    """Whether a file without ara's checksum is a page that lost it, or is somebody's own and safe in git."""
+    try:
+        committed = git_bytes(project.top, "cat-file", "blob", f"HEAD:{os.path.relpath(path, project.top)}")
+    except GitError:
+        return False
+    return pages.is_ours(committed) or digest_bytes(committed) == digest_bytes(content)
 
 
 def _listed(project: Project, *options: str) -> list[Path]:
@@ -191,10 +193,6 @@ def _listed(project: Project, *options: str) -> list[Path]:
 def _deleted_plots(project: Project) -> list[Path]:
     """Plots that an earlier report removed and could not commit."""
     return [path for path in _listed(project, "--deleted") if pages.is_plot(path.name)]
-
-
-def _tracked(project: Project, paths: list[Path]) -> list[Path]:
-    return sorted(set(paths).intersection(_listed(project))) if paths else []
 
 
 def _commit(project: Project, written: list[Path], removed: list[Path]) -> str:

@@ -13,6 +13,7 @@ from ara_cli.views.amendments import amendments
 from ara_cli.views.sections import Gallery
 
 _RECENT = 12
+_RECORD = md.wide("Record", 27)
 
 
 @dataclass
@@ -40,16 +41,13 @@ def claim_files(standing: Standing, places: Places) -> dict[str, bytes]:
     named = [row.setting.key for row in rows] != [MAIN]
 
     def each_setting(heading: str, parts: Sequence[str], fold: bool = False) -> str:
-        titles = [f"### Setting {md.text(row.setting.name, 200)}" * named for row in rows]
+        titles = [f"### Setting: {md.text(row.setting.name, 200)}" * named for row in rows]
         shown = [md.section(title, part) for title, part in zip(titles, parts, strict=True) if part]
         return md.section(heading, *([*shown[:1], md.folded("The other settings", *shown[1:])] if fold else shown))
 
-    claim_file = md.link(
-        md.code(f"claims/{places.claim_files[claim.id]}"), f"../../claims/{places.claim_files[claim.id]}"
-    )
     page = [
         f"# {md.text(claim.id)}" + f": {md.text(claim.title, 300)}" * bool(claim.title.strip()),
-        f"> {_verdict(standing, standing.main, places)}",
+        _verdict(standing, standing.main, places),
         _settings(standing, places),
         _asides(standing, places),
         sections.statement(claim),
@@ -66,7 +64,7 @@ def claim_files(standing: Standing, places: Places) -> dict[str, bytes]:
         md.section("## Exploration tree", _tree(claim, history)),
         _history(standing, places),
         each_setting("## Provenance", [_provenance(standing, row) for row in rows], fold=True),
-        " · ".join([claim_file, md.link("All claims", "../README.md")]),
+        _footer(claim, places),
     ]
     return {"README.md": md.page(page)} | gallery.files
 
@@ -74,7 +72,13 @@ def claim_files(standing: Standing, places: Places) -> dict[str, bytes]:
 def folder_page(folder: str, why: str, history: History, places: Places) -> bytes:
     """The page of a folder of records that is not a readable claim's own. `why` is Markdown."""
     records = md.section("## Records", _records(history, places, folder))
-    return md.page([f"# {md.text(folder)}", f"> {why}", records, md.link("All claims", "../README.md")])
+    return md.page([f"# {md.text(folder)}", why, records, md.link("All claims", "../README.md")])
+
+
+def _footer(claim: Claim, places: Places) -> str:
+    name = f"claims/{places.claim_files[claim.id]}"
+    aliases = [f"Also known as {md.text(', '.join(claim.aliases))}"] * bool(claim.aliases)
+    return " · ".join([md.link(md.code(name), f"../../{name}"), *aliases, md.link("All claims", "../README.md")])
 
 
 def _judged(claim: Claim, row: SettingStanding) -> Claim:
@@ -82,26 +86,28 @@ def _judged(claim: Claim, row: SettingStanding) -> Claim:
     return row.run.claim if row.run and row.changes else claim
 
 
-def _reason(standing: Standing, row: SettingStanding) -> str:
-    if row.changes:
-        return md.text("; ".join(row.changes[:8]) + "; …" * (len(row.changes) > 8))
-    if row.judgement:
-        return md.text(words.why(row.judgement.verdict))
-    return "its runs are all retracted" if standing.history.runs(row.setting.key) else "there is no evidence yet"
-
-
 def _verdict(standing: Standing, row: SettingStanding, places: Places) -> str:
-    as_of = f", as of record {places.record(row.run.id, standing.claim.id)}" if row.run else ""
-    return f"{sections.status(row.status, row.qualifiers, row.was)}: {_reason(standing, row)}{as_of}."
+    if not (row.run and row.judgement):
+        reason = "its runs are all retracted" if standing.history.runs(row.setting.key) else "there is no evidence yet"
+    elif row.changes:
+        changes = "; ".join(row.changes[:3]) + f"; and {len(row.changes) - 3:,} more" * (len(row.changes) > 3)
+        reason = f"since record {places.record(row.run.id, standing.claim.id)}, {md.text(changes)}"
+    else:
+        why = md.text(words.why(row.judgement.verdict))
+        reason = f"{why}, as of record {places.record(row.run.id, standing.claim.id)}"
+    return f"{sections.status(row.status, row.qualifiers, row.was)}: {reason}."
 
 
 def _settings(standing: Standing, places: Places) -> str:
     rows = [[md.text(row.setting.name, 200), _verdict(standing, row, places)] for row in standing.settings[1:]]
-    return md.table(["Other setting", "Its verdict"], rows, None)
+    return md.table(["Other\u00a0setting", "Its verdict"], rows, None)
 
 
 def _asides(standing: Standing, places: Places) -> str:
     claim, history, found = standing.claim, standing.history, []
+    if moves := list(amendments(history).values()):
+        verdicts = ", then ".join(each.before.verdict.status for each in moves)
+        found.append(f"The goalposts {md.link('were amended', '#amendments')} after a verdict, which was {verdicts}.")
     if claim.imported:
         source = f" from {md.text(claim.imported.source, 200)}" * bool(claim.imported.source.strip())
         typed = f" Its authors typed the status “{md.text(claim.imported.status)}”. That is their word, not a verdict."
@@ -109,8 +115,6 @@ def _asides(standing: Standing, places: Places) -> str:
     if others := places.dependencies[claim.id]:
         linked = [f"{md.link(md.text(each), f'../{each}/README.md')} ({places.statuses[each]})" for each in others]
         found.append(f"Depends on {', '.join(linked)}.")
-    if claim.aliases:
-        found.append(f"Also known as {md.text(', '.join(claim.aliases))}.")
     for what, ids in (("Deleted", history.deleted), ("Edited or unreadable", history.unreadable)):
         found += [f"**{what}, and so not counted:** {', '.join(map(md.code, ids))}."] * bool(ids)
     return md.blocks(*found)
@@ -180,7 +184,7 @@ def _history(standing: Standing, places: Places) -> str:
 def _records(history: History, places: Places, here: str) -> str:
     def table(records: Sequence[Record]) -> str:
         rows = [[places.record(each.id, here), md.text(words.event(each, history))] for each in records]
-        return md.table(["Record", "What happened"], rows, None)
+        return md.table([_RECORD, "What happened"], rows, None)
 
     earlier = history.records[:-_RECENT]
     return md.blocks(
@@ -198,7 +202,9 @@ def _dropped(standing: Standing, places: Places) -> str:
             last |= {trial.seed: (run, sections.ending(trial)) for trial in run.trials if trial.seed not in kept}
             gave: dict[int, list[str]] = {}
             for gate in run.verdict.gates:
-                for seed in (seed for seed in gate.seeds if seed.seed not in kept):
+                for seed in (
+                    seed for seed in gate.seeds if seed.seed not in kept and not (gate.validity and seed.holds)
+                ):
                     gave.setdefault(seed.seed, []).append(
                         f"{gate.name} {words.seed_value(seed)}{' ✗' * (not seed.holds)}"
                     )
@@ -208,17 +214,19 @@ def _dropped(standing: Standing, places: Places) -> str:
             [str(seed), setting, md.text(result), places.record(run.id, standing.claim.id)]
             for seed, (run, result) in sorted(last.items())
         ]
-    return md.table(["Seed", "Setting", "It gave", "Record"], rows, None)
+    return md.table(["Seed", "Setting", "It gave", _RECORD], rows, None)
 
 
 def _failures(standing: Standing, places: Places) -> str:
     """Every trial that did not finish or was not valid, also where a later one of its seed was."""
-    rows = [
-        [places.record(record.id, standing.claim.id), md.text("; ".join(f"{t.name}: {why}" for t, why in failed))]
-        for record in standing.history.records
-        if isinstance(record, LaunchRecord) and (failed := [each for each in sections.endings(record) if each[1]])
-    ]
-    return md.table(["Record", "Trials"], rows, None)
+    rows = []
+    for record in standing.history.records:
+        by_fault: dict[str, list[str]] = {}
+        for trial, fault in sections.endings(record) if isinstance(record, LaunchRecord) else ():
+            by_fault.setdefault(fault, []).append(trial.name)
+        link = places.record(record.id, standing.claim.id)
+        rows += [[link, md.text("; ".join(names), 300), md.text(fault)] for fault, names in by_fault.items() if fault]
+    return md.table([_RECORD, "Trials", "What happened"], rows, None)
 
 
 def _provenance(standing: Standing, row: SettingStanding) -> str:

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from ara_cli.judge.audit import Finding
-from ara_cli.judge.metrics import flatten, is_number
+from ara_cli.judge.metrics import flatten
 from ara_cli.judge.verdict import Judgement
 from ara_cli.schema.claim import SEEDS_AXIS, Claim
 from ara_cli.schema.expression import COMPARISONS, Path, parse, spell
@@ -40,7 +40,7 @@ def planned_gates(claim: Claim) -> str:
 def gates(verdict: Verdict) -> str:
     """Each gate with its threshold, its outcome and its value on each seed."""
     seeds = list(dict.fromkeys(seed.seed for gate in verdict.gates for seed in gate.seeds))
-    listed = len(seeds) <= _SEED_COLUMNS
+    listed, unit = len(seeds) <= _SEED_COLUMNS, verdict.unit
     rows = []
     for gate in verdict.gates:
         varies = len({repr(seed.bound) for seed in gate.seeds}) > 1 or _measured_bound(gate)
@@ -50,13 +50,15 @@ def gates(verdict: Verdict) -> str:
                 _name(gate.name, gate.validity),
                 md.state(gate.outcome),
                 md.code(gate.check, 2000) + " over the mean" * (gate.over == "mean"),
-                *([by_seed.get(seed, "") for seed in seeds] if listed else [_over_seeds(gate)]),
-                words.interval(gate),
+                *([by_seed.get(seed, "") for seed in seeds] if listed else [_over_seeds(gate, unit)]),
             ]
         )
-    columns = [f"Seed\u00a0{seed}" for seed in seeds] if listed else [f"{len(seeds):,} seeds"]
-    table = md.table(["Gate", "Outcome", "Check", *columns, "Margin, 95%\u00a0interval"], rows)
-    return md.blocks(table, md.bullets([md.text(fault, 400) for fault in verdict.faults], 10))
+    columns = [f"{unit.capitalize()}\u00a0{seed}" for seed in seeds] if listed else [words.count(len(seeds), unit)]
+    return md.blocks(
+        md.table(["Gate", "Outcome", "Check", *columns], rows),
+        md.bullets([_interval(gate) for gate in verdict.gates if gate.interval]),
+        md.bullets([md.text(fault, 400) for fault in verdict.faults], 10),
+    )
 
 
 def beside_reported(claim: Claim, settings: Mapping[str, Judgement]) -> str:
@@ -68,7 +70,7 @@ def beside_reported(claim: Claim, settings: Mapping[str, Judgement]) -> str:
     first = words.key_metrics(claim) if settings else {}
     first |= {name: path for name, (path, _) in reported.items()}
     others = {name: path for each in settings.values() for name, path in measured(each).items() if name not in first}
-    if not first or len(others) <= 6:
+    if not first:
         first, others = first | others, {}
 
     def table(paths: dict[str, Path]) -> str:
@@ -90,7 +92,7 @@ def beside_reported(claim: Claim, settings: Mapping[str, Judgement]) -> str:
     caption += [f"Reported figures are never counted. Their source: {source}."] * bool(claim.reported)
     shown = table(first)
     return md.blocks(
-        shown, " ".join(caption) if shown or claim.reported else "", md.folded("The other metrics", table(others))
+        " ".join(caption) if shown or claim.reported else "", shown, md.folded("The other metrics", table(others))
     )
 
 
@@ -107,13 +109,13 @@ def variants(claim: Claim, finding: Finding) -> str:
     """Variants against the gates, and against the metrics that the gates read."""
     judged, metrics = compared(finding), dict(islice(words.key_metrics(claim).items(), 12))
     names = [gate.name for gate in finding.baseline.verdict.gates if not gate.validity][:12]
-    header = [md.text(finding.record.axis, 80), "The claim would be"]
+    header = [md.text(finding.record.axis, 80), "Verdict"]
     header += [*(f"Gate {md.text(name, 80)}" for name in names), *(md.code(name, 120) for name in metrics)]
     rows = [
         [
             md.text(name, 80),
             md.state(each.verdict.status),
-            *(md.state(gate.outcome) for gate in each.verdict.gates if gate.name in names),
+            *(md.state(gate.outcome) * bool(gate.seeds) for gate in each.verdict.gates if gate.name in names),
             *(_spread(each, path) for path in metrics.values()),
         ]
         for name, each in judged.items()
@@ -125,6 +127,14 @@ def variants(claim: Claim, finding: Finding) -> str:
 
 def _name(name: str, validity: bool) -> str:
     return md.text(name, 120) + " (validity)" * validity
+
+
+def _interval(gate: GateResult) -> str:
+    where = {"pass": "wholly on the passing side", "fail": "wholly on the failing side", "undecided": "on both sides"}
+    return (
+        f"The 95% interval of the mean margin of {md.code(gate.name)}, its distance from the threshold, is "
+        f"{words.interval(gate)}: {where[gate.outcome]}."
+    )
 
 
 def _measured_bound(gate: GateResult) -> bool:
@@ -144,12 +154,12 @@ def _on_seed(seed: SeedResult, with_bound: bool) -> str:
     return md.text(value) + "\u00a0✗" * (seed.holds is False) + f" ({', '.join(asides)})" * bool(asides)
 
 
-def _over_seeds(gate: GateResult) -> str:
+def _over_seeds(gate: GateResult, unit: str) -> str:
     failing = [f"{seed.seed} ({words.seed_value(seed)})" for seed in gate.seeds if not seed.holds]
     parts = [
         words.spread([seed.value for seed in gate.seeds if isinstance(seed.value, float)]),
         f"holds on {len(gate.seeds) - len(failing):,}",
-        f"not on seed {', '.join(failing[:6])}{', …' * (len(failing) > 6)}" * bool(failing),
+        f"not on {unit} {', '.join(failing[:6])}{', …' * (len(failing) > 6)}" * bool(failing),
     ]
     return md.text("; ".join(filter(None, parts)))
 
@@ -163,7 +173,7 @@ def _path(name: str) -> Path:
         tree = parse(name)
     except ValueError:
         return (name,)
-    return tree.value if tree.op == "metrics" else (name,)  # type: ignore[no-any-return]
+    return tree.value if tree.op == "metrics" else (name,)
 
 
 def _as_typed(value: Any) -> str:
@@ -172,4 +182,4 @@ def _as_typed(value: Any) -> str:
         return f"[{', '.join(map(_as_typed, value))}]"
     if isinstance(value, str):
         return value
-    return words.number(value, 15 if is_number(value) and isinstance(value, float) else 4)
+    return words.number(value, 15 if isinstance(value, float) else 4)

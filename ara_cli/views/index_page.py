@@ -32,7 +32,11 @@ def index_page(
         [
             "# Claims and their evidence",
             f"{words.count(len(standings), 'claim')}: {tally}." if standings else "No claim is registered yet.",
-            md.table(["Claim", "Status", "Qualifiers", "Title"], rows, None),
+            md.table(
+                [md.wide("Claim", max(map(len, places.statuses), default=0)), "Status", "Qualifiers", "Title"],
+                rows,
+                None,
+            ),
             "Nobody types a status: ara derives it from the gates and the recorded trials. "
             + " ".join(f"*{name.capitalize()}*: {meaning}." for name, meaning in _MEANINGS.items() if counts[name]),
             md.section("## Claim files that cannot be read", md.bullets([md.code(name) for name in broken], None)),

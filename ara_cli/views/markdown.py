@@ -61,8 +61,13 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]], limit: int | Non
     """Columns that are empty in every row are left out, and so is a table without rows."""
     if not (used := [index for index in range(len(header)) if any(row[index] for row in rows)]):
         return ""
-    lines = [f"| {' | '.join(row[i] for i in used)} |" for row in (header, ["---"] * len(header), *rows[:limit])]
+    lines = [f"| {' | '.join(row[i] for i in used)} |" for row in (header, [":--"] * len(header), *rows[:limit])]
     return blocks("\n".join(lines), _more(len(rows), limit))
+
+
+def wide(heading: str, characters: int) -> str:
+    """A column's heading, padded so that a browser does not break the ids below it at their hyphens."""
+    return heading + "&numsp;" * (min(characters, 27) + 1 - len(heading))
 
 
 def bullets(items: Sequence[str], limit: int | None = ROWS) -> str:

@@ -37,7 +37,7 @@ def label(box: Box) -> str:
 def graph(boxes: Mapping[str, Box], edges: Iterable[tuple[str, str]]) -> str:
     """A flowchart from left to right."""
     names = {key: f"n{number}" for number, key in enumerate(boxes)}
-    lines = ['%%{init: {"flowchart": {"wrappingWidth": 360, "nodeSpacing": 16, "rankSpacing": 32}}}%%', "flowchart LR"]
+    lines = ["flowchart LR", '  %%{init: {"flowchart": {"wrappingWidth": 360, "nodeSpacing": 20, "padding": 10}}}%%']
     for key, box in boxes.items():
         lines.append(f'  {names[key]}["{label(box)}"]' + f":::{box.outline}" * (box.outline in _OUTLINES))
     lines += [f"  {names[start]} --> {names[end]}" for start, end in edges]

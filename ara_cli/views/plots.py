@@ -46,7 +46,7 @@ def curves(judgement: Judgement) -> Plot | None:
                 named.setdefault(f"{trial.arm}: {name}" if trial.arm else name, {})[colours[trial.seed]] = thinned
     columns = _columns(len(named))
     panels = [_curve(name, lines, svg.panel_width(columns)) for name, lines in named.items()]
-    key = [(f"━ seed {seed}", colour) for seed, colour in colours.items()]
+    key = [(f"━ {judgement.verdict.unit} {seed}", colour) for seed, colour in colours.items()]
     key += [(f"(of {len(samples):,} seeds)", "dim")] * (len(samples) > len(colours))
     return _plot("curves", "Curves, by step", key, panels, columns)
 
@@ -90,18 +90,18 @@ def _margin(gate: GateResult) -> Panel | None:
     seeds = [seed for seed in gate.seeds if _finite(seed.value) and _finite(seed.bound)]
     if not seeds:
         return None
-    tree = figures.comparison(gate)
     values, bounds = _numbers(seed.value for seed in seeds), _numbers(seed.bound for seed in seeds)
-    side, threshold, scale = {">": 1, "<": -1}.get(tree[0], 0), bounds[0], ""
+    side, threshold, scale = {">": 1, "<": -1}.get(figures.comparison(gate)[0], 0), bounds[0], ""
     if len(set(bounds)) > 1:  # the threshold is itself measured, so only the distance from it can share an axis
         values = [(value - bound) * (side or 1) for value, bound in zip(values, bounds, strict=True)]
-        side, threshold, scale = abs(side), 0, ", margin" if side else ", difference"
+        side, threshold, scale = abs(side), 0, " (the margin is drawn)" if side else " (the difference is drawn)"
     ends = [threshold + side * end for end in gate.interval or () if _finite(end)]
-    left, right, top, bottom = 270.0, svg.panel_width(1) - 16, 4, 40
+    left, right, top, bottom = 200.0, svg.panel_width(1) - 16, 22, 58
     x = Axis([*values, threshold, *ends], left, right, pad=0.12)
     shapes = [
-        svg.text(0, 18, f"{gate.name}: {gate.outcome}{scale}", left - 14, _COLOURS.get(gate.outcome, "unsure")),
-        svg.text(0, 35, gate.check, left - 14),
+        svg.text(0, 37, gate.name, left - 14, "ink title"),
+        svg.text(0, 54, gate.outcome, colour=_COLOURS.get(gate.outcome, "unsure")),
+        svg.text(left, 14, gate.check + scale, right + 16 - left, "ink"),
         *[svg.box(x.at(threshold), top, right if side > 0 else left, bottom, "zone")] * abs(side),
         svg.line([(left, bottom), (right, bottom)], "grid"),
         *_x_ticks(x, top, bottom, 6),
@@ -111,9 +111,9 @@ def _margin(gate: GateResult) -> Panel | None:
         shapes.append(svg.line([(x.at(end), bottom - 2) for end in ends], "s0", 4))
     lanes = min(len(seeds), 4)
     for index, (seed, value) in enumerate(zip(seeds, values, strict=True)):
-        place = round(x.at(value)), 20 + 8 * (index % lanes - (lanes - 1) / 2)
+        place = round(x.at(value)), 38 + 8 * (index % lanes - (lanes - 1) / 2)
         shapes.append(svg.dot(*place, "good", 3.5) if seed.holds else svg.cross(*place, "bad"))
-    return Panel(58, shapes)
+    return Panel(76, shapes)
 
 
 def _curve(name: str, lines: dict[str, list[tuple[float, float]]], width: float) -> Panel:

@@ -44,7 +44,7 @@ def full_page(record: Record, history: History) -> dict[str, bytes]:
         verdict, *body = _audit(record, history, gallery)
     else:
         verdict, *body = _annotation(record)
-    return {"README.md": md.page([_title(record), f"> {verdict}", _links(record), *body])} | gallery.files
+    return {"README.md": md.page([_title(record), verdict, _links(record), *body])} | gallery.files
 
 
 def _title(record: Record) -> str:

@@ -24,6 +24,8 @@ _MEANINGS = {
     "uncommitted code": "sources that ran were not in git",
     "recorded": "ara did not launch the trials, and only judged their metrics",
     "code changed since": "the verdict was carried over a change of code, without a new run",
+    "rests on ": "this claim depends on that one, which is not supported",
+    "refuted on ": "a gate fails in that setting",
     "records missing": "a record was deleted or cannot be read",
 }
 
@@ -57,8 +59,8 @@ def qualifiers(found: Iterable[str]) -> list[str]:
 
 def status(word: str, beside: Iterable[str], was: str | None = None) -> str:
     """A status with its qualifiers."""
-    asides = [f"was {was}"] * bool(was) + qualifiers(beside)
-    return md.state(word) + f" ({md.text(', '.join(asides))})" * bool(asides)
+    asides = "; ".join(filter(None, [was and f"was {was}", ", ".join(qualifiers(beside))]))
+    return md.state(word) + f" ({md.text(asides)})" * bool(asides)
 
 
 def when(record: Record) -> str:
@@ -76,17 +78,28 @@ def scope(claim: Claim, rows: Sequence[SettingStanding]) -> str:
     for row in rows:
         for each in (*(f"Audit: {finding.sentence}" for finding in row.findings), *row.notes):
             found.setdefault(each, []).append(row.setting.name)
-    several = [row.setting.name for row in rows if row.judgement] != [MAIN]
-    findings = [md.text(each) + f" (On {md.text(', '.join(on))}.)" * several for each, on in found.items()]
-    marks = dict.fromkeys(each for row in rows for each in row.qualifiers if each in _MEANINGS)
+    findings = [
+        f"On {md.text(', '.join(on))}: " * (rows[0].setting.name not in on) + md.text(each)
+        for each, on in found.items()
+    ]
+    marks = {
+        each: meaning
+        for row in rows
+        for each in row.qualifiers
+        for start, meaning in _MEANINGS.items()
+        if each == start or (start.endswith(" ") and each.startswith(start))
+    }
     inside, outside = (md.bullets([md.text(each) for each in notes]) for notes in (claim.scope.inside, claim.scope.out))
     return md.blocks(
         "## What this shows and what it does not",
         md.section("**In scope**", inside),
-        md.section("**Not shown**", outside),
+        md.section("**Out of scope**", outside),
         "The claim does not say how far it reaches." * (not inside and not outside),
         md.section("**Found by measurement**", md.bullets(findings)),
-        md.section("**Qualifiers**", md.bullets([f"*{each}*: {_MEANINGS[each]}." for each in marks])),
+        md.section(
+            "**What the qualifiers mean**",
+            md.bullets([f"{md.text(each)}: {meaning}." for each, meaning in marks.items()]),
+        ),
     )
 
 
@@ -160,7 +173,7 @@ def provenance(record: LaunchRecord, launched: Sequence[LaunchRecord], first: La
         md.bullets([f"**{name}:** {fact}" for name, fact in facts.items() if fact]),
         md.folded(words.count(len(sources), "source"), md.table(["Source", "SHA-256"], sources, 500)),
         md.folded(words.count(len(values), "param"), md.table(["Param", "Value"], values)),
-        md.fence(" ".join(["ara reproduce", record.id, *inputs]), "sh")
+        md.blocks("To run it again and compare:", md.fence(" ".join(["ara reproduce", record.id, *inputs]), "sh"))
         if launchable
         else "The claim has no command, so ara cannot run it again.",
     )

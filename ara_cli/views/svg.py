@@ -92,11 +92,9 @@ def panel_width(columns: int) -> float:
 
 def figure(title: str, key: Sequence[tuple[str, str]], panels: Sequence[Panel], columns: int = 1) -> bytes:
     """Panels in a grid, under a title and a key of words with their colours."""
-    body, x = [text(_PAD, 26, title, WIDTH - 2 * _PAD, "ink title")], float(_PAD)
-    for words, colour in key:
-        body.append(text(x, 46, words, colour=colour))
-        x += width(words) + 12
-    y = 60.0 if key else 40.0
+    spans = [f'<tspan dx="16" class="{colour}">{html.escape(plain.line(words))}</tspan>' for words, colour in key]
+    body = [text(_PAD, 26, title, WIDTH - 2 * _PAD, "ink title"), f'<text x="0" y="46">{"".join(spans)}</text>']
+    y = 60.0
     for first in range(0, len(panels), columns):
         row = panels[first : first + columns]
         for column, panel in enumerate(row):
@@ -108,7 +106,7 @@ def figure(title: str, key: Sequence[tuple[str, str]], panels: Sequence[Panel], 
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{y:.0f}" viewBox="0 0 {WIDTH} {y:.0f}">',
         f"<title>{html.escape(plain.line(title, 200))}</title>",
         "<style>text{font:13px -apple-system,'Segoe UI',Helvetica,Arial,sans-serif}.title{font-weight:600}",
-        "text,rect,circle{fill:currentColor}polyline{fill:none;stroke:currentColor;stroke-linejoin:round}",
+        "text,tspan,rect,circle{fill:currentColor}polyline{fill:none;stroke:currentColor;stroke-linejoin:round}",
         f"{light}\n@media (prefers-color-scheme:dark){{{dark}}}</style>",
         f'<rect width="{WIDTH}" height="{y:.0f}" rx="6" class="grid"/>',
         f'<rect x="1" y="1" width="{WIDTH - 2}" height="{y - 2:.0f}" rx="5" class="card"/>',

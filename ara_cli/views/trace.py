@@ -35,18 +35,19 @@ def claim_node(claim: Claim, history: History, records: Iterable[Record] | None 
     """A claim's question, with its records below it. An audit, keep or retraction hangs on the record that it is of."""
     question, moved = _question(claim), amendments(history)
     by_id: dict[str, Node] = {}
-    last_run: dict[str, Node] = {}  # by setting
+    runs: dict[str, list[str]] = {}  # by setting, those that counted at the time
     for record in history.records if records is None else records:
         top, own = _nodes(record, history, moved.get(record.id))
         parent = question
         if isinstance(record, RetractionRecord):
             parent = by_id.get(record.retracts, question)
+            runs = {setting: [each for each in ids if each != record.retracts] for setting, ids in runs.items()}
         else:
             by_id[record.id] = own
         if isinstance(record, AuditRecord | KeepRecord):
-            parent = last_run.get(record.setting.key, question)
+            parent = by_id[ids[-1]] if (ids := runs.get(record.setting.key)) else question
         elif isinstance(record, RunRecord) and not record.exploratory:
-            last_run[record.setting.key] = own
+            runs.setdefault(record.setting.key, []).append(record.id)
         parent.setdefault("children", []).append(top)
     return question
 
@@ -109,8 +110,8 @@ def _stands(standing: Standing) -> str:
 
 
 def _question(claim: Claim) -> Node:
-    title = f"{claim.id}: {claim.heading}"
-    return {"id": question_id(claim.id), "type": "question", "title": title, "description": claim.statement}
+    title, statement = f"{claim.id}: {plain.line(claim.heading, 300)}", plain.line(claim.statement, 20_000)
+    return {"id": question_id(claim.id), "type": "question", "title": title, "description": statement}
 
 
 def _nodes(record: Record, history: History, amendment: Amendment | None) -> tuple[Node, Node]:
@@ -138,7 +139,8 @@ def _nodes(record: Record, history: History, amendment: Amendment | None) -> tup
 
 def _only_in(one: dict[str, str], other: dict[str, str]) -> str:
     parts = [f"{name}: {text}" for name, text in one.items() if other.get(name) != text]
-    return "; ".join(parts or [f"without {name}" for name in other if name not in one] or ["the same checks"])
+    lacking = [f"without {name}" for name in other if name not in one]
+    return plain.line("; ".join(parts or lacking) or "the same checks")
 
 
 def _content(record: Record, history: History) -> Node:
@@ -172,7 +174,7 @@ def _dead_end(run: RunRecord) -> Node:
         "id": f"{run.id}:dead-end",
         "type": "dead_end",
         "title": "Refuted" if refuted else "No valid result",
-        "hypothesis": run.claim.statement,
+        "hypothesis": plain.line(run.claim.statement),
         "failure_mode": words.why(run.verdict),
         "why_failed": "; ".join((failed if refuted else run.verdict.faults)[:10]) or "There is no valid trial.",
     }

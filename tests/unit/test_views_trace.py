@@ -1,0 +1,82 @@
+"""The strict form of the exploration tree, and the nodes that records become."""
+
+import pytest
+import yaml
+from pydantic import ValidationError
+
+from ara_cli.judge.history import History
+from ara_cli.judge.standing import stand
+from ara_cli.schema.claim import Claim
+from ara_cli.schema.trace import Trace
+from ara_cli.views import mermaid, trace
+from tests.unit.views_helpers import run_record
+
+
+def node(name, kind="question", **keys):
+    return {"id": name, "type": kind, **keys}
+
+
+def test_the_strict_form_takes_invented_types_and_links_between_branches():
+    tree = [node("a", children=[node("b", "experiment", status="done")]), node("c", "hunch", also_depends_on=["b"])]
+    assert [each.id for each in Trace.model_validate({"tree": tree}).nodes()] == ["a", "c", "b"]
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        ({"tree": []}, "at least 1"),
+        ({"tree": [node("a")], "version": 1}, "Extra inputs"),
+        ({"tree": [node(" ")]}, "pattern"),
+        ({"tree": [node("a", title=1)]}, "valid string"),
+        ({"tree": [node("a", children=["b"])]}, "valid dictionary"),
+        ({"tree": [node("a", status="done")]}, "has the key status"),
+        ({"tree": [node("a", "dead_end", reason="x")]}, "has the key reason"),
+        ({"tree": [node("a", children=[node("a")])]}, "two nodes"),
+        ({"tree": [node("a", also_depends_on=["b"])]}, "is no node"),
+        ({"tree": [node("a", also_depends_on=["b", "b"]), node("b")]}, "twice"),
+        ({"tree": [node("a", also_depends_on=["a"])]}, "cycle"),
+        ({"tree": [node("a", children=[node("b", also_depends_on=["a"])])]}, "cycle"),
+    ],
+)
+def test_the_strict_form_refuses(content, complaint):
+    with pytest.raises(ValidationError, match=complaint):
+        Trace.model_validate(content)
+
+
+def test_failures_are_dead_ends_and_an_amendment_is_a_pivot():
+    _, history = run_record([None])
+    _, history = run_record([{"acc": 0.7}], history)
+    record, history = run_record([{"acc": 0.7}], history, reason="A typo.", gates={"good": "acc >= 0.6"})
+    crashed, refuted, pivot = trace.claim_node(record.claim, history)["children"]
+    assert [(run["status"], run["children"][0]["type"]) for run in (crashed, refuted)] == [
+        ("invalid", "dead_end"),
+        ("refuted", "dead_end"),
+    ]
+    assert pivot["prior_direction"] == "gate good: acc >= 0.8 (verdict: refuted)"
+    assert (pivot["new_direction"], pivot["reason"]) == ("gate good: acc >= 0.6", "A typo.")
+    assert pivot["children"][0]["status"] == "supported"
+    assert trace.record_tree(record, history)[0]["children"] == [pivot]
+
+
+def test_gates_that_change_before_any_verdict_are_no_pivot():
+    _, history = run_record([None])
+    record, history = run_record([{"acc": 0.7}], history, gates={"good": "acc >= 0.6"})
+    assert [each["type"] for each in trace.claim_node(record.claim, history)["children"]] == ["experiment"] * 2
+
+
+def test_a_ledger_with_cycles_and_missing_claims_still_gives_a_strict_tree():
+    depends = {"A": ["b", "A", "gone"], "B": ["old-c", "C"], "C": ["A"]}
+    claims = [Claim(id=k, statement="s", depends_on=v, aliases=[f"old-{k}"]) for k, v in depends.items()]
+    standings = [stand(claim, History([]), None) for claim in claims]
+    tree = yaml.safe_load(trace.tree_bytes(trace.ledger_tree(standings, [node("theirs::N01")])))["tree"]
+    assert [each["id"] for each in tree] == ["claim:A", "claim:B", "claim:C", "theirs::N01"]
+    assert sum(len(each.get("also_depends_on", [])) for each in tree) == 2
+
+
+def test_a_long_tree_is_drawn_in_part_and_keeps_its_failure():
+    record, history = run_record([{"acc": 0.1}])
+    for _ in range(40):
+        record, history = run_record([{"acc": 0.9}], history)
+    drawn = mermaid.tree("C1", trace.claim_node(record.claim, history))
+    assert (drawn.count(":::refuted"), drawn.count(":::supported")) == (1, 11)
+    assert "29 earlier branches are not drawn" in drawn
