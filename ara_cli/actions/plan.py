@@ -14,7 +14,7 @@ from ara_cli.judge.metrics import lookup
 from ara_cli.judge.standing import moved_goalposts
 from ara_cli.judge.verdict import Judgement, Rules
 from ara_cli.runner import machine
-from ara_cli.schema.claim import Claim, Run
+from ara_cli.schema.claim import RESERVED_PLACEHOLDERS, Claim, Run
 from ara_cli.schema.expression import spell
 from ara_cli.schema.record import FORMAT, MAIN, Input, LaunchRecord, Setting, fingerprint, new_id
 from ara_cli.store import disk
@@ -138,6 +138,8 @@ def remember_places(ledger: Ledger) -> None:
 
 
 def _with_options(claim: Claim, run: Run, options: Options) -> Run:
+    if taken := sorted({*options.overrides, *options.inputs}.intersection(RESERVED_PLACEHOLDERS)):
+        raise AraError(f"ara fills {{{taken[0]}}} itself.{' Choose seeds with --seeds.' * (taken[0] == 'seed')}")
     for name in options.overrides:
         if name in run.inputs:
             raise AraError(f"{name} is an input of {claim.id}, not a param.\nGive it with --input {name}=PATH.")

@@ -1,6 +1,6 @@
 """`ara status`: a row for each claim, kept until a file that it rests on changes.
 
-With nothing changed this imports neither the schemas nor YAML.
+With nothing changed this imports neither our schemas nor YAML.
 """
 
 from dataclasses import dataclass
@@ -16,6 +16,8 @@ from ara_cli.store.project import Project
 
 if TYPE_CHECKING:
     from ara_cli.actions.ledger import Ledger
+
+_CLAIMS_A_WORKER = 40  # fewer do not repay starting one
 
 
 class SettingRow(TypedDict):
@@ -118,8 +120,21 @@ def _rows(project: Project, folders: dict[str, list[str]]) -> tuple[list[Row], l
 
 
 def _read_all(project: Project, paths: list[Path]) -> dict[str, dict[str, Any]]:
+    """Parsing is all of the time after a clone, so a large ledger is shared out among the cores."""
     if not paths:
         return {}
+    from ara_cli.runner.machine import cores
+
+    if (workers := min(cores(), len(paths) // _CLAIMS_A_WORKER)) < 2:
+        return _read_some(project, paths)
+    from concurrent.futures import ProcessPoolExecutor
+
+    with ProcessPoolExecutor(workers) as pool:
+        parts = pool.map(_read_some, [project] * workers, [paths[start::workers] for start in range(workers)])
+        return {name: each for part in parts for name, each in part.items()}
+
+
+def _read_some(project: Project, paths: list[Path]) -> dict[str, dict[str, Any]]:
     from ara_cli.actions.ledger import Ledger
 
     ledger = Ledger(project)

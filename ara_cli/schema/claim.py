@@ -3,9 +3,11 @@
 import re
 import shlex
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic_core import PydanticUndefined
 
 from ara_cli.schema import limits
 from ara_cli.schema.expression import INEQUALITIES, Node, parse
@@ -18,6 +20,13 @@ class Model(BaseModel):
     """Unknown keys are errors. Validators are built on first use, which keeps start-up short."""
 
     model_config = ConfigDict(extra="forbid", defer_build=True, populate_by_name=True)
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **_: Any) -> None:
+        """Make an empty default anew. Pydantic would deep-copy it, which is a tenth of the time to read a record."""
+        for field in cls.model_fields.values():
+            if field.default in ([], {}):
+                field.default, field.default_factory = PydanticUndefined, type(field.default)
 
     def plain(self) -> dict[str, Any]:
         """The model as it is stored: plain data, without what is at its default."""
@@ -222,7 +231,12 @@ class Run(Section):
 
 
 def _words(command: str | list[str] | None) -> list[str]:
-    return shlex.split(command.replace("\\\n", " ")) if isinstance(command, str) else command or []
+    return [*_split(command)] if isinstance(command, str) else command or []
+
+
+@lru_cache(maxsize=1024)
+def _split(command: str) -> tuple[str, ...]:
+    return tuple(shlex.split(command.replace("\\\n", " ")))
 
 
 class Profile(Run):

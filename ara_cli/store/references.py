@@ -1,10 +1,12 @@
 """What one source file refers to, found by reading it and never by running it."""
 
 import ast
+import os
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 PYTHON = (".py",)
@@ -46,9 +48,10 @@ class References(NamedTuple):
 
 def of_words(words: Sequence[str]) -> References:
     """The files and modules that a command line names, apart from those that it says it will write."""
-    modules, paths, folders, config_folders = [], [], [], []
+    modules, paths, folders, config_folders, written = [], [], [], [], set()
     for before, word in zip(["", *words], words, strict=False):
         if _WRITES_TO.fullmatch(before) and not word.endswith(CODE):
+            written.add(word)
             continue
         path = re.sub(r"^(\$\{[^}]*\}|\$\w+|)/(?=.)", lambda m: "" if m[1] else "/", word).removeprefix("@")
         paths += [path, path.partition("::")[0]]
@@ -56,21 +59,26 @@ def of_words(words: Sequence[str]) -> References:
             paths.append(path[1:])
         if (dotted := _DOTTED.fullmatch(word)) and ("." in word or ":" in word or before == "-m"):
             modules.append((0, dotted[1]))
+        if word == "make":
+            paths.append("Makefile")
         if before in ("cd", "pushd", "PYTHONPATH"):
             folders += [re.sub(r"^(\$\{[^}]*\}|\$\w+)/?", "", part) for part in word.split(":")]
         if before in ("--config-path", "--config-dir", "-cp", "-cd"):
             config_folders.append(path)
-    return References(tuple(modules), tuple(dict.fromkeys(paths)), tuple(folders), tuple(config_folders))
+    read = tuple(path for path in dict.fromkeys(paths) if path not in written)
+    return References(tuple(modules), read, tuple(folders), tuple(config_folders))
 
 
-def of_command(argv: Iterable[str]) -> References:
-    """As `of_words`, also looking inside `--config=x.yaml` and `sh -c '…'`."""
+def of_command(argv: Sequence[str]) -> References:
+    """As `of_words`, also looking inside `--config=x.yaml`, `sh -c '…'` and `python -c '…'`."""
     words = []
     for word in argv:
         parts = _WORD.findall(word)
         flag, _, value = word.partition("=")
         words += parts if parts == [word] else [flag, value, *parts] if " " in value else [word, *parts]
-    return of_words(words)
+    found = of_words(words)
+    inline = (_of_python(os.fsencode(code)).modules for flag, code in pairwise(argv) if flag == "-c")
+    return found._replace(modules=sum(inline, found.modules))
 
 
 @lru_cache(maxsize=2048)
@@ -91,7 +99,7 @@ def _of_python(data: bytes) -> References:
             nodes = list(ast.walk(ast.parse(data)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return References(tuple(_imports_by_line(data.decode(errors="replace"))))
-    modules, paths, config_folders, texts = [], [], [], []
+    modules, paths, config_folders, texts, written = [], [], [], [], set()
     moves_path = b"sys.path" in data
     for node in nodes:
         match node:
@@ -104,6 +112,12 @@ def _of_python(data: bytes) -> References:
                 args=[ast.Constant(value=str() as name) | ast.JoinedStr([ast.Constant(value=str() as name), *_]), *_],
             ):  # f"models.{name}" can be any module of the package
                 modules.append((len(name) - len(name.lstrip(".")), name.lstrip(".") + "*" * name.endswith(".")))
+            case ast.Call(ast.Name(id="open"), [ast.Constant(path), ast.Constant(str() as mode), *_]) if (
+                "r" not in mode
+            ):
+                written.add(path)
+            case ast.Attribute(ast.Call(args=[ast.Constant(path)]), "write_text" | "write_bytes"):
+                written.add(path)
             case ast.keyword(arg="config_path", value=ast.Constant(value=str() as folder)) if b"hydra" in data:
                 config_folders.append(folder)
             case ast.Constant(value=str() as text) if len(text) < 200 and "\n" not in text:
@@ -111,7 +125,8 @@ def _of_python(data: bytes) -> References:
                 if text.endswith(CODE + CONFIG) and (not text.endswith(".json") or "conf" in text):
                     paths.append(text)
     folders = ["..", *(text for text in texts if re.fullmatch(r"[\w./-]+", text))] if moves_path else []
-    return References(tuple(modules), tuple(paths), tuple(folders), tuple(config_folders))
+    read = tuple(path for path in paths if path not in written)
+    return References(tuple(modules), read, tuple(folders), tuple(config_folders))
 
 
 def _imports_by_line(text: str) -> Iterator[tuple[int, str]]:

@@ -5,6 +5,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -27,6 +28,7 @@ _NUMBER = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def scalar(text: str) -> Any:
     """The value of an unquoted word."""
     if text in _WORDS:
@@ -83,7 +85,11 @@ class _Reader:
         return AraError(f"{self.name}:{event.start_mark.line + 1}: {message}")
 
     def node(self, event: Any, depth: int, typed: bool) -> Any:
-        kind, size_before, deepest_before = type(event), self.size, self.deepest
+        kind = type(event)
+        if kind is yaml.ScalarEvent and not event.anchor and not event.tag:  # nine events in ten
+            self.size += len(text := event.value) + 1
+            return text if not event.implicit[0] else scalar(text) if typed else None if text in _NULLS else text
+        size_before, deepest_before = self.size, self.deepest
         if kind is yaml.AliasEvent:
             if event.anchor not in self.anchors:
                 raise self.error(event, f"*{event.anchor} names no earlier anchor.\nIf it is text, put it in quotes.")
@@ -94,10 +100,8 @@ class _Reader:
             raise self.error(event, f"the tag {event.tag} is not supported.\nIf it is text, put it in quotes.")
         self.deepest = depth
         if kind is yaml.ScalarEvent:
-            value = event.value
-            self.size += len(value) + 1
-            if event.implicit[0]:
-                value = scalar(value) if typed or event.anchor else None if value in _NULLS else value
+            self.size += len(event.value) + 1
+            value = event.value if event.tag or not event.implicit[0] else scalar(event.value)
         else:
             self.grow(event, 1, depth + 1)
             value = (self.mapping if kind is yaml.MappingStartEvent else self.sequence)(

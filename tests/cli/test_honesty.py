@@ -199,3 +199,12 @@ def test_reproduce_runs_the_code_as_it_was(repo):
     repo.write("rows.txt", "other")
     assert "is not here as it was" in repo.ara("reproduce", name, expect=2).stderr
     assert len(repo.records()) == 1
+
+
+def test_a_large_ledger_is_read_whole(refuted):
+    for number in range(100):
+        refuted.claim(f"K{number:03}", depends_on=["C1"])
+    refuted.write("claims/K050.yaml", "id: K050")
+    cold, warm = (refuted.json("status", expect=2) for _ in range(2))
+    assert cold == warm and len(cold["problems"]) == 1
+    assert [row["qualifiers"] for row in cold["claims"]] == [[]] + [["rests on C1"]] * 99

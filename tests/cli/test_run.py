@@ -238,6 +238,7 @@ def test_a_snapshot_runs_head_while_the_work_tree_changes(repo):
         (["run"], "Which claim"),
         (["run", "C1", "--profile", "x"], "no profile x"),
         (["run", "C1", "--set", "lr=1"], "no param lr"),
+        (["run", "C1", "--set", "seed=1"], "--seeds"),
         (["run", "C1", "--data", "util.py"], "no input named data"),
         (["run", "C1", "--seeds", "a"], "whole numbers"),
         (["run", "C1", "--device", "tpu"], "tpu"),
@@ -292,7 +293,7 @@ def test_records_and_claims_meet_the_published_schemas(repo):
 
 
 def test_the_shell_completes_claim_ids(repo):
-    repo.env |= {"_ARA_COMPLETE": "complete_bash", "COMP_WORDS": "ara run c", "COMP_CWORD": "2"}
+    repo.env |= {"_ARA_COMPLETE": "complete_bash", "COMP_WORDS": "ara run C", "COMP_CWORD": "2"}
     assert repo.ara().stdout.split() == ["C1"]
 
 
@@ -305,4 +306,4 @@ def test_commands_import_only_what_they_use(repo):
     repo.claim("P", run={"command": None, "probe": "treeheap.probes.frozen_pressure"})
     assert not {"torch", "treeheap", "numpy", "git"} & (imported("run", "C1") | imported("run", "P", "--dry-run"))
     imported("status")
-    assert not {"pydantic", "yaml", "rich"} & imported("status")
+    assert not {"ara_cli.schema.claim", "yaml", "rich"} & imported("status")

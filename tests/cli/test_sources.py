@@ -33,6 +33,17 @@ def test_sources_are_found_through_scripts_imports_and_configs(repo):
     assert sources(repo) == {*found, *written, "conf/a.yaml", "extra/plug.py"}
 
 
+def test_inline_code_and_makefiles_are_read_and_what_they_write_is_left_out(repo):
+    repo.write("Makefile", "go:\n\tpython -m lib > log.txt; cat log.txt")
+    repo.write("lib.py", "open('config.json', 'w'); Path('used.yaml').write_text('')")
+    for name in ("log.txt", "config.json", "used.yaml"):
+        repo.write(name, "")
+    repo.claim(run={"command": "python -c 'from lib import f'"})
+    assert sources(repo) == {"lib.py"}
+    repo.claim(run={"command": "make go"})
+    assert sources(repo) == {"Makefile", "lib.py"}
+
+
 def test_an_inherited_import_path_is_remembered(repo):
     (repo.root / "lib").mkdir()
     repo.git("mv", "util.py", "lib")
