@@ -40,6 +40,7 @@ run:
     precision: auto       # bfloat16 where the processor has it
   seeds: [0, 1, 2]
   labels: [pilot]
+  jobs: 3                 # all seeds at once, so that no core idles during the last
 gates:
   beats_algebraic: algebraic.test_nll - learned.test_nll >= 0.05
   beats_frozen_random: frozen_random.test_nll - learned.test_nll >= 0.10

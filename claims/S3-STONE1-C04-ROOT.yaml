@@ -39,6 +39,7 @@ run:
     precision: auto       # bfloat16 where the processor has it
   seeds: [0, 1, 2]
   labels: [pilot]
+  jobs: 3                 # all seeds at once, so that no core idles during the last
 gates:
   mirror_damage: max(tree.mirror_damage) >= 0.10
   force_algebraic_damage: tree.force_algebraic_damage >= 0.10

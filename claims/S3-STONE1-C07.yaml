@@ -22,7 +22,7 @@ run:
   probe: treeheap.probes.joint_floor
   inputs: {data: null}
   siblings: [en, zh]
-  params:                 # as in S3-STONE1-C05, so that the claims share one pretrained model
+  params:                 # as in S3-STONE1-C05, so that on a real corpus the native arm is its pretrained model
     corpus: generated
     train_size: 30000
     valid_size: 1000
@@ -37,11 +37,12 @@ run:
     batch_size: 64
     rate: 0.006
     pretrain_steps: 1600
-    generated_scale: 0.3  # the generated corpus is easier, and gets this share of the steps
+    generated_scale: 0.15 # half of the other claims' share, as twenty models are trained
     max_epochs: 4         # of pretraining; on a small corpus all stages shrink in proportion
     precision: auto       # bfloat16 where the processor has it
   seeds: [0, 1, 2, 3, 4]
   labels: [pilot]
+  jobs: 5                 # all seeds at once, so that no core idles during the last
 gates:
   branch_gradient: floor.branch_gradient_share > 0.99
   matches_native: {check: floor.test_nll <= native.test_nll + 0.10, over: mean}
