@@ -25,6 +25,7 @@ run:
     steps: 600
     batch: 32
     rates: {linear_raw: 0.01, linear_with_diff: 0.01, additive_mlp: 0.01, mlp_raw: 0.01, treeheap_kernel: 0.01}
+  env: {OMP_NUM_THREADS: "1"} # at this size, more threads only wait for each other
   seeds: [0, 1, 2]
   labels: [pilot]
 gates:

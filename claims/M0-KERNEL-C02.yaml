@@ -30,6 +30,7 @@ run:
     batch: 32
     # Each arm's best of 0.001, 0.003 and 0.01, on seed 100.
     rates: {kernel: 0.003, mlp: 0.003, transformer: 0.003}
+  env: {OMP_NUM_THREADS: "1"} # at this size, more threads only wait for each other
   seeds: [0, 1, 2]
   labels: [pilot]
 gates:

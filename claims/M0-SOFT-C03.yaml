@@ -20,6 +20,7 @@ run:
     cooling: 0.997
     last_temperature: 0.25
     collapse_temperature: 0.05
+  env: {OMP_NUM_THREADS: "1"} # at this size, more threads only wait for each other
   seeds: [42, 7, 123, 999]
   labels: [pilot]
 gates:

@@ -33,6 +33,7 @@ run:
     batch: 32
     # Each arm's best of 0.003, 0.01 and 0.03, on seed 100.
     rates: {naive_encoder: 0.03, naive_kernel: 0.03, encoder: 0.03, stepwise: 0.01, kernel: 0.03}
+  env: {OMP_NUM_THREADS: "1"} # at this size, more threads only wait for each other
   seeds: [0, 1, 2]
   labels: [pilot]
 gates:

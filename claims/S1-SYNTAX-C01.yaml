@@ -33,6 +33,7 @@ run:
     # Each arm's best of 0.003, 0.01 and 0.03, on seed 100 and the English EWT trees.
     rates: {kernel: 0.03, shuffled: 0.03, gru: 0.01, transformer: 0.01}
   inputs: {data: null}
+  env: {OMP_NUM_THREADS: "1"} # at this size, more threads only wait for each other
   seeds: [0, 1, 2, 3, 4]
   labels: [pilot]
 gates:
