@@ -19,6 +19,8 @@ def read_metrics(data: bytes, suffix: str, name: str) -> dict[str, Any]:
     """The metrics as plain data. An error names the line and never quotes it, since it goes into the record."""
     if len(data) > limits.METRICS_BYTES:
         raise AraError(f"{name} is over the limit of {limits.METRICS_BYTES // 10**6} MB")
+    if not data.strip():
+        raise AraError(f"{name} is empty")
     try:
         if suffix in (".yaml", ".yml"):
             metrics = yaml_text.load(data, name, limits.METRICS_BYTES)
@@ -26,8 +28,8 @@ def read_metrics(data: bytes, suffix: str, name: str) -> dict[str, Any]:
             metrics = _table(data.decode("utf-8-sig"), name)
         elif suffix in (".jsonl", ".ndjson"):
             metrics = {}
-            for number, line in enumerate(data.decode("utf-8-sig").split("\n"), 1):
-                metrics |= _object(line, name, number) if line.strip() else {}
+            for number, line in enumerate(io.StringIO(data.decode("utf-8-sig"), newline=None), 1):
+                metrics |= _object(line.strip(), name, number) if line.strip() else {}
         else:
             metrics = _object(data.decode("utf-8-sig"), name, 1)
     except UnicodeDecodeError:
@@ -63,7 +65,9 @@ def _object(text: str, name: str, first_line: int) -> dict[str, Any]:
     try:
         found = json.loads(text, object_pairs_hook=unique)
     except json.JSONDecodeError as error:
-        advice = "; name a file of JSON Lines .jsonl" if error.msg == "Extra data" else ""
+        advice = "; JSON has double quotes, and no comments, code fences or trailing commas"
+        if error.msg == "Extra data":
+            advice = "; name a file of JSON Lines .jsonl"
         raise AraError(f"{name}:{first_line + error.lineno - 1}: not valid JSON: {error.msg}{advice}") from None
     except ValueError:
         raise AraError(f"{name} has a number of thousands of digits") from None
@@ -76,7 +80,7 @@ def _table(text: str, name: str) -> dict[str, Any]:
     delimiter = _delimiter(text)
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     cleaned = ([cell.strip() for cell in row] for row in reader)
-    rows = [(reader.line_num, row) for row in cleaned if any(row) and not row[0].startswith(("# ", "sep="))]
+    rows = [(reader.line_num, row) for row in cleaned if any(row) and not row[0].startswith(("# ", "sep=", "```"))]
     if len(rows) < 2:
         raise AraError(f"{name} needs a row of names and a row of values")
     start = _header([row for _, row in rows[:50]])

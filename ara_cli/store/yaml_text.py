@@ -14,6 +14,13 @@ from ara_cli.errors import AraError
 from ara_cli.schema import limits
 
 _TOO_DEEP = f"this is nested deeper than the limit of {limits.NESTING} levels.\nFlatten it."
+_ADVICE = {
+    b"\t": "There is a tab: indent with spaces.",
+    "\xa0".encode(): "There is a no-break space, as in text copied from a web page: type a plain one.",
+    "：".encode(): "There is a full-width colon: type a plain one, and a space after it.",
+    b"```": "Remove the code fence.",
+    b"": "Check the indentation, and put quotes round text that holds ': ' or starts with a sign such as { [ or *.",
+}
 _NULLS = ("", "~", "null", "Null", "NULL")
 _WORDS: dict[str, Any] = {
     **dict.fromkeys(_NULLS),
@@ -52,10 +59,11 @@ def load(data: bytes, name: str, limit: int | None = None, typed_under: Collecti
         if "nesting" in str(error.problem):  # libyaml looks ahead, and so meets its own limit first
             raise AraError(f"{name}:{line}: {_TOO_DEEP}") from None
         start = error.context_mark.line + 1 if error.context_mark else line
+        near = b"\n".join(data.splitlines()[max(start - 2, 0) : line])
         raise AraError(
             f"{name}:{line}: this is not valid YAML: {error.problem}"
             f"{f', {error.context} from line {start}' if start != line else ''}.\n"
-            "Indent with spaces, and put quotes round text that holds ': ' or starts with a sign such as { [ * or `."
+            + next(advice for sign, advice in _ADVICE.items() if sign in near)
         ) from None
     except yaml.YAMLError as error:
         line = data.count(b"\n", 0, getattr(error, "position", 0)) + 1
