@@ -102,8 +102,8 @@ class Converter:
             "status": claim.first("status"),
         }
         if exported and (status := picked["status"]) and status.text.startswith("open"):
-            claim.fields.remove(status)  # it says nothing that the authors' own word does not
-            picked["status"] = next((each for each in claim.fields if each.key == TYPED_STATUS), status)
+            claim.fields.remove(status)  # nobody typed it, and every import is open anyway
+            picked["status"] = next((each for each in claim.fields if each.key == TYPED_STATUS), None)
         if not (picked["statement"] or picked["title"] or claim.title):
             picked["statement"] = next((each for each in claim.fields if each.key == NOTES), None)
         texts = {name: clean(each.text) if each else "" for name, each in picked.items()}
@@ -150,7 +150,8 @@ class Converter:
         beside = said.place.file.rpartition("/")[0]
         for offset, line in enumerate(said.lines):
             links = [unquote(link) for link in _LINK.findall(line)]
-            paths = [path.rstrip(".") for path in _PATH.findall(line)] if said.role == "evidence" else []
+            unlinked = re.sub(r"\[[^\[\]]*\]\(", "(", line)  # a link's label is no second path
+            paths = [path.rstrip(".") for path in _PATH.findall(unlinked)] if said.role == "evidence" else []
             missing = [path for path in (*links, *paths) if self._lacks(path, beside)]
             for path in missing:
                 self.folder.problem(Place(said.place.file, said.place.line + offset), f"{path} is not in the folder.")

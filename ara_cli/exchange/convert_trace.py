@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ara_cli.exchange.folder import Folder, Ids, Place
-from ara_cli.exchange.read_trace import Draft, Drafts, Edge
+from ara_cli.exchange.read_trace import Draft, Drafts, Edge, named_ids
 from ara_cli.exchange.vocabulary import is_claim_id
 from ara_cli.store.forest import Node, untangle
 from ara_cli.store.imported import as_text, as_texts
@@ -86,20 +86,21 @@ class _Linker:
         fields = self.nodes[draft.id].fields
 
         def resolve(item: Any, key: str) -> Any:
-            if not isinstance(item, str) or (ours := self.claim_named(item.strip())):
-                return ours if isinstance(item, str) else item
-            if is_claim_id(item.strip()) and item.strip() not in self.nodes and item.strip()[0] not in "Hh":
-                self.folder.problem(draft.places.get(key, draft.place), f"{draft.id} cites {item}, which is no claim.")
-                return f"{item.strip()} (no such claim)"
+            name = item.strip() if isinstance(item, str) else ""
+            if ours := self.claim_named(name):
+                return ours
+            if is_claim_id(name) and name not in self.nodes and name[0] not in "Hh":  # H01 may be a heuristic
+                self.folder.problem(draft.places.get(key, draft.place), f"{draft.id} cites {name}, which is no claim.")
+                return f"{name} (no such claim)"
             return item
 
         if evidence := fields.get("evidence"):
             many = isinstance(evidence, list)
             fields["evidence"] = [resolve(e, "evidence") for e in evidence] if many else resolve(evidence, "evidence")
         for key in _CLAIM_KEYS:
-            for item in as_texts(fields.get(key)):
-                if resolve(item, key) == (ours := self.claim_named(item)):
-                    self.add(draft.id, "evidence", str(ours))
+            for name in named_ids(fields.get(key)):
+                if (cited := resolve(name, key)) == self.claim_named(name):
+                    self.add(draft.id, "evidence", cited)
         for other in as_texts(fields.get("pivot_to")):
             if other not in self.nodes and len(other.split()) == 1:
                 self.folder.problem(draft.places["pivot_to"], f"{draft.id} names {other}, which is no node.")

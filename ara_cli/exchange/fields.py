@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from ara_cli.exchange.blocks import Block, cells
 from ara_cli.exchange.folder import Place
@@ -83,7 +84,8 @@ def read_fields(file: str, blocks: Iterable[Block]) -> list[Field]:
             own = each.role and not (waiting and waiting.role == "in" and each.role in ("in", "out"))
             if waiting and block.kind == "list_item" and not own:
                 waiting.lines += block.lines
-            elif waiting and each.key == NOTES and not waiting.text:
+                break
+            if waiting and each.key == NOTES and not waiting.text:
                 waiting.lines += each.lines
             else:
                 fields.append(each)
@@ -94,9 +96,13 @@ def read_fields(file: str, blocks: Iterable[Block]) -> list[Field]:
 def _block_fields(file: str, block: Block) -> Iterator[Field]:
     place, lines = Place(file, block.line), block.lines
     if block.kind == "list_item":
-        first = BULLET.sub("", lines[0], count=1).strip()
-        key, rest = split_key(first, any_key=True) or (NOTES, first)
-        yield Field(key, place, [rest, *lines[1:]])
+        # Markdown makes one item of a list that is indented by four spaces.
+        indent = lines[0][: len(lines[0]) - len(lines[0].lstrip())]
+        starts = [i for i, line in enumerate(lines) if not i or re.match(r"[-*+]\s", line.removeprefix(indent))]
+        for start, end in pairwise([*starts, len(lines)]):
+            first = BULLET.sub("", lines[start], count=1).strip()
+            key, rest = split_key(first, any_key=True) or (NOTES, first)
+            yield Field(key, Place(file, block.line + start), [rest, *lines[start + 1 : end]])
     elif block.kind == "paragraph":
         found: list[Field] = []
         for offset, line in enumerate(each.strip().removeprefix("•").lstrip() for each in lines):

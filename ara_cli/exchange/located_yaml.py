@@ -27,8 +27,9 @@ def documents(folder: Folder, start: Place, text: str) -> list[Any]:
     try:
         return reader.documents()
     except yaml.MarkedYAMLError as error:
-        marks = [mark.line for mark in (error.problem_mark, error.context_mark) if mark]
-        line, why = min(marks, default=0), f"this is not valid YAML ({error.problem}, line {start.line + max(marks)})"
+        line = error.problem_mark.line if error.problem_mark else 0
+        since = f", {error.context} from line {start.line + error.context_mark.line}" if error.context_mark else ""
+        why = f"this is not valid YAML ({error.problem}{since})"
     except yaml.YAMLError as error:
         line, why = text.encode().count(b"\n", 0, getattr(error, "position", 0)), "this holds a control character"
     except _Refused as error:

@@ -45,20 +45,22 @@ def read_claims(folder: Folder, files: list[str]) -> Found:
 
 
 def _merged(folder: Folder, claim: Written, first: dict[str, Written]) -> bool:
-    """Join a claim to an earlier one with its id, if it is the same claim: a summary's row, or a copy."""
+    """Join a claim to an earlier one with its id, if it is the same claim: a summary's row, a remark or a copy."""
     earlier = first.setdefault(claim.ids[0].casefold(), claim) if claim.ids else claim
     if earlier is claim:
         return False
     wording = [(said.text if (said := each.first("statement", "claim")) else each.title) for each in (earlier, claim)]
-    if earlier.in_table == claim.in_table and wording[0] != wording[1] and claim.first("status", "falsified_if"):
+    judged = claim.first("status", "falsified_if")
+    remark = claim.in_table and not judged and (claim.first("in", "out") or not claim.first("statement", "claim"))
+    if not (remark or earlier.in_table != claim.in_table or wording[0] == wording[1]):
         return False
-    if not (earlier.in_table or claim.in_table) and wording[0] != wording[1]:
-        return False
-    folder.problem(claim.place, f"the id {claim.ids[0]} is repeated from line {earlier.place.line}; they were joined.")
+    if not remark:
+        folder.problem(claim.place, f"{claim.ids[0]} is repeated from line {earlier.place.line}; the two were joined.")
     if earlier.in_table and not claim.in_table:  # the section is the fuller form, so its words come first
         earlier.title, claim.title, earlier.in_table = claim.title, earlier.title, False
         earlier.fields, claim.fields = claim.fields, earlier.fields
-    earlier.fields += [*claim.fields, Field("Other title", claim.place, [claim.title])]
+    earlier.fields += [each for each in claim.fields if each.key != "Topic"]
+    earlier.fields.append(Field("Other title", claim.place, [claim.title]))
     return True
 
 

@@ -26,6 +26,8 @@ _LINKS = {
     **dict.fromkeys(("parent", "parents", "parent_id", "parent_ids"), "parent"),
     **dict.fromkeys(("also_depends_on", "depends_on", "dependencies"), "dependency"),
 }
+_FAMILY = ("children", "parent", "parents")
+_WORDING = ("title", "name", "text", "description", "summary", "status")
 _ENDS = (("from", "to"), ("source", "target"), ("parent", "child"), ("src", "dst"))
 
 Link = tuple[str, Place]  # an id as it was written, and where
@@ -93,26 +95,37 @@ def _fenced(text: str) -> list[tuple[int, str]]:
     return parts + [(line + 1, "\n".join(lines[line:])) for line in last]
 
 
+def named_ids(value: Any) -> list[str]:
+    """The ids in a list, or in one text such as `N01, N02`."""
+    return [name for text in as_texts(value) for part in re.split("[,，、]", text) if (name := part.strip())]
+
+
 def _word(key: str) -> str:
     """A key or a type in the standard's spelling: `Dead End` and `dead-end` are `dead_end`."""
     word = re.sub(r"[\s-]+", "_", re.sub(r" \(\d+\)$", "", key).strip().casefold())
     return "dead_end" if word == "deadend" else word
 
 
-def _is_node(value: Any, keys: tuple[str, ...] = ("type", "children", "parent", "parents")) -> bool:
+def _is_node(value: Any, keys: tuple[str, ...] = ("type", *_FAMILY)) -> bool:
+    """Whether this is a map with one of these keys, used as a node uses it."""
     return isinstance(value, Map) and any(
-        (word := _word(key)) in keys and (word not in ("id", "type") or isinstance(item, str))
-        for key, item in value.items()
+        (word := _word(key)) in keys and (word in _FAMILY or isinstance(item, str)) for key, item in value.items()
     )
+
+
+def _has_known_type(value: Any) -> bool:
+    return isinstance(value, Map) and bool(_NAMES_TYPE.fullmatch(_word(as_text(value.get("type")))))
 
 
 def _is_group(value: Any) -> bool:
     """Whether a map only wraps nodes, as `graph: {nodes: […], edges: […]}` does."""
-    if not isinstance(value, Map) or _is_node(value, ("children", "parent", "parents")):
+    if not isinstance(value, Map) or _is_node(value, _FAMILY) or _has_known_type(value):
         return False
     if any(_word(key) in ("tree", "nodes", "dag") and isinstance(item, Map | list) for key, item in value.items()):
         return True
-    return not _is_node(value, ("id", "type", "title", "name", "text", *_TYPE_BY_KEY))
+    if _is_node(value, ("id", "type")):
+        return False
+    return any(map(_has_known_type, value.values())) or not _is_node(value, (*_WORDING, *_TYPE_BY_KEY))
 
 
 class _Reader:
@@ -143,7 +156,9 @@ class _Reader:
                 self.nodes(word, value, place, None)
             else:
                 self.note(key, value, place)
-        elif _is_group(value) and (named or any(_holds_node(item) for item in value.values())):
+        elif _HOLDS_EDGES.fullmatch(word):
+            self.edges([[start, ends] for start, ends in value.items() if ends], place)
+        elif _is_group(value) and (named or (all if among else any)(map(_holds_node, value.values()))):
             for inner, item in value.items():
                 if isinstance(item, str) and _NAMES_TYPE.fullmatch(word) and named:
                     self.text_node(item, word, value.places[inner], None, inner)
@@ -155,13 +170,14 @@ class _Reader:
             self.note(key, value, place)
 
     def note(self, key: str, value: Any, place: Place) -> None:
-        if value and (isinstance(value, list) or _NAMES_TYPE.fullmatch(_word(key))):
+        nested = isinstance(value, Map) and any(isinstance(item, Map) for item in value.values())
+        if value and (isinstance(value, list) or nested or _NAMES_TYPE.fullmatch(_word(key))):
             self.folder.problem(place, f'"{key}" holds no nodes; it was kept as a note, outside the tree.')
         self.found.notes[f"{key} ({place})" if key in self.found.notes else key] = value
 
     def edges(self, items: list[Any], place: Place) -> None:
         for item in items:
-            ends, rest = as_texts(item), {}
+            ends, rest = item or [], {}
             if isinstance(item, str):
                 ends = [end.strip() for end in re.split(r"--?>|→", item)]
             elif isinstance(item, Map):
@@ -189,9 +205,12 @@ class _Reader:
             self.node(value, "", word, holder)
         elif isinstance(value, list):
             for item in value:
-                self.nodes(word, item, place, holder) if not _is_plain_node(item) else self.node(item, "", word, holder)
+                if _is_plain_node(item):
+                    self.node(item, "", word, holder)
+                else:
+                    self.nodes(word, item, place, holder)
         elif holder and value and not _NAMES_TYPE.fullmatch(word):
-            holder.links["child"].append((value.strip(), place))
+            holder.links["child"] += [(other, place) for other in named_ids(value)]
         elif value:
             self.text_node(value, word, place, holder)
 
@@ -215,7 +234,7 @@ class _Reader:
             elif plain in ("type", "node_type") and isinstance(value, str) and not node.type:
                 node.type = _word(value)
             elif plain in _LINKS and not isinstance(value, Map):
-                node.links[_LINKS[plain]] += [(other, place) for other in as_texts(value)]
+                node.links[_LINKS[plain]] += [(other, place) for other in named_ids(value)]
             elif _holds_children(plain, value):
                 self.nodes(plain, value, place, node)
             else:
@@ -248,4 +267,4 @@ def _holds_children(word: str, value: Any) -> bool:
         return False
     if _HOLDS_NODES.fullmatch(word) and all(isinstance(item, Map) for item in items):
         return True
-    return all(_is_node(item, ("id",)) and _NAMES_TYPE.fullmatch(_word(as_text(item.get("type")))) for item in items)
+    return all(_is_node(item, ("id",)) and _has_known_type(item) for item in items)

@@ -85,17 +85,21 @@ def _id_column(row: list[str], roles: list[str | None]) -> int | None:
     names = [bare(cell) for cell in row]
     headed = [index for index, name in enumerate(names) if roles[index] == "id" and name]
     first = next((index for index, name in enumerate(names) if name and not name.isdigit()), 0)
+    if roles[first] == "status":
+        first = min(first + 1, len(names) - 1)
     ids, title = split_heading(names[first])
-    opens = bool(ids) and (is_claim_id(ids[0]) or (not title and roles[first] in ("claim", None)))
-    best = next((index for index in headed if is_id(names[index])), first if opens else None)
-    return next(iter(headed), None) if best is None else best
+    opens = bool(ids) and (is_claim_id(ids[0]) or (not title and roles[first] == "claim"))
+    return next(iter([*(index for index in headed if is_id(names[index])), *[first] * opens, *headed]), None)
 
 
 def _states(claim: Written, roles: set[str | None]) -> bool:
     """Whether a row makes a claim. If its statement stands under an unusual heading, that becomes the title."""
     judged = bool(roles & {"status", "falsified_if"})
-    if claim.first("statement", "claim") or claim.title:
-        return judged or not roles & {"in", "out"} or bool(claim.first("statement", "claim"))
+    said = claim.first("statement", "claim")
+    if said and all(is_claim_id(bare(word)) for word in re.split(r"[\s,;，、]+", said.text) if word):
+        return False  # it points to claims
+    if said or claim.title:
+        return judged or is_id(claim.ids[0])
     asks = bool(re.match(r"O[-_]?\d", claim.ids[0]))
     if not (asks or (is_claim_id(claim.ids[0]) and (judged or roles & {"text", "title"}))):
         return False

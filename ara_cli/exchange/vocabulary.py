@@ -70,6 +70,7 @@ def split_heading(text: str) -> tuple[list[str], str]:
     marks = r"[*_`~\[\]]{0,4}"
     lead = r"(?:\d{1,3}[.)] ?)?[^\w]{0,6}"
     text = re.sub(rf"^({lead})claim\s+(?:(?={marks}{ID})|(?=(\d)))", _drop_word, text, flags=re.I)
+    text = re.sub(r"^(C\d+)-(?=[A-Z][a-z]+(?: |$))", r"\1 - ", text)  # a dash, and not part of the id
     more = rf"(?:\s?/\s?{ID}|\s?\({ID}\)){{0,4}}"
     if not (
         match := re.match(rf"{lead}{marks}({ID}{more}){marks}\s*(?:[:：.|·—–-]+{marks}(?:\s|$)|[:：—–]|\s|$)", text)
