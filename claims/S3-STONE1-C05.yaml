@@ -69,6 +69,7 @@ profiles:
       rate: 0.002
       pretrain_steps: 62500
       arm_steps: 15625
+      generated_scale: 1
       max_epochs: 1000
     labels: []
     jobs: 1
@@ -81,6 +82,7 @@ reported:
   source: SameTime project (Houming818), STONE-1 report; one seed, 1,000,000 pairs, 66.5 minutes on an RTX 3090
   metrics:
     parameters: 50267778
+    pretrained.updates: 62500
     root.initial_valid_nll: 3.6613
     root.valid_nll: 3.5875
     root.test_nll: 3.5149
@@ -88,6 +90,7 @@ reported:
     root.bleu: 13.60
     root.exact_match: 0.006
     root.severe_repetition: 0.026
+    leaf.updates: 15625
     leaf.initial_valid_nll: 4.6301
     leaf.valid_nll: 3.5496
     leaf.test_nll: 3.4636

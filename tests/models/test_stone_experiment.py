@@ -153,6 +153,13 @@ def test_the_pretrained_model_is_shared_only_where_all_that_decides_it_is_the_sa
     assert "pretrain was reused" in notes(out)
 
 
+def test_two_stages_cannot_share_a_name_and_so_a_checkpoint(out):
+    with open_experiment(tiny_trial(out, pretrain_steps=1)) as experiment:
+        experiment.pretrained()
+        with pytest.raises(ValueError, match="Two stages are named 'pretrain'"):
+            experiment.pretrained(codec="frozen_random")
+
+
 def test_every_stage_shrinks_alike(out):
     trial = tiny_trial(out, pretrain_steps=400, arm_steps=100, generated_scale=0.1, max_epochs=9)
     with open_experiment(trial) as experiment:

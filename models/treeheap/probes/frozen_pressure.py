@@ -25,7 +25,7 @@ def arm(experiment: Experiment, pretrained: Translator, name: str, mode: str) ->
     initial = experiment.valid.score(model, mode).nll
     outcome = experiment.go_on(model, mode, experiment.steps("arm_steps"), stage=f"{name} arm")
     damage = Damage(model, mode, experiment.test)
-    metrics = {"initial_valid_nll": initial, **experiment.quality(model, mode, name)}
+    metrics = {"updates": len(outcome.losses), "initial_valid_nll": initial, **experiment.quality(model, mode, name)}
     metrics |= {"source_shuffle_damage": damage.of(source_shuffle), "encoder_sha256": checksum(model.encoder)}
     if name == "leaf":
         metrics["detail_shuffle_damage"] = damage.by_depth(detail_shuffle)
@@ -37,10 +37,11 @@ def main() -> None:
     """Run one trial."""
     with open_experiment(probe.trial()) as experiment:
         modes = {"root": "root", "leaf": experiment.choice("leaf_mode", MODES)}
-        model, _ = experiment.pretrained()
+        model, outcome = experiment.pretrained()
         native = experiment.test.score(model, "native")
         metrics: dict[str, Any] = {"parameters": count_parameters(model), **experiment.baselines()}
         metrics["pretrained"] = {
+            "updates": len(outcome.losses),
             "test_nll": native.nll,
             "route_mass": native.route_mass,
             "encoder_sha256": checksum(model.encoder),

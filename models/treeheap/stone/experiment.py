@@ -46,6 +46,7 @@ class Experiment:
 
     def __init__(self, trial: probe.Trial) -> None:
         self.trial, self.device = trial, start(trial)
+        self._stages: set[str] = set()
         self.dtype = choose_precision(trial.params["precision"], self.device)
         self.dim, self.hidden, self.batch_size = (
             whole_number(trial, name, 1) for name in ("dim", "hidden", "batch_size")
@@ -153,6 +154,9 @@ class Experiment:
         return Shuffled(len(self.train), self.batch_size, 2 * self.trial.seed + phase, self.device)
 
     def _fit(self, model: Translator, mode: str, steps: int, stage: str, rows: Shuffled, **loop: Any) -> Outcome:
+        if stage in self._stages:
+            raise ValueError(f"Two stages are named {stage!r}, so the second would load the first's checkpoint.")
+        self._stages.add(stage)
         loop |= {"steps": steps, "stage": stage, "checkpoint": self.checkpoints / f"{stage}.pt"}
         return fit(model, mode, self.train, rows, rate=self.rate, dtype=self.dtype, **loop)
 
