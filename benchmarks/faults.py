@@ -1,0 +1,163 @@
+"""Runs that are killed at random instants, and runs that race: `python benchmarks/faults.py [KILLS] [RUNS]`.
+
+Both work beside staged, unstaged and untracked work. It exits with status 1 on any fault, and needs Linux.
+"""
+
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import yaml
+
+ROUND = 5  # kills in a row, each of which may also hit the recovery from those before
+
+# It reports a token that is its alone, and logs that outside the repository just before it exits.
+TRIAL = """
+sleep "0.0$((ARA_SEED * 2 + 1))"
+token=$(cat /proc/sys/kernel/random/uuid)
+echo "{\\"acc\\": 0.9$ARA_SEED, \\"token\\": \\"$token\\"}" > "$ARA_OUT/metrics.json"
+echo "$$ $token" >> ../done
+"""
+
+
+class Scratch:
+    """A project with unfinished work of its user's in it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.root = folder, folder / "project"
+        self.env = {name: value for name, value in os.environ.items() if not name.startswith(("GIT_", "ARA_"))}
+        self.env |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_OPTIONAL_LOCKS": "0"}
+        (self.root / "claims").mkdir(parents=True)
+        (folder / "done").touch()
+        for name, text in {"trial.sh": TRIAL, "edited": "old", "staged": "old"}.items():
+            (self.root / name).write_text(text)
+        for command in ("init", "config user.name Test", "config user.email test@example.com", "add .", "commit -m Go"):
+            self.git(*command.split())
+        for name in ("edited", "staged", "untracked"):
+            (self.root / name).write_text("new")
+        self.git("add", "staged")
+        self.work = self.git("status", "--porcelain")
+
+    def git(self, *args: str) -> str:
+        return subprocess.check_output(["git", *args], cwd=self.root, env=self.env, text=True, stderr=subprocess.STDOUT)
+
+    def start(self, *args: str) -> "subprocess.Popen[str]":
+        return subprocess.Popen(
+            [sys.executable, "-m", "ara_cli", *args],
+            cwd=self.root,
+            env=self.env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
+        )
+
+    def ara(self, *args: str) -> list[str]:
+        return fault_of(self.start(*args))
+
+    def claim(self, name: str) -> str:
+        run = {"command": "sh trial.sh {seed}", "jobs": 2}
+        content = {"id": name, "statement": "It learns.", "run": run, "gates": {"good": "acc >= 0.8"}}
+        (self.root / "claims" / f"{name}.yaml").write_text(json.dumps(content))
+        return name
+
+    def finished(self) -> set[str]:
+        """The tokens of the trials that have logged theirs and exited."""
+        lines = (line.split() for line in (self.folder / "done").read_text().splitlines())
+        return {token for pid, token in lines if not is_alive(int(pid))}
+
+    def committed(self) -> list[dict]:
+        """The records in HEAD."""
+        names = self.git("ls-tree", "-r", "--name-only", "HEAD", "evidence").splitlines()
+        texts = (self.git("show", f"HEAD:{name}") for name in names if name.endswith("/evidence.yaml"))
+        return [yaml.load(text, yaml.CSafeLoader) for text in texts]
+
+    def untidy(self) -> list[str]:
+        """What is not as the user left it, or still waits."""
+        status, waiting = self.git("status", "--porcelain"), list(self.root.glob(".git/ara/*/pending/*/[0-9]*"))
+        return [f"git status: {status}"] * (status != self.work) + [f"still pending: {path}" for path in waiting]
+
+    def phase(self, claim: str, before: set[Path]) -> str:
+        """How far a run had come, from what it left."""
+        if journals := set(self.root.glob(f".git/ara/*/pending/{claim}/[0-9]*")) - before:
+            return "committing" if (journals.pop() / "record").exists() else "running trials"
+        return "ending" if set(self.root.glob(f".ara/runs/{claim}/*")) - before else "starting or recovering"
+
+
+def is_alive(pid: int) -> bool:
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] not in "ZX"
+    except OSError:
+        return False
+
+
+def fault_of(ara: "subprocess.Popen[str]") -> list[str]:
+    said, _ = ara.communicate()
+    return [f"{' '.join(ara.args[3:])}: exit status {ara.returncode}\n{said}"] if ara.returncode > 0 else []
+
+
+def kills(folder: Path, count: int, seed: int = 0) -> dict:
+    """SIGKILL `count` runs, ara alone or its process group, at instants drawn evenly from the life of a run."""
+    scratch, rng = Scratch(folder), random.Random(seed)
+    (hook := scratch.root / ".git/hooks/pre-commit").write_text("#!/bin/sh\nsleep 0.05\n")  # widens the commits
+    hook.chmod(0o755)
+    faults, finished, phases, rounds = [], set(), Counter(), 0
+    while phases.total() < count:
+        rounds += 1
+        began = time.monotonic()
+        faults += scratch.ara("run", scratch.claim(f"WHOLE-{rounds}"))
+        life, claim = time.monotonic() - began, scratch.claim(f"KILLED-{rounds}")
+        for _ in range(min(ROUND, count - phases.total())):
+            before = {*scratch.root.glob(".git/ara/*/pending/*/*"), *scratch.root.glob(".ara/runs/*/*")}
+            ara = scratch.start("run", claim)
+            time.sleep(rng.uniform(0, 1.1 * life))
+            finished |= scratch.finished()
+            rng.choice([os.kill, os.killpg])(ara.pid, signal.SIGKILL)
+            faults += fault_of(ara)
+            if ara.returncode == -signal.SIGKILL:  # or else it had ended, and does not count
+                phases[scratch.phase(claim, before)] += 1
+            if (staged := scratch.git("diff", "--cached", "--name-only")) != "staged\n":
+                time.sleep(0.5)  # the dead run's git may be between moving HEAD and writing the index
+                faults += [f"staged: {staged}"] * (scratch.git("diff", "--cached", "--name-only") != "staged\n")
+        faults += scratch.ara("run", claim) + scratch.untidy()
+    records = scratch.committed()
+    tokens = Counter(t["metrics"]["token"] for record in records for t in record.get("trials", []) if "metrics" in t)
+    faults += [f"the finished trial {each} is in {tokens[each]} records" for each in finished if tokens[each] != 1]
+    faults += scratch.ara("verify")
+    return {"killed": dict(phases), "finished trials": len(finished), "records": len(records), "faults": faults}
+
+
+def race(folder: Path, count: int) -> dict:
+    """Start `count` runs at once: half of one claim, and the others each of its own."""
+    scratch = Scratch(folder)
+    claims = [scratch.claim(f"OWN-{number}" if number % 2 else "SHARED") for number in range(count)]
+    faults = [fault for ara in [scratch.start("run", claim) for claim in claims] for fault in fault_of(ara)]
+    records = scratch.committed()
+    commits = scratch.git("log", "--format=%s").count("ara: run ")
+    faults += [f"{count} runs gave {len(records)} records in {commits} commits"] * (
+        not count == len(records) == commits
+    )
+    faults += scratch.untidy() + scratch.ara("verify")
+    return {"runs": count, "records": len(records), "commits": commits, "faults": faults}
+
+
+def main(killed: int = 200, racing: int = 20) -> None:
+    failed = False
+    for experiment, count in ((kills, killed), (race, racing)):
+        with TemporaryDirectory() as folder:
+            result = experiment(Path(folder), count)
+        print(json.dumps(result, indent=2))
+        failed |= bool(result["faults"])
+    sys.exit(failed)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
