@@ -116,7 +116,7 @@ def _broken_links(project: Project, path: Path, data: bytes, current: bool) -> I
     )
     for token in (child for block in tokens for child in block.children or ()):
         if link := token.attrs.get("href") or token.attrs.get("src"):
-            target = Path(os.path.normpath(path.parent / unquote(str(link))))
+            target = Path(os.path.normpath(path.parent / unquote(str(link).partition("#")[0])))
             if not os.path.exists(target) and (current or target.is_relative_to(project.evidence)):
                 shared = target.parent.parent == project.evidence or target.parent == project.evidence
                 name = project.name(target)

@@ -105,9 +105,10 @@ def _settings(standing: Standing, places: Places) -> str:
 
 def _asides(standing: Standing, places: Places) -> str:
     claim, history, found = standing.claim, standing.history, []
-    if moves := list(amendments(history).values()):
-        verdicts = ", then ".join(each.before.verdict.status for each in moves)
-        found.append(f"The goalposts {md.link('were amended', '#amendments')} after a verdict, which was {verdicts}.")
+    for before in (each.before for each in amendments(history).values()):
+        setting = f" on {md.text(before.setting.name, 200)}" * (before.setting.key != MAIN)
+        amended = md.link("its goalposts were amended", "#amendments")
+        found.append(f"The claim was {before.verdict.status}{setting}, and then {amended}.")
     if claim.imported:
         source = f" from {md.text(claim.imported.source, 200)}" * bool(claim.imported.source.strip())
         typed = f" Its authors typed the status “{md.text(claim.imported.status)}”. That is their word, not a verdict."
@@ -117,7 +118,7 @@ def _asides(standing: Standing, places: Places) -> str:
         found.append(f"Depends on {', '.join(linked)}.")
     for what, ids in (("Deleted", history.deleted), ("Edited or unreadable", history.unreadable)):
         found += [f"**{what}, and so not counted:** {', '.join(map(md.code, ids))}."] * bool(ids)
-    return md.blocks(*found)
+    return md.blocks(*dict.fromkeys(found))
 
 
 def _gates(claim: Claim, row: SettingStanding) -> str:

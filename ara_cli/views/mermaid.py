@@ -31,7 +31,9 @@ class Box(NamedTuple):
 def label(box: Box) -> str:
     """A box's text, with each sign that Mermaid could read as syntax written as a character code."""
     lines = [*textwrap.wrap(plain.line(box.heading, 80), 44), *textwrap.wrap(plain.line(box.detail, 120), 44)]
-    return "<br>".join(_SYNTAX.sub(lambda found: _code(found[0]), line) for line in lines)
+    coded = "<br>".join(_SYNTAX.sub(lambda found: _code(found[0]), line) for line in lines)
+    # Even coded, `fa:fa-x` is an icon and `$$` opens a formula. A word joiner parts them, and has no width.
+    return re.sub(r"#58;(?=fa-)|#36;(?=#36;)", r"\g<0>#8288;", coded)
 
 
 def graph(boxes: Mapping[str, Box], edges: Iterable[tuple[str, str]]) -> str:

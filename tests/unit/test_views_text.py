@@ -75,7 +75,7 @@ def test_a_fence_cannot_be_closed_from_inside(text):
 def test_a_mermaid_label_holds_no_syntax_and_decodes_to_the_text(text):
     label = mermaid.label(mermaid.Box("", text)).replace("<br>", "")
     assert not re.search(r'["`<>\[\]{}%$#;:*_&|\\\n]|direction\s+TB', re.sub(r"#\d+;", "", label))
-    decoded = re.sub(r"#(\d+);", lambda found: chr(int(found[1])), label)
+    decoded = re.sub(r"#(\d+);", lambda found: chr(int(found[1])), re.sub("(?<=;)#8288;", "", label))
     assert decoded.replace(" ", "") == plain.line(text).replace(" ", "")
 
 
