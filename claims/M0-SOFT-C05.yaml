@@ -16,6 +16,7 @@ scope:
     - small models with the same number of updates
   out:
     - larger or longer-trained encoders
+    - fewer than 64 training examples
     - a route learnt from the write's error alone
     - sequences of soft writes, deletion and rebalancing
     - language
@@ -26,7 +27,7 @@ run:
     keys: 64
     train_depth: 3
     unseen_depth: 5
-    train_sizes: [16, 128, 1024, 8192]
+    train_sizes: [64, 512, 4096]
     test_size: 1000
     parameters: 8000
     steps: 800
