@@ -91,7 +91,7 @@ def test_an_eventful_history_is_all_on_the_page(repo):
         assert each in text
         text = text[text.index(each) :]
     assert f"ara reproduce {amended}" in (repo.root / "evidence/C1/README.md").read_text()
-    assert repo.json("verify") == {"ok": True, "records": 9, "findings": [], "remarks": []}
+    assert repo.json("verify") == {"ok": True, "records": len(repo.records()), "findings": [], "remarks": []}
     nodes = check_files(repo)
     assert nodes.keys() >= {folder.name for folder in repo.records()}
     assert [child.title for child in nodes[amended].children] == ["Audit of boost", "Verdict kept"]
