@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ara_cli.errors import AraError, suggest
 from ara_cli.judge.conclude import conclude
-from ara_cli.judge.dependencies import rests_on
+from ara_cli.judge.dependencies import Resting
 from ara_cli.judge.history import History
 from ara_cli.judge.standing import Present, Standing, stand
 from ara_cli.judge.verdict import Rules
@@ -43,6 +43,7 @@ class Ledger:
         self.project = project
         self._entries: dict[Path, Entry] = {}
         self._standings: dict[Path, Standing] = {}
+        self._resting = Resting(self.dependencies, self._status)
         self._uncommitted: dict[tuple[tuple[Path, str], ...], bool] = {}
 
     @cached_property
@@ -56,7 +57,7 @@ class Ledger:
 
     @cached_property
     def aliases(self) -> dict[str, Path]:
-        found = {}
+        found: dict[str, Path] = {}
         for path in self.paths.values():
             try:
                 found |= dict.fromkeys((alias.casefold() for alias in read_claim(Files(), path).aliases), path)
@@ -142,7 +143,7 @@ class Ledger:
         """Where a claim stands, with every qualifier."""
         standing = self.own_standing(entry)
         self._standings.setdefault(entry.path, standing)
-        rests = rests_on(entry.claim.id, self.dependencies, self._status)
+        rests = self._resting.on(entry.claim.id)
         for setting in standing.settings:
             setting.qualifiers += rests
         return standing

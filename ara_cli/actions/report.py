@@ -22,8 +22,6 @@ from ara_cli.views import trace
 from ara_cli.views.claim_page import Places, claim_files, folder_page
 from ara_cli.views.index_page import index_page
 
-_MESSAGE = "ara: report"
-
 
 @dataclass
 class Rendered:
@@ -70,7 +68,9 @@ def report(project: Project) -> Report:
         if operation and files:
             commit.stage(project, [*files, *sorted(set(removed).intersection(_listed(project)))])
         elif changed or held.keys() & removed:
-            result.commit = _commit(project, list(changed), [path for path in removed if path in held])
+            result.commit = commit.commit(
+                project, [*changed, *(path for path in removed if path in held)], "ara: report"
+            )
     result.written = [project.name(path) for path, data in files.items() if path in changed or found.get(path) != data]
     result.removed = [project.name(path) for path in removed]
     result.problems = list(dict.fromkeys(result.problems))
@@ -193,16 +193,3 @@ def _listed(project: Project, *options: str) -> list[Path]:
 def _deleted_plots(project: Project) -> list[Path]:
     """Plots that an earlier report removed and could not commit."""
     return [path for path in _listed(project, "--deleted") if pages.is_plot(path.name)]
-
-
-def _commit(project: Project, written: list[Path], removed: list[Path]) -> str:
-    if removed:  # `commit.commit` takes only files that exist; afterwards it still checks what was committed
-        try:
-            if written:
-                commit.stage(project, written)
-            commit._commit_as_somebody(project, [*written, *removed], _MESSAGE)
-        except GitError as error:
-            with contextlib.suppress(GitError):
-                commit._patiently(project, [*written, *removed], "reset", "--quiet")
-            raise commit.NotCommitted(f"git refused the commit:\n{error}") from None
-    return commit.commit(project, written, _MESSAGE)

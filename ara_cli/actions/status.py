@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from ara_cli.errors import AraError, suggest
-from ara_cli.judge.dependencies import in_order, rests_on
+from ara_cli.judge.dependencies import Resting, in_order
 from ara_cli.store import disk
 from ara_cli.store.files import load_cache, look, save_cache
 from ara_cli.store.project import Project
@@ -77,8 +77,9 @@ def status(project: Project, prefix: str = "") -> Status:
     ]
     if prefix and not shown and not problems:
         raise AraError(f"No claim starts with {prefix}.\n{suggest(prefix, (row['id'] for row in rows), 'Claims here')}")
+    resting = Resting(dependencies, status_of)
     for row in shown:
-        rests = rests_on(row["id"], dependencies, status_of)
+        rests = resting.on(row["id"])
         for each in (row, *row["settings"]):
             each["qualifiers"] = each["qualifiers"] + rests
     owned = by_name.keys() | {path.stem.casefold() for path in project.claim_paths()}

@@ -43,16 +43,16 @@ def _ablation(axis: str, claim: Claim, baseline: Judgement, variants: dict[str, 
     if broke:
         by_gates: dict[str, list[str]] = {}
         for name, gates in broke.items():
-            by_gates.setdefault(_listed(gates), []).append(name)
-        breaks = "; ".join(f"with {_listed(names, 'or')} it no longer passes {g}" for g, names in by_gates.items())
+            by_gates.setdefault(_no_longer(gates), []).append(name)
+        breaks = "; ".join(f"with {_listed(names, 'or')}, {gates}" for gates, names in by_gates.items())
         parts.append(f"The claim depends on {axis}: {breaks}.")
     if same:
         parts.append(f"Setting {axis} to {_listed(same, 'or')} changed nothing that the gates read.")
     for status in dict.fromkeys(others.values()):
         names = _listed([name for name in others if others[name] == status], "or")
-        parts.append(f"With {axis} set to {names} the figures move, and the claim would be {status}.")
+        parts.append(f"With {axis} set to {names}, the figures move and the claim would be {status}.")
     if invalid := [name for name in variants if name not in valid]:
-        parts.append(f"{_listed(invalid)} gave no valid result, which shows nothing about {axis}.")
+        parts.append(f"Setting {axis} to {_listed(invalid, 'or')} gave no valid result, which shows nothing.")
     qualifier = f"depends on {axis}" if broke else f"unaffected by {axis}" if len(same) == len(variants) else None
     return qualifier, " ".join(parts)
 
@@ -60,7 +60,7 @@ def _ablation(axis: str, claim: Claim, baseline: Judgement, variants: dict[str, 
 def _replication(baseline: Judgement, variants: dict[str, Judgement]) -> tuple[str | None, str]:
     ((seeds, other),) = variants.items()
     if gates := _broken(baseline, other):
-        return "fails on other seeds", f"On other seeds ({seeds}) the claim no longer passes {_listed(gates)}."
+        return "fails on other seeds", f"On other seeds ({seeds}) {_no_longer(gates)}."
     if other.verdict.status == "invalid":
         return None, f"The replication on other seeds ({seeds}) gave no valid result, which shows nothing."
     also = "also " if other.verdict.status == baseline.verdict.status else ""
@@ -84,5 +84,10 @@ def _reads(claim: Claim, judgement: Judgement) -> set[str]:
     return {repr((each.seed, path, metric(each.metrics, path))) for each in judgement.valid for path in paths}
 
 
+def _no_longer(gates: list[str]) -> str:
+    return f"the gates {_listed(gates)} no longer pass" if gates[1:] else f"the gate {_listed(gates)} no longer passes"
+
+
 def _listed(names: list[str], last: str = "and") -> str:
-    return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else names[0]
+    *others, final = (f"“{name}”" for name in names)
+    return f"{', '.join(others)} {last} {final}" if others else final

@@ -21,14 +21,27 @@ def in_order(ids: Iterable[str], dependencies: Callable[[str], Sequence[str]]) -
         raise AraError(f"Claims depend on each other in a cycle: {cycle}.\nRemove one depends_on.") from None
 
 
-def rests_on(claim: str, dependencies: Callable[[str], Sequence[str]], status: Callable[[str], str]) -> list[str]:
-    """A qualifier for each dependency that is not supported, looking through those that are."""
-    seen, todo, found = {claim}, list(dependencies(claim)), []
-    for other in todo:
-        if other not in seen:
-            seen.add(other)
-            if status(other) == "supported":
-                todo += dependencies(other)
+class Resting:
+    """The qualifiers `rests on`: each dependency that is not supported, looking through those that are."""
+
+    def __init__(self, dependencies: Callable[[str], Sequence[str]], status: Callable[[str], str]) -> None:
+        self.dependencies, self.status = dependencies, status
+        self._known: dict[str, list[str]] = {}
+
+    def on(self, claim: str) -> list[str]:
+        todo, entered = [claim], set()
+        while todo:  # depth first, and each claim once, so that a long chain stays linear
+            if (last := todo[-1]) in self._known:
+                todo.pop()
+            elif last not in entered:
+                entered.add(last)
+                todo += [each for each in self.dependencies(last) if each not in entered and self._supported(each)]
             else:
-                found.append(f"rests on {other}")
-    return found
+                below = (
+                    self._known.get(d, []) if self._supported(d) else [f"rests on {d}"] for d in self.dependencies(last)
+                )
+                self._known[last] = list(dict.fromkeys(each for found in below for each in found))
+        return self._known[claim]
+
+    def _supported(self, claim: str) -> bool:
+        return self.status(claim) == "supported"

@@ -46,20 +46,20 @@ def under_way(project: Project) -> str | None:
 
 
 def commit(project: Project, paths: Sequence[Path], message: str, *, exact: bool = True) -> str:
-    """Commit these files as they are on disk, inside `writing`; returns the commit that holds them.
+    """Commit these files as they are on disk, or their removal, inside `writing`; returns the commit.
 
     Hooks and configuration apply. With `exact`, a commit in which a hook altered or dropped one is an error.
     """
     if operation := under_way(project):
         raise NotCommitted(f"{operation} is under way.")
     top = project.top
-    wanted = {path: digest_file(str(path)) for path in paths}
+    wanted = {path: digest_file(str(path)) for path in paths if path.exists()}
     head, held = digests_at(top, paths)
     if head and held == wanted:
         return head
     try:
         # `commit --only` needs the index to know a path; an intent to add stages no content.
-        if new := [path for path in paths if path not in held]:
+        if new := [path for path in paths if path not in held and path in wanted]:
             _patiently(project, new, "add", "--intent-to-add", "--sparse")
         _commit_as_somebody(project, paths, " ".join(message.replace("\0", "").split()))
     except BaseException as error:
@@ -70,7 +70,7 @@ def commit(project: Project, paths: Sequence[Path], message: str, *, exact: bool
             ) from None
         raise
     head, held = digests_at(top, paths)
-    if altered := [path for path in paths if held.get(path) != wanted[path]]:
+    if altered := [path for path in paths if held.get(path) != wanted.get(path)]:
         _patiently(project, altered, "reset", "--quiet")  # `--only` leaves the index as it was before the hook
         if exact:
             names = ", ".join(map(project.name, altered))

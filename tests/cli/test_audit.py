@@ -24,7 +24,7 @@ def test_an_audit_tells_dependence_from_a_crash_and_from_no_effect(repo):
         ("none", "refuted"),
     ]
     assert found["variants"][2]["trials"][0]["metrics"] == {"acc": 0.35}
-    assert found["finding"].startswith("The claim depends on boost: with none it no longer passes good.")
+    assert found["finding"].startswith("The claim depends on boost: with “none”, the gate “good” no longer passes.")
     assert len(repo.launches()) == 6 and len(repo.records()) == 2  # the baseline came first, and stands for `same`
     assert "changed nothing that the gates read" in audit(repo, "C1", "--ablate", "ignored")["finding"]
     crashed = audit(repo, "C1", "--ablate", "crash")

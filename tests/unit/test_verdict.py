@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from ara_cli.judge.dependencies import Resting
 from ara_cli.judge.interval import t_interval
 from ara_cli.judge.verdict import Rules, judge
 from ara_cli.schema.claim import Claim
@@ -110,3 +111,9 @@ def test_goalposts_cover_what_decides_and_nothing_else():
     moved = [posts("x > params.bar"), posts(seeds=[0]), posts(params={"bar": 2}), posts(statement="t")]
     moved += [posts(validity={"v": "ok"}), posts({"check": "x >= params.bar", "over": "mean"})]
     assert len({posts(), *moved}) == 7
+
+
+def test_a_claim_rests_on_what_its_supported_dependencies_rest_on():
+    graph = {f"C{n}": [f"C{n + 1}", "OK"] for n in range(5000)} | {"C5000": ["FAR"], "OK": [], "FAR": []}
+    resting = Resting(graph.get, lambda claim: "open" if claim in ("C5000", "FAR") else "supported")
+    assert [resting.on(claim) for claim in ("C0", "C5000", "OK")] == [["rests on C5000"], ["rests on FAR"], []]
