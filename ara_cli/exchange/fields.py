@@ -54,6 +54,11 @@ class Written:
     fields: list[Field] = field(default_factory=list)
     in_table: bool = False
 
+    @property
+    def wording(self) -> str:
+        """The statement, or else the title."""
+        return said.text if (said := self.first("statement", "claim")) else self.title
+
     def first(self, *roles: str) -> Field | None:
         """The first field with text that has the first of these roles that any has."""
         return next((each for name in roles for each in self.fields if each.role == name and each.text), None)

@@ -32,27 +32,29 @@ def read_claims(folder: Folder, files: list[str]) -> Found:
     for file in files:
         _Reader(folder, file, found).read()
     first: dict[str, Written] = {}
-    found.claims = [claim for claim in found.claims if not _merged(folder, claim, first)]
+    distinct = []
+    wordings = {id(claim): claim.wording for claim in found.claims}
+    for claim in found.claims:
+        earlier = first.setdefault(claim.ids[0].casefold(), claim) if claim.ids else claim
+        if earlier is claim or not _joined(folder, earlier, claim, same_words=wordings[id(earlier)] == claim.wording):
+            distinct.append(claim)
+    found.claims = distinct
     for row in found.additions:
         assert row.claim
         for name in row.claim.ids:
-            if claim := first.get(name.casefold()):
-                claim.fields += row.claim.fields
+            if about := first.get(name.casefold()):
+                about.fields += row.claim.fields
             else:
                 folder.problem(row.place, f"this row is about {name}, which is no claim here, so it was skipped.")
                 found.rest.append(row.source)
     return found
 
 
-def _merged(folder: Folder, claim: Written, first: dict[str, Written]) -> bool:
+def _joined(folder: Folder, earlier: Written, claim: Written, *, same_words: bool) -> bool:
     """Join a claim to an earlier one with its id, if it is the same claim: a summary's row, a remark or a copy."""
-    earlier = first.setdefault(claim.ids[0].casefold(), claim) if claim.ids else claim
-    if earlier is claim:
-        return False
-    wording = [(said.text if (said := each.first("statement", "claim")) else each.title) for each in (earlier, claim)]
     judged = claim.first("status", "falsified_if")
     remark = claim.in_table and not judged and (claim.first("in", "out") or not claim.first("statement", "claim"))
-    if not (remark or earlier.in_table != claim.in_table or wording[0] == wording[1]):
+    if not (remark or earlier.in_table != claim.in_table or same_words):
         return False
     if not remark:
         folder.problem(claim.place, f"{claim.ids[0]} is repeated from line {earlier.place.line}; the two were joined.")

@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
+from unicodedata import normalize
 
 from ara_cli.exchange.blocks import blocks
 from ara_cli.exchange.folder import Folder, Place
@@ -102,7 +104,7 @@ def named_ids(value: Any) -> list[str]:
 
 def _word(key: str) -> str:
     """A key or a type in the standard's spelling: `Dead End` and `dead-end` are `dead_end`."""
-    word = re.sub(r"[\s-]+", "_", re.sub(r" \(\d+\)$", "", key).strip().casefold())
+    word = re.sub(r"[\s-]+", "_", re.sub(r" \(\d+\)$", "", normalize("NFKC", key)).strip().rstrip(".").casefold())
     return "dead_end" if word == "deadend" else word
 
 
@@ -186,11 +188,11 @@ class _Reader:
                 rest = {key: value for key, value in words.items() if key not in keys}
                 ends = [words[key] for key in keys]
             where = getattr(item, "place", place)
-            if len(ends) == 2:
-                pairs = [(start, end) for start in as_texts(ends[0]) for end in as_texts(ends[1])]
-                self.found.edges += [Edge(start, end, where, as_text(rest)) for start, end in pairs]
+            sides = [as_texts(side) for side in ends]
+            if len(sides) == 2 and min(map(len, sides)) == 1:
+                self.found.edges += [Edge(start, end, where, as_text(rest)) for start, end in product(*sides)]
             elif item:
-                self.folder.problem(where, "this edge lacks from or to; it was kept as a note, outside the tree.")
+                self.folder.problem(where, "this edge has no single from or to; it was kept as a note.")
                 self.found.notes[f"edge {len(self.found.notes)}"] = item
 
     def nodes(self, word: str, value: Any, place: Place, holder: Draft | None) -> None:

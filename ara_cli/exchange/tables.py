@@ -9,6 +9,8 @@ from ara_cli.exchange.fields import Field, Written
 from ara_cli.exchange.folder import Folder, Place
 from ara_cli.exchange.vocabulary import bare, ids_in, is_claim_id, is_id, role, split_heading
 
+_COLUMNS = 100  # headings beyond these go unread; their cells are kept by number
+
 
 @dataclass
 class Row:
@@ -35,7 +37,7 @@ class Tables:
             place, row = Place(self.file, block.line + offset), cells(line)
             ruled = any(map(_is_rule, block.lines[offset + 1 : offset + 2]))
             if not any(map(is_claim_id, map(bare, row[:1]))) and (ruled or _is_header(row)):
-                self.header = [bare(cell) for cell in row]
+                self.header = [bare(cell) for cell in row[:_COLUMNS]]
             else:
                 yield self._row(place, line)
 

@@ -17,9 +17,10 @@ _ROLES = {
     "depends_on": r"dependenc(y|ies)|depends( on)?|deps|requires|依赖\w{0,2}|前置\w{0,2}",
     "out": r"out|out of scope|outside( scope)?|not in scope|scope out|boundar(y|ies)|limit(ation)?s?"
     r"|exclu(des|ded|sions)"
-    r"|not (claimed|covered|shown|proven)|does not (show|claim|prove|cover|establish|apply to)|non claims?"
+    r"|not (claimed|covered|shown|proven)|does not (show|claim|prove|cover|support|establish|apply to)|non claims?"
     r"|范围外|超出范围|不适用\w{0,2}|不包[括含]|边界|局限性?",
-    "in": r"in|in scope|scope( in| notes?)?|conditions?|applies to|holds (for|when)|covers|(适用)?(范围内?|条件)|适用",
+    "in": r"in|in scope|scope( in| notes?)?|conditions?|applies to|holds (for|when)|covers|shows|proves|"
+    r"(适用)?(范围内?|条件)|适用",
     "evidence": r"proofs?|evidence( \w+)?|证据\w{0,2}",
 }
 _ROLE = re.compile("|".join(f"(?P<{role}>{names})" for role, names in _ROLES.items()))
