@@ -12,7 +12,6 @@ from ara_cli.judge.history import History
 from ara_cli.store.files import Files
 from ara_cli.store.imported import imported_trees
 from ara_cli.store.project import Project
-from ara_cli.store.records import is_record_id, read_record
 
 
 @dataclass
@@ -45,8 +44,10 @@ def export(project: Project, target: Path) -> Exported:
 
 def _orphans(ledger: Ledger, entries: list[Entry]) -> list[History]:
     """The records that no claim owns. They stay in the tree, so that removing a claim hides no result."""
-    project = ledger.project
     owned = {name.casefold() for entry in entries for name in (entry.claim.id, *entry.claim.aliases)}
-    folders = [project.evidence / name for name in Files().names(project.evidence) if name.casefold() not in owned]
-    paths = [[folder / name for name in Files().names(folder) if is_record_id(name)] for folder in folders]
-    return [History([read_record(Files(), p, project.name(p), p.name) for p in each]) for each in paths if each]
+    found = [
+        ledger.folder_history(name) for name in Files().names(ledger.project.evidence) if name.casefold() not in owned
+    ]
+    if problems := [problem for _, unread in found for problem in unread]:
+        raise AraError("\n".join(problems))
+    return [history for history, _ in found if history.records]

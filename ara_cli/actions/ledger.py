@@ -116,6 +116,16 @@ class Ledger:
                 problems.append(str(error))
         return entries, problems
 
+    def folder_history(self, name: str) -> tuple[History, list[str]]:
+        """The records in a folder of `evidence/`, whether or not a claim owns it, and those that cannot be read."""
+        records, problems, folder = [], [], self.project.evidence / name
+        for path in (folder / each for each in Files().names(folder) if is_record_id(each)):
+            try:
+                records.append(read_record(Files(), path, self.project.name(path), path.name))
+            except AraError as error:
+                problems.append(str(error))
+        return History(records), problems
+
     def record(self, name: str) -> tuple[Entry, Record]:
         """The record with this id, or with this unique start or end of one, or at this path."""
         wanted = next((part for part in Path(name).parts if is_record_id(part)), name)

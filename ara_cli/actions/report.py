@@ -9,14 +9,13 @@ from ara_cli.actions import pages
 from ara_cli.actions.ledger import Entry, Ledger
 from ara_cli.actions.publish import settle
 from ara_cli.errors import AraError
-from ara_cli.judge.history import History
 from ara_cli.judge.standing import Standing
 from ara_cli.store import commit, disk
 from ara_cli.store.files import Files, digest_bytes
 from ara_cli.store.git import GitError, digests_at, git, git_bytes, literal
 from ara_cli.store.imported import imported_trees
 from ara_cli.store.project import Project
-from ara_cli.store.records import is_record_id, read_record
+from ara_cli.store.records import is_record_id
 from ara_cli.views import markdown as md
 from ara_cli.views import trace
 from ara_cli.views.claim_page import Places, claim_files, folder_page
@@ -108,7 +107,8 @@ def render(ledger: Ledger) -> Rendered:
     owners |= {entry.claim.id.casefold(): entry.claim.id for entry in entries}
     unowned, orphans = {}, []
     for name in (name for name in folders if name not in places.statuses):
-        history = _history(project, name, folders[name], problems)
+        history, unread = ledger.folder_history(name)
+        problems += unread
         if owner := owners.get(name.casefold()):
             if _same_folder(project.evidence / name, project.evidence / owner):
                 continue
@@ -139,16 +139,6 @@ def _standing(ledger: Ledger, entry: Entry) -> Standing:
     for row in standing.settings:
         row.changes = [change.replace(f"{ledger.project.root}/", "") for change in row.changes]
     return standing
-
-
-def _history(project: Project, folder: str, ids: list[str], problems: list[str]) -> History:
-    records = []
-    for path in (project.evidence / folder / record_id for record_id in ids):
-        try:
-            records.append(read_record(Files(), path, project.name(path), path.name))
-        except AraError as error:
-            problems.append(str(error))
-    return History(records)
 
 
 def _same_folder(one: Path, other: Path) -> bool:

@@ -17,22 +17,21 @@ def print_claim(standing: Standing, waiting: Sequence[str], local_files: Sequenc
     terminal.line((claim.id, "bold"), f"  {claim.title}".rstrip())
     _print_status(standing, main)
     terminal.line()
+    typed = claim.imported.status if claim.imported else ""
     facts = {
-        "Statement": claim.statement,
-        "Falsified if": claim.falsified_if,
-        "In scope": claim.scope.inside,
-        "Out of scope": claim.scope.out,
-        "Depends on": ", ".join(claim.depends_on),
-        "Typed status": claim.imported
-        and claim.imported.status
-        and f"{claim.imported.status} (its authors' word, not a verdict)",
+        "Statement": [claim.statement],
+        "Falsified if": [claim.falsified_if],
+        "In scope": [f"• {note}" for note in claim.scope.inside],
+        "Out of scope": [f"• {note}" for note in claim.scope.out],
+        "Depends on": [", ".join(claim.depends_on)],
+        "Typed status": [typed and f"{typed} (its authors' word, not a verdict)"],
     }
-    rows = [
+    rows: list[list[terminal.Cell]] = [
         [("" if index else name, "bold"), " ".join(text.split())]
         for name, texts in facts.items()
-        for index, text in enumerate(texts if isinstance(texts, list) else [texts] if texts else [])
+        for index, text in enumerate(filter(None, texts))
     ]
-    terminal.table(None, rows, whole=(0,))  # type: ignore[arg-type]
+    terminal.table(None, rows, whole=(0,))
     if not main.judgement and claim.checks:
         terminal.heading("Gates")
         terminal.table(None, [[name, gate.check] for name, gate in claim.checks.items()], indent=2)
@@ -40,11 +39,11 @@ def print_claim(standing: Standing, waiting: Sequence[str], local_files: Sequenc
         _print_setting(standing, row)
     if records := standing.history.records:
         terminal.heading("History" + f" (the last {_HISTORY} of {len(records)})" * (len(records) > _HISTORY))
-        events = [
+        events: list[list[terminal.Cell]] = [
             [(r.id, "dim"), words.event(r, standing.history) + " Not committed yet." * (r.id in waiting)]
             for r in records[-_HISTORY:]
         ]
-        terminal.table(None, events, whole=(0,), indent=2)  # type: ignore[arg-type]
+        terminal.table(None, events, whole=(0,), indent=2)
     if local_files:
         terminal.heading("On this machine only")
         for name in local_files:

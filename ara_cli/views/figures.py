@@ -43,8 +43,7 @@ def gates(verdict: Verdict) -> str:
     listed, unit = len(seeds) <= _SEED_COLUMNS, verdict.unit
     rows = []
     for gate in verdict.gates:
-        varies = len({repr(seed.bound) for seed in gate.seeds}) > 1 or _measured_bound(gate)
-        by_seed = {seed.seed: _on_seed(seed, varies) for seed in gate.seeds} if listed else {}
+        by_seed = {seed.seed: _on_seed(gate, seed) for seed in gate.seeds} if listed else {}
         rows.append(
             [
                 _name(gate.name, gate.validity),
@@ -137,18 +136,8 @@ def _interval(gate: GateResult) -> str:
     )
 
 
-def _measured_bound(gate: GateResult) -> bool:
-    """Whether the check does not spell out the number that the value is compared with."""
-    tree = parse(gate.check)
-    return tree.op in COMPARISONS and all(
-        any(True for r in ("metrics", "params") for _ in a.paths(r)) for a in tree.args
-    )
-
-
-def _on_seed(seed: SeedResult, with_bound: bool) -> str:
-    value = "true" if isinstance(seed.value, str) and seed.holds else words.seed_value(seed)
-    if with_bound and isinstance(seed.bound, float):
-        value += f" vs {words.seed_value(seed.model_copy(update={'value': seed.bound, 'bound': seed.value}))}"
+def _on_seed(gate: GateResult, seed: SeedResult) -> str:
+    value = words.gate_value(gate, seed)
     asides = ["repeats disagree"] * (seed.holds is None and seed.value is not None)
     asides += [f"{seed.samples}\u00a0trials"] * (seed.samples > 1)
     return md.text(value) + "\u00a0✗" * (seed.holds is False) + f" ({', '.join(asides)})" * bool(asides)

@@ -14,20 +14,22 @@ def status_spans(status: str, was: str | None) -> list[Span]:
 def print_status(claims: Sequence[Mapping[str, Any]], orphaned: Sequence[str]) -> None:
     """A row for each claim, and one below it for each further setting."""
     rows: list[list[Cell]] = []
+    narrow = terminal.columns() < 120
     for claim in claims:
         asides = [f"typed status: {claim['imported_status']}"] * bool(claim["imported_status"])
         asides += ["a run is under way"] * bool(claim["running"]) + ["not committed yet"] * bool(claim["waiting"])
         title = claim["title"] if len(claim["title"]) <= 100 else f"{claim['title'][:99]}…"
         for index, setting in enumerate(claim["settings"]):
-            name: Cell = (f"  {setting['name']}", "dim") if index else (claim["id"], "bold")
-            qualifiers: list[Span] = [", ".join(setting["qualifiers"])]
-            qualifiers += (
-                [(f"{' ' * bool(setting['qualifiers'])}({'; '.join(asides)})", "dim")] if asides and not index else []
+            beside = ", ".join(setting["qualifiers"])
+            if index:
+                rows.append([f"  {setting['name']}", status_spans(setting["status"], setting["was"]), beside, ""])
+                continue
+            beside = f"{beside} ({'; '.join(asides)})".lstrip() if asides else beside
+            last: list[Cell] = (
+                [[beside, ("\n" * bool(beside) + title, "dim")], ""] if narrow else [beside, (title, "dim")]
             )
-            rows.append([name, status_spans(setting["status"], setting["was"]), qualifiers, "" if index else title])
-    if any(row[2] != [""] for row in rows) and terminal.columns() < 110:  # qualifiers matter more than titles
-        rows = [[*row[:3], ""] for row in rows]
-    terminal.table(["Claim", "Status", "Qualifiers", "Title"], rows, whole=(0, 1))
+            rows.append([(claim["id"], "bold"), status_spans(setting["status"], setting["was"]), *last])
+    terminal.table(["Claim", "Status", "Qualifiers and title" if narrow else "Qualifiers", "Title"], rows, whole=(0, 1))
     if not claims:
         terminal.line('No claims yet. Add one: ara claim add ID --statement "…"')
     for name in orphaned:

@@ -86,6 +86,7 @@ def _values(gate: GateResult) -> list[Span]:
     else:
         spans = []
         for seed in gate.seeds:
-            text = str(seed.holds).lower() if isinstance(seed.value, str) and seed.holds else words.seed_value(seed)
-            spans += ["  " * bool(spans), text if seed.holds else (f"{text}✗", "red")]
+            text = words.gate_value(gate, seed)
+            between = "  " if " " not in text else "\n" if terminal.columns() < 160 else ",  "
+            spans += [between * bool(spans), text if seed.holds else (f"{text} ✗", "red")]
     return spans + ([(f"\n95% margin: {words.interval(gate)}", "dim")] if gate.interval else [])

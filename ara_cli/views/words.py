@@ -10,7 +10,7 @@ from ara_cli.judge.history import History
 from ara_cli.judge.metrics import is_number, metric
 from ara_cli.judge.verdict import Judgement
 from ara_cli.schema.claim import SEEDS_AXIS, Claim
-from ara_cli.schema.expression import Path, spell
+from ara_cli.schema.expression import Path, parse, spell
 from ara_cli.schema.record import (
     MAIN,
     AuditRecord,
@@ -49,6 +49,16 @@ def seed_value(seed: SeedResult) -> str:
     while digits < 17 and seed.margin and number(seed.value, digits) == number(seed.bound, digits):
         digits += 1
     return number(seed.value, digits)
+
+
+def gate_value(gate: GateResult, seed: SeedResult) -> str:
+    """`seed_value`, with what it was compared with where the check does not spell that out."""
+    if isinstance(seed.value, str) and seed.holds:
+        return "true"
+    sides = parse(gate.check).args
+    if isinstance(seed.bound, float) and all([*side.paths("metrics"), *side.paths("params")] for side in sides):
+        return f"{seed_value(seed)} vs {seed_value(seed.model_copy(update={'value': seed.bound, 'bound': seed.value}))}"
+    return seed_value(seed)
 
 
 def spread(values: Sequence[Any]) -> str:
