@@ -141,7 +141,7 @@ def _difference(left: Decimal, right: Decimal) -> Decimal:
 
 def _items(function: str, args: list[Value]) -> list[Value]:
     only = args[0] if len(args) == 1 else args
-    items = list(only.values()) if isinstance(only, dict) else only if isinstance(only, list) else [only]
+    items: list[Value] = list(only.values()) if isinstance(only, dict) else only if isinstance(only, list) else [only]
     if not items:
         raise Unjudgeable(f"takes {function}() of an empty list on {{seed}}.")
     return items

@@ -124,7 +124,7 @@ def _inputs(
     inputs, located, absent = dict(given.inputs), {}, []
     for name, each in given.inputs.items():
         # Its hash is part of the setting, so a file that has changed is another setting's input.
-        for place in filter(None, (places.get(each.sha256), not each.outside and f"{root}/{each.path}")):
+        for place in filter(None, (places.get(each.sha256), None if each.outside else f"{root}/{each.path}")):
             if files.kind(place) and hash_input(files, paths := input_paths(files, place, run.siblings)) == each.sha256:
                 located[name] = paths
                 break

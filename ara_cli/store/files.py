@@ -72,8 +72,8 @@ def _installed(package: str) -> str:
         spec = find_spec(package) if package not in sys.builtin_module_names else None
     except ValueError:
         return ""
-    place = spec and next(iter(spec.submodule_search_locations or [spec.origin]), None)
-    return os.path.dirname(place) if place else ""
+    places = [*(spec.submodule_search_locations or ()), spec.origin] if spec else []
+    return os.path.dirname(next(filter(None, places), ""))
 
 
 _LOOKS: dict[str, Callable[[str], str]] = {

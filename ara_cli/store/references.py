@@ -71,7 +71,7 @@ def of_words(words: Sequence[str]) -> References:
 
 def of_command(argv: Sequence[str]) -> References:
     """As `of_words`, also looking inside `--config=x.yaml`, `sh -c '…'` and `python -c '…'`."""
-    words = []
+    words: list[str] = []
     for word in argv:
         parts = _WORD.findall(word)
         flag, _, value = word.partition("=")

@@ -157,7 +157,8 @@ class _Reader:
 
 def line_of(data: bytes, path: Sequence[str | int]) -> int:
     """The line of the deepest part of `path` that a valid document has."""
-    node, line = yaml.compose(data, yaml.CBaseLoader), 1
+    node: Any = yaml.compose(data, yaml.CBaseLoader)
+    line = 1
     for part in path:
         if isinstance(node, yaml.MappingNode):
             found = [(key, value) for key, value in node.value if key.value == part]

@@ -75,7 +75,7 @@ def spread(values: Sequence[Any]) -> str:
 
 def over_seeds(judgement: Judgement, path: Path) -> list[Any]:
     """A metric's value on each seed that validly has it. Repeats of a seed are averaged."""
-    found = []
+    found: list[Any] = []
     for samples in judgement.samples.values():
         values = []
         for sample in samples:
