@@ -37,7 +37,6 @@ run:
     precision: auto       # bfloat16 where the processor has it
   seeds: [0, 1, 2]
   labels: [pilot]
-  jobs: 3                 # all seeds at once, so that no core idles during the last
 gates:
   beats_always_left: always_left.test_nll - learned_gate.test_nll >= 0.05
   beats_random_gate: random_gate.test_nll - learned_gate.test_nll >= 0.10
@@ -66,6 +65,7 @@ profiles:
       hidden: 256
       rate: 0.002
       pretrain_steps: 15625
+      generated_scale: 1
       max_epochs: 1000
     labels: []
     jobs: 1

@@ -40,7 +40,6 @@ run:
     precision: auto       # bfloat16 where the processor has it
   seeds: [0, 1, 2]
   labels: [pilot]
-  jobs: 3                 # all seeds at once, so that no core idles during the last
 gates:
   beats_algebraic: algebraic.test_nll - learned.test_nll >= 0.05
   beats_frozen_random: frozen_random.test_nll - learned.test_nll >= 0.10
@@ -69,6 +68,7 @@ profiles:
       hidden: 256
       rate: 0.002
       pretrain_steps: 15625
+      generated_scale: 1
       max_epochs: 1000
     labels: []
     jobs: 1

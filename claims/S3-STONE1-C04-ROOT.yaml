@@ -39,7 +39,6 @@ run:
     precision: auto       # bfloat16 where the processor has it
   seeds: [0, 1, 2]
   labels: [pilot]
-  jobs: 3                 # all seeds at once, so that no core idles during the last
 gates:
   mirror_damage: max(tree.mirror_damage) >= 0.10
   force_algebraic_damage: tree.force_algebraic_damage >= 0.10
@@ -66,6 +65,7 @@ profiles:
       rate: 0.002
       pretrain_steps: 62500
       arm_steps: 15625
+      generated_scale: 1
       max_epochs: 1000
     labels: []
     jobs: 1

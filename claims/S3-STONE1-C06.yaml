@@ -71,6 +71,7 @@ profiles:
       rate: 0.002
       pretrain_steps: 62500
       arm_steps: 15625
+      generated_scale: 1
       max_epochs: 1000
     labels: []
     jobs: 1

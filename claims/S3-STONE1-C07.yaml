@@ -75,6 +75,7 @@ profiles:
       hidden: 512
       rate: 0.002
       pretrain_steps: 62500
+      generated_scale: 1
       max_epochs: 1000
     labels: []
     jobs: 1

@@ -37,10 +37,10 @@ def main() -> None:
     """Run one trial."""
     with open_experiment(probe.trial()) as experiment:
         metrics: dict[str, Any] = {**experiment.baselines()}
-        metrics["always_left"] = measure(experiment, experiment.pretrained()[0], "native", "always_left")
+        metrics["always_left"] = measure(experiment, *experiment.pretrained(), "native", "always_left")
         for name in ("random_gate", "learned_gate"):
             model, outcome = experiment.pretrained(name, codec=name)
-            metrics[name] = measure(experiment, model, "native", name)
+            metrics[name] = measure(experiment, model, outcome, "native", name)
             metrics[name]["right_anchor_share"] = right_anchor_share(model, experiment.test)
         metrics["learned_gate"] |= {
             "gate_gradient_share": outcome.gradient_share[GATE],

@@ -21,7 +21,7 @@ def main() -> None:
         metrics: dict[str, Any] = {**experiment.baselines()}
         for mode in ("floor", "native", "leaf", "root"):
             model, outcome = experiment.pretrained(mode, mode=mode)
-            metrics[mode] = measure(experiment, model, mode, mode)
+            metrics[mode] = measure(experiment, model, outcome, mode, mode)
             if mode == "floor":
                 metrics[mode] |= depth_use(experiment, model, outcome)
                 metrics[mode]["encoder_gradient_share"] = outcome.gradient_share[EMBEDDING]

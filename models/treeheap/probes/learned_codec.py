@@ -16,12 +16,13 @@ from treeheap.stone.interventions import Damage, address_swap, force_algebraic
 def main() -> None:
     """Run one trial."""
     with open_experiment(probe.trial()) as experiment:
-        learned, _ = experiment.pretrained()
-        controls = {name: experiment.pretrained(name, codec=name)[0] for name in ("algebraic", "frozen_random")}
+        arms = {"learned": experiment.pretrained()}
+        arms |= {name: experiment.pretrained(name, codec=name) for name in ("algebraic", "frozen_random")}
         metrics: dict[str, Any] = {**experiment.baselines()}
-        for name, model in {"learned": learned, **controls}.items():
-            metrics[name] = measure(experiment, model, "native", name)
+        for name, (model, outcome) in arms.items():
+            metrics[name] = measure(experiment, model, outcome, "native", name)
             metrics[name]["closure_mse"] = experiment.test.closure(model)
+        learned, _ = arms["learned"]
         damage = Damage(learned, "native", experiment.test)
         metrics["learned"] |= {
             "force_algebraic_damage": damage.of(force_algebraic),

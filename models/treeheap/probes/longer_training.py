@@ -17,7 +17,7 @@ def main() -> None:
         untrained, _ = experiment.pretrained("untrained", steps=0)
         model, outcome = experiment.pretrained()
         damage = Damage(model, "native", experiment.test)
-        native = measure(experiment, model, "native", "native") | {
+        native = measure(experiment, model, outcome, "native", "native") | {
             "non_root_mass": sum(damage.intact.route_mass[1:]),
             "root_only_damage": root_only_damage(experiment, model),
             "address_swap_damage": damage.by_depth(address_swap),

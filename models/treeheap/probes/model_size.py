@@ -24,8 +24,8 @@ def main() -> None:
         half = math.ceil(updates / 2)
         large, short_run = experiment.pretrained("large", dim=dim, hidden=hidden, steps=half)
         arms = {
-            name: {"updates": len(outcome.losses), **measure(experiment, model, "native", name)}
-            for name, model, outcome in (("small", small, long_run), ("large", large, short_run))
+            "small": measure(experiment, small, long_run, "native", "small"),
+            "large": measure(experiment, large, short_run, "native", "large"),
         }
         # The two had seen the same batches by then, which tells the effect of size from that of training.
         arms["small"]["halfway_valid_nll"] = next(point["nll"] for point in long_run.measured if point["step"] == half)

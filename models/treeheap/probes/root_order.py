@@ -28,8 +28,8 @@ def main() -> None:
         metrics: dict[str, Any] = {**experiment.baselines()}
         metrics["pretrained"] = {"test_nll": experiment.test.score(tree, "root").nll, **root_damage(experiment, tree)}
         for name, pretrained in {"tree": tree, "bag": bag}.items():
-            model, _ = retrain_decoder(experiment, pretrained, "root", name)
-            metrics[name] = measure(experiment, model, "root", name) | root_damage(experiment, model)
+            model, outcome = retrain_decoder(experiment, pretrained, "root", name)
+            metrics[name] = measure(experiment, model, outcome, "root", name) | root_damage(experiment, model)
             metrics[name]["encoder_unchanged"] = checksum(model.encoder) == checksum(pretrained.encoder)
         probe.report(metrics)
 

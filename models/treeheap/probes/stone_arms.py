@@ -11,10 +11,11 @@ from treeheap.stone.interventions import Damage, detail_shuffle, source_shuffle
 from treeheap.training import Outcome, count_parameters
 
 
-def measure(experiment: Experiment, model: Translator, mode: str, name: str) -> dict[str, Any]:
-    """The metrics of every arm: its size, its quality, and whether it reads the source at all."""
+def measure(experiment: Experiment, model: Translator, outcome: Outcome, mode: str, name: str) -> dict[str, Any]:
+    """The metrics of every arm: its size, its budget, its quality, and whether it reads the source at all."""
     return {
         "parameters": count_parameters(model),
+        "updates": len(outcome.losses),
         **experiment.quality(model, mode, name),
         "source_shuffle_damage": Damage(model, mode, experiment.test).of(source_shuffle),
     }
