@@ -1,6 +1,6 @@
 """One STONE-1 update, optimiser step included: the fast path beside the reference, in one run.
 
-    python -m benchmarks.training [--device cuda] [--threads 1] [--shape small]
+    python benchmarks/training.py [--device cuda] [--threads 1] [--shape small]
 
 Both sides start from the same weights and get the same batches. The fast side runs in the loop that the probes use.
 """
