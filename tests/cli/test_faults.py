@@ -189,7 +189,8 @@ def on_small_disk(repo):
 
     def run(script):
         whole = f"{mount} && cp -a . {disk}/p && cd {disk}/p || exit\n{script}\ncp -a . {repo.root}"
-        done = subprocess.run([*mounted, whole], cwd=repo.root, env=repo.env, capture_output=True, text=True)
+        argv = ["timeout", "300", *mounted, whole]
+        done = subprocess.run(argv, cwd=repo.root, env=repo.env, capture_output=True, text=True)
         assert "Traceback" not in done.stderr, done.stderr
         return done
 

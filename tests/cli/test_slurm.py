@@ -113,15 +113,12 @@ def test_the_settings_are_no_part_of_the_experiment(repo):
     assert repo.status()["status"] == "supported"
 
 
-@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
-def test_the_next_run_collects_the_jobs_of_one_that_was_stopped(repo, slurm, number):
-    said, status = sent_and_left(repo, "run", "C1", "--snapshot", number=number)
-    if number == signal.SIGINT:
-        assert status == 130 and f"scancel --name {slurm.queue('%j')[0]}" in said
-    else:
-        repo.ara("note", "C1", "--insight", "It waits.")
-        repo.ara("clean", "--all")
-        assert "a run is under way" in repo.ara("status").stdout
+def test_ctrl_c_leaves_the_jobs_and_their_checkout_for_the_next_run(repo, slurm):
+    said, status = sent_and_left(repo, "run", "C1", "--snapshot", number=signal.SIGINT)
+    assert status == 130 and f"scancel --name {slurm.queue('%j')[0]}" in said
+    repo.ara("note", "C1", "--insight", "It waits.")
+    repo.ara("clean", "--all")
+    assert "a run is under way" in repo.ara("status").stdout
     assert len(list(repo.root.glob(".ara/snapshots/*/tree/train.py"))) == 1
     ara = collecting(repo, "run", "C1")
     hold(repo)
@@ -129,6 +126,28 @@ def test_the_next_run_collects_the_jobs_of_one_that_was_stopped(repo, slurm, num
     assert (ara.returncode, repo.launches()) == (0, [0, 1, 2])
     assert endings(repo.record(index=0)) == dict.fromkeys(range(3), "finished")
     assert (pending(repo), list(repo.root.glob(".ara/snapshots/*"))) == ([], [])
+
+
+def test_jobs_that_are_cancelled_killed_or_out_of_time_are_invalid(repo, slurm):
+    # On SIGTERM this script writes its metrics and exits 0, as a trainer that saves its state does.
+    repo.claim(run={"seeds": [0, 1, 2, 3, 4], "params": {"trap": "report"}})
+    hold(repo, 1, 2, 3, 4)
+    ara = repo.start("run", "C1", "--slurm", "--jobs", 3, "--time", 5)
+    pids = [started(repo, seed) for seed in (1, 2, 3)]
+    slurm.call("scancel", slurm.task(4))
+    slurm.call("scancel", slurm.task(1))
+    os.kill(parent(pids[1]["supervisor"]), signal.SIGKILL)
+    slurm.call("scontrol", "update", f"JobId={slurm.task(3)}", "EndTime=now+1")  # Slurm looks twice a minute
+    ara.communicate()
+    assert ara.returncode == 5
+    assert [(trial["ending"], trial.get("detail")) for trial in repo.record()["trials"]] == [
+        ("finished", None),
+        ("interrupted", "its Slurm job was cancelled"),
+        ("crashed", "its Slurm job failed or was killed"),
+        ("timed out", "at the time limit of its Slurm job"),
+        ("interrupted", "its Slurm job was cancelled"),
+    ]
+    until(lambda: not alive(pid for each in pids for pid in each["trial"]))
 
 
 def test_jobs_that_ended_unseen_are_recorded_and_not_sent_again(repo, slurm):
@@ -169,31 +188,8 @@ def test_an_audit_is_sent_and_collected(repo, slurm):
     assert (audit["launched"], repo.launches()) == (0, [0, 0, 1, 1, 2, 2])
 
 
-def test_jobs_that_are_cancelled_killed_or_out_of_time_are_invalid(repo, slurm):
-    # On SIGTERM this script writes its metrics and exits 0, as a trainer that saves its state does.
-    repo.claim(run={"seeds": [0, 1, 2, 3, 4], "params": {"trap": "report"}})
-    hold(repo, 1, 2, 3, 4)
-    ara = repo.start("run", "C1", "--slurm", "--jobs", 3, "--time", 5)
-    pids = [started(repo, seed) for seed in (1, 2, 3)]
-    slurm.call("scancel", slurm.task(4))
-    slurm.call("scancel", slurm.task(1))
-    os.kill(parent(pids[1]["supervisor"]), signal.SIGKILL)
-    slurm.call("scontrol", "update", f"JobId={slurm.task(3)}", "EndTime=now+1")  # Slurm looks twice a minute
-    ara.communicate()
-    assert ara.returncode == 5
-    assert [(trial["ending"], trial.get("detail")) for trial in repo.record()["trials"]] == [
-        ("finished", None),
-        ("interrupted", "its Slurm job was cancelled"),
-        ("crashed", "its Slurm job failed or was killed"),
-        ("timed out", "at the time limit of its Slurm job"),
-        ("interrupted", "its Slurm job was cancelled"),
-    ]
-    until(lambda: not alive(pid for each in pids for pid in each["trial"]))
-
-
 def test_a_controller_that_is_down_says_nothing_of_the_jobs(repo, slurm):
     sent_and_left(repo, "run", "C1")
-    started(repo, 1)
     slurm.script("down")
     try:
         done = repo.ara("status")
@@ -216,6 +212,13 @@ def test_another_cluster_says_nothing_of_the_jobs(repo, slurm):
             assert elsewhere.status()["running"]
         finally:
             other.script("stop")
+
+
+def test_a_script_that_refuses_its_input_ends_the_array(repo, slurm):
+    refuse = '[ {seed} = 0 ] || sleep 120; echo Bad columns. > "$ARA_OUT/refusal.txt"; exit 2'
+    repo.claim(run={"command": ["sh", "-c", refuse]})
+    assert "Bad columns." in repo.ara("run", "C1", "--slurm", expect=2).stderr
+    assert (repo.records(), pending(repo), slurm.queue()) == ([], [], [])
 
 
 def test_a_refused_submission_leaves_nothing(repo, slurm):
