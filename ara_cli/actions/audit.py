@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from ara_cli.actions.collect import collect_audit
+from ara_cli.actions.collect import Recovered, collect_audit
 from ara_cli.actions.jobs import Batch
 from ara_cli.actions.launch import UNJUDGED, begin_record, check_batches, launch
 from ara_cli.actions.ledger import Ledger
 from ara_cli.actions.options import Options
 from ara_cli.actions.plan import Plan
-from ara_cli.actions.run import Recovered, planned, run_plan
+from ara_cli.actions.run import planned, run_plan
 from ara_cli.errors import AraError, suggest
 from ara_cli.judge.audit import Finding, assess
 from ara_cli.schema.claim import SEEDS_AXIS
@@ -46,6 +46,8 @@ def audit_claim(project: Project, claim_id: str, axis: str, options: Options, re
     """Audit one claim, after its ordinary run if that is missing. For the axis `seeds`, the options name them."""
     seeds, options = options.seeds, replace(options, seeds=None)
     with planned(project, claim_id, options) as plan:
+        if not plan.run.launchable:
+            raise AraError(f"{plan.claim.id} has nothing to launch, so it cannot be audited.\nGive it a run.command.")
         if plan.exploratory:
             raise AraError(f"The profile {options.profile} is exploratory, so it has no verdict to audit.")
         plans = _variants(plan, axis, seeds)
@@ -86,6 +88,13 @@ def _variants(plan: Plan, axis: str, seeds: list[int] | None) -> dict[str, Plan]
     if axis != SEEDS_AXIS:
         if not plan.claim.ablations[axis]:
             raise AraError(f"The axis {axis} of {plan.claim.id} has no variants.\nAdd some under ablations.{axis}.")
+        for name, params in plan.claim.ablations[axis].items():
+            if plan.run.arms and (
+                fixed := [key for key in params if all(key in arm for arm in plan.run.arms.values())]
+            ):
+                raise AraError(
+                    f"The variant {name} sets {fixed[0]}, but so does every arm, and arms win.\nAblate another param."
+                )
         return {name: plan.varied(params) for name, params in plan.claim.ablations[axis].items()}
     assert seeds
     if set(seeds) <= set(plan.run.registered_seeds):

@@ -18,7 +18,7 @@ from ara_cli.schema.record import Experiment, Record, RunRecord
 from ara_cli.store.claims import read_claim
 from ara_cli.store.experiment import Given, Resolved, Tree, resolve
 from ara_cli.store.files import Files, load_cache
-from ara_cli.store.project import Project, is_bundled
+from ara_cli.store.project import Project, is_bundled, work_tree
 from ara_cli.store.records import is_record_id, read_record
 
 
@@ -177,7 +177,14 @@ class Ledger:
             {name: recorded.inputs[name] for name in setting.inputs}, recorded, recorded.roots, entry.history.outputs
         )
         tree = Tree(self.project.root, self.project.top)
-        return resolve(entry.files, tree, claim.run_for(setting.profile), given, self.places)
+        now = resolve(entry.files, tree, claim.run_for(setting.profile), given, self.places)
+        # A clone lacks only what git did not hold. Any other named file was deleted.
+        if run.commit and self.project.in_git and (lacking := [each for each in now.absent if each in recorded.data]):
+            from ara_cli.store.git import held_at
+
+            if gone := held_at(self.project, run.commit, lacking):
+                raise AraError(f"{gone[0]} is gone.")
+        return now
 
     def _canonical(self, name: str) -> str:
         try:
@@ -211,8 +218,12 @@ class Ledger:
             return bool(hashes)
         from ara_cli.store.git import differing
 
-        for moves_with_head in ("index", "HEAD", "logs/HEAD"):
-            entry.files.watch(self.project.git_dir / moves_with_head)
+        nested = (
+            Project(top) for top in {work_tree(path.parent) for path in hashes} if top and top != self.project.top
+        )
+        for repository in (each for each in (self.project, *nested) if each.in_git):
+            for moves_with_head in ("index", "HEAD", "logs/HEAD"):
+                entry.files.watch(repository.git_dir / moves_with_head)
         if (key := tuple(hashes.items())) not in self._uncommitted:
             self._uncommitted[key] = bool(differing(self.project, hashes)[1])
         return self._uncommitted[key]

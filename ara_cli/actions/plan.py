@@ -16,7 +16,7 @@ from ara_cli.judge.verdict import Judgement, Rules
 from ara_cli.runner import machine
 from ara_cli.schema.claim import RESERVED_PLACEHOLDERS, Claim, Run
 from ara_cli.schema.expression import spell
-from ara_cli.schema.record import FORMAT, MAIN, Input, LaunchRecord, Setting, fingerprint, new_id
+from ara_cli.schema.record import FORMAT, MAIN, Input, LaunchRecord, RunRecord, Setting, fingerprint, new_id
 from ara_cli.store import disk
 from ara_cli.store.experiment import Given, Resolved, Tree, hash_input, input_paths, resolve
 from ara_cli.store.project import Project
@@ -64,6 +64,11 @@ class Plan:
         last = self.entry.history.last(self.setting.key)
         return not last or last[1].experiment.hash != self.hash or last[0].goalposts != self.rules.goalposts
 
+    def amends(self) -> RunRecord | None:
+        """The earlier run whose goalposts this one would move."""
+        rules, history = self.rules, self.entry.history
+        return None if self.exploratory else history.moves_goalposts(self.setting.key, rules.goalposts, rules.seeds)
+
     def varied(self, params: dict[str, Any]) -> "Plan":
         """The same with other params, or other paths for its inputs."""
         inputs = {name: str(value) for name, value in params.items() if name in self.run.inputs}
@@ -74,7 +79,7 @@ class Plan:
         return replace(self, run=run, given=given, resolved=resolved)
 
 
-def make_plan(ledger: Ledger, entry: Entry, options: Options, tree: Tree | None = None) -> Plan:
+def make_plan(ledger: Ledger, entry: Entry, options: Options) -> Plan:
     """Check the options against the claim, and hash the experiment. Nothing is written."""
     claim, project = entry.claim, ledger.project
     if options.profile is not None and options.profile not in claim.profiles:
@@ -91,7 +96,7 @@ def make_plan(ledger: Ledger, entry: Entry, options: Options, tree: Tree | None 
     # A declared input that is absent can still be judged by its hash. A file merely named may be gone for good.
     recorded = last and last[1].experiment.model_copy(update={"data": {}})
     given = Given(inputs, recorded or None, list(dict.fromkeys(roots)), entry.history.outputs)
-    tree = tree or Tree(project.root, project.top)
+    tree = Tree(project.root, project.top)
     resolved = resolve(entry.files, tree, run, given, ledger.places)
     exploratory = bool(options.overrides or options.seeds)
     exploratory |= options.profile is not None and claim.profiles[options.profile].exploratory
@@ -108,7 +113,7 @@ def python_for(project: Project, run: Run) -> machine.Python:
 def reason_for(plan: Plan, options: Options) -> str:
     """The run's reason. Moving the goalposts after a verdict needs one."""
     reason = options.reason.strip()
-    earlier = not plan.exploratory and plan.entry.history.moves_goalposts(plan.setting.key, plan.rules.goalposts)
+    earlier = plan.amends()
     if not earlier or reason:
         return reason
     moved = f"{plan.claim.id} was {earlier.verdict.status}, and its goalposts have moved since: "
@@ -120,7 +125,7 @@ def reason_for(plan: Plan, options: Options) -> str:
 
 def stamp(entry: Entry, commit: str | None, reason: str = "") -> dict[str, Any]:
     """What every new record starts with."""
-    record_id = new_id(after=max(entry.history.ids, default=""))
+    record_id = new_id(after=max((record.id for record in entry.history.records), default=""))
     return {
         "format": FORMAT,
         "id": record_id,

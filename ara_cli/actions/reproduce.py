@@ -64,7 +64,7 @@ def reproduce(project: Project, name: str, options: Options) -> Reproduction:
     run = run.model_copy(update={"params": experiment.params, "seeds": record.seeds})
     with tempfile.TemporaryDirectory(prefix="ara-reproduce-") as scratch:
         folder = Path(scratch).resolve()
-        tree = make_tree(project, commit, folder / "tree", experiment)
+        tree = make_tree(project, commit, folder / "tree", experiment, run.siblings)
         _locate_inputs(ledger, record, options, [tree.root, project.root])
         outputs = entry.history.as_of(record).outputs
         given = Given(dict(experiment.inputs), None, experiment.roots, outputs, experiment.package_root)

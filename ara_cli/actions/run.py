@@ -1,14 +1,13 @@
 """`ara run`: launch what is missing, judge, commit."""
 
 import shlex
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ara_cli import messages
-from ara_cli.actions.collect import collect_run
+from ara_cli.actions.collect import Recovered, collect_run
 from ara_cli.actions.jobs import Batch
 from ara_cli.actions.launch import begin_record, check_batches, launch
 from ara_cli.actions.ledger import Ledger
@@ -17,14 +16,14 @@ from ara_cli.actions.plan import Plan, Slot, make_plan, reason_for
 from ara_cli.actions.publish import Published
 from ara_cli.errors import AraError
 from ara_cli.judge.dependencies import in_order
+from ara_cli.judge.standing import NOT_HERE
 from ara_cli.judge.verdict import Judgement
 from ara_cli.runner.journal import journals
-from ara_cli.schema.record import AuditRecord, RunRecord, new_id, trial_name
+from ara_cli.schema.record import RunRecord, new_id, trial_name
 from ara_cli.store.experiment import fill
 from ara_cli.store.git import digests_at
 from ara_cli.store.project import Project
-
-Recovered = Sequence[Published[RunRecord | AuditRecord]]
+from ara_cli.store.snapshots import mark_ready, remove_snapshot
 
 
 @dataclass
@@ -56,9 +55,9 @@ def select(ledger: Ledger, ids: Sequence[str], options: Options, *, stale: bool)
                 due = row.status == "stale" or (row.status == "open" and row is standing.main)
                 if not due or (profile and profile not in entry.claim.profiles):
                     continue
-                if row.setting.inputs and (not all(inputs.values()) or "input not here" in row.qualifiers):
+                if row.setting.inputs and (not all(inputs.values()) or NOT_HERE in row.qualifiers):
                     messages.say(f"{entry.claim.id} on {row.setting.name} is stale, but its input is not here.")
-                elif entry.claim.run_for(profile).launchable:
+                elif entry.claim.run_for(profile).launchable or row.status == "stale":
                     wanted.setdefault(entry.claim.id, []).append(replace(options, profile=profile, inputs=inputs))
     return [(each, setting) for each in in_order(wanted, ledger.dependencies) for setting in wanted.get(each, ())]
 
@@ -78,7 +77,8 @@ def planned(project: Project, claim_id: str, options: Options) -> Iterator[Plan]
     for problem in entry.problems:
         messages.say_once(problem)
     plan = make_plan(ledger, entry, options)
-    if not plan.run.launchable:
+    # Recorded metrics can be judged again under new gates, which launches nothing.
+    if not plan.run.launchable and not (plan.changed() and plan.judged().valid and not to_launch(plan, options)):
         raise AraError(
             f"{entry.claim.id} has nothing to launch.\n"
             f"Give it a run.command in {project.name(entry.path)}, or judge metrics made elsewhere with ara record."
@@ -92,17 +92,18 @@ def planned(project: Project, claim_id: str, options: Options) -> Iterator[Plan]
         raise AraError("--snapshot runs from HEAD, and there is no commit yet.\nCommit your code first.")
     folder, experiment = project.make_local() / "snapshots" / new_id(), plan.resolved.experiment
     try:
-        snapshot = in_tree(plan, make_tree(project, head, folder / "tree", experiment), experiment)
+        snapshot = in_tree(plan, make_tree(project, head, folder / "tree", experiment, plan.run.siblings), experiment)
         if experiment.sources and not snapshot.resolved.sources:
             raise AraError(
                 f"--snapshot runs from HEAD, which lacks {next(iter(experiment.sources))}.\nCommit it first."
             )
         if snapshot.hash != plan.hash:
             messages.say("The work tree differs from HEAD; the snapshot runs HEAD.")
+        mark_ready(folder)
         yield snapshot
     finally:
         if all(journal.snapshot != folder for journal in journals(project) if not journal.sealed.exists()):
-            shutil.rmtree(folder, ignore_errors=True)  # or else jobs on Slurm still run in it
+            remove_snapshot(project, folder, entry.claim.id)  # or else jobs on Slurm still run in it
 
 
 def preview(project: Project, claim_id: str, options: Options) -> dict[str, Any]:
@@ -118,7 +119,6 @@ def preview(project: Project, claim_id: str, options: Options) -> dict[str, Any]
         )
         argv = ["python", "-m", run.probe] if run.probe else [fill(word, values) for word in run.argv]
         trials.append({"seed": seed, "arm": arm, "name": trial_name(seed, arm), "command": shlex.join(argv)})
-    moves = not plan.exploratory and plan.entry.history.moves_goalposts(plan.setting.key, plan.rules.goalposts)
     return {
         "claim": plan.claim.id,
         "setting": plan.setting.name,
@@ -126,7 +126,7 @@ def preview(project: Project, claim_id: str, options: Options) -> dict[str, Any]
         "would_launch": trials,
         "of": len(plan.slots),
         "sources": [name.removeprefix("@") for name in (*experiment.sources, *experiment.data)],
-        "needs_reason": bool(moves) and not options.reason,
+        "needs_reason": bool(plan.amends()) and not options.reason,
     }
 
 
@@ -154,6 +154,9 @@ def run_plan(plan: Plan, options: Options, recovered: Recovered = ()) -> RunResu
     fields = begin_record(plan, options, reason, launching=bool(batches[0].slots))
     draft = RunRecord(kind="run", exploratory=plan.exploratory, overrides=options.overrides, **fields)
     published = launch(draft, plan, batches, options)
+    failed = [trial for trial in published.record.trials if trial.ending != "finished"]
+    if failed and published.record.verdict.status != "invalid":
+        messages.say(f"{len(failed)} of this run's trials gave no result; the verdict rests on earlier ones for those.")
     return _result(project, published.record, published.commit, len(batches[0].slots))
 
 

@@ -1,24 +1,27 @@
 """A checkout of a commit, away from the work tree, with the project's data and environments linked in."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ara_cli.actions.plan import Plan
 from ara_cli.schema.record import Experiment
-from ara_cli.store.experiment import Tree, resolve
+from ara_cli.store.experiment import Tree, input_paths, resolve
+from ara_cli.store.files import Files
 from ara_cli.store.git import check_out
 from ara_cli.store.project import Project
 
 
-def make_tree(project: Project, revision: str, folder: Path, experiment: Experiment) -> Tree:
+def make_tree(project: Project, revision: str, folder: Path, experiment: Experiment, siblings: Sequence[str]) -> Tree:
     """Check a commit out. What the experiment reads and git does not hold is linked from the project."""
     root = check_out(project, revision, folder)
     root.mkdir(parents=True, exist_ok=True)
     environments = [config.parent.name for config in project.root.glob("*/pyvenv.cfg")]
     inputs = [each.path for each in experiment.inputs.values() if not each.outside]
-    # An input's siblings share its stem.
-    beside = [project.name(path) for name in inputs for path in _same_stem(project.root / name)]
+    beside = [
+        project.name(path) for name in inputs for path in input_paths(Files(), f"{project.root / name}", siblings)
+    ]
     for name in [*inputs, *beside, *experiment.data, *environments]:
         there, here = Path(os.path.normpath(root / name)), project.root / name
         if there.is_relative_to(folder.parent) and here.exists():
@@ -41,15 +44,6 @@ def in_tree(plan: Plan, tree: Tree, experiment: Experiment) -> Plan:
     given.inputs = far | given.inputs
     resolved = resolve(plan.entry.files, tree, plan.run, given, plan.ledger.places)
     return replace(plan, tree=tree, given=given, resolved=resolved)
-
-
-def _same_stem(path: Path) -> list[Path]:
-    stem = path.name.partition(".")[0] + "."
-    return (
-        [each for each in path.parent.iterdir() if each.name.startswith(stem) and each.suffix != ".py"]
-        if path.is_file()
-        else []
-    )
 
 
 def _link_missing(here: Path, there: Path) -> None:

@@ -24,11 +24,13 @@ def _version(asked: bool) -> None:
 
 @app.callback()
 def ara(
-    directory: Annotated[str | None, typer.Option("-C", metavar="DIR", help="Work as if started in DIR.")] = None,
+    directories: Annotated[
+        list[str] | None, typer.Option("-C", metavar="DIR", help="Work as if started in DIR.")
+    ] = None,
     version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
 ) -> None:
     """Keep research honest: register a claim with its gates, run it, and commit the evidence."""
-    if directory is not None:
+    for directory in directories or ():
         try:
             os.chdir(directory)
         except OSError as error:

@@ -39,6 +39,8 @@ def status(
         from ara_cli.views.status_table import print_status
 
         print_status(found.claims, found.orphaned)
+        if not (found.claims or problems):
+            print('No claims yet. Add one: ara claim add ID --statement "…"')
     for problem in problems:
         messages.say(problem)
     raise typer.Exit(0 if not problems else 1 if check else 2)

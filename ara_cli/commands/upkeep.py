@@ -16,7 +16,7 @@ def commit(json: common.Json = False) -> None:
 
     project = Project.find()
     settle(project)
-    waiting = [journal.path.name for journal in journals(project) if journal.sealed.exists()]
+    waiting = [journal.path.name for journal in journals(project) if journal.sealed.exists() or not journal.alive()]
     if json:
         common.print_json({"waiting": waiting})
     elif not waiting:

@@ -61,6 +61,8 @@ def _replication(baseline: Judgement, variants: dict[str, Judgement]) -> tuple[s
     ((seeds, other),) = variants.items()
     if gates := _broken(baseline, other):
         return "fails on other seeds", f"On other seeds ({seeds}) {_no_longer(gates)}."
+    if other.verdict.status == "refuted" != baseline.verdict.status:
+        return "fails on other seeds", f"On other seeds ({seeds}) the claim is refuted."
     if other.verdict.status == "invalid":
         return None, f"The replication on other seeds ({seeds}) gave no valid result, which shows nothing."
     also = "also " if other.verdict.status == baseline.verdict.status else ""

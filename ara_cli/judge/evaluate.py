@@ -12,14 +12,15 @@ from decimal import Context, Decimal, DecimalException, localcontext
 from typing import Any, NamedTuple
 
 from ara_cli.errors import suggest
-from ara_cli.judge.metrics import flatten, lookup, metric
+from ara_cli.judge.metrics import OMITTED, flatten, lookup, metric
 from ara_cli.schema.expression import COMPARISONS, INEQUALITIES, Node, spell
 
 # Far above the noise of float64 arithmetic in the experiment, far below any difference that it means.
 _TOLERANCE = Decimal("1e-13")
 _CONTEXT = Context(prec=60, Emax=300)
 _OPERATIONS: dict[str, Callable[..., Any]] = {
-    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "**": operator.pow,
+    "+": lambda a, b: _difference(a, -b), "-": lambda a, b: _difference(a, b),
+    "*": operator.mul, "/": operator.truediv, "**": operator.pow,
     "%": lambda a, b: (a % b + b) % b, "negative": operator.neg, "positive": operator.pos, "abs": abs,
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq, "!=": operator.ne,
     "min": min, "max": max, "sum": sum, "mean": lambda values: sum(values) / len(values),
@@ -108,6 +109,8 @@ def _exact(value: Any, name: str) -> Value:
             return Decimal(_as_meant(value))
         case list():
             return [_exact(item, name) for item in value]
+        case dict() if OMITTED in value:
+            raise Unjudgeable(f"reads all of {name}, of which the record of {{seed}} keeps only a part.")
         case dict():
             return {key: _exact(item, name) for key, item in value.items()}
     what = "null" if value is None else "NaN" if isinstance(value, float) and math.isnan(value) else "infinite"

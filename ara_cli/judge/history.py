@@ -1,7 +1,9 @@
 """A claim's records, and which of their trials count."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from ara_cli.judge.verdict import Judgement, Rules, judge
 from ara_cli.schema.claim import SEEDS_AXIS, Claim
@@ -25,6 +27,10 @@ class History:
         self.unreadable = sorted(unreadable)
         self.retractions = {r.retracts: r for r in self.records if isinstance(r, RetractionRecord)}
         self.standing = [record for record in self.records if record.id not in self.retractions]
+        self._runs: dict[str, list[RunRecord]] = {}
+        for record in self.records:
+            if isinstance(record, RunRecord) and not record.exploratory:
+                self._runs.setdefault(record.setting.key, []).append(record)
 
     @property
     def ids(self) -> list[str]:
@@ -50,7 +56,7 @@ class History:
 
     def runs(self, setting: str) -> list[RunRecord]:
         """A setting's runs, retracted ones too, without the exploratory."""
-        return [r for r in self.records if isinstance(r, RunRecord) and not r.exploratory and r.setting.key == setting]
+        return self._runs.get(setting, [])
 
     def last(self, setting: str) -> tuple[RunRecord, RunRecord | KeepRecord] | None:
         """A setting's last run that counts, and the record that names its present experiment: it, or a later keep."""
@@ -109,9 +115,32 @@ class History:
                 trials += [trial for trial in record.trials if trial.variant in names]
         return judge(rules, trials)
 
-    def moves_goalposts(self, setting: str, goalposts: str) -> RunRecord | None:
-        """The run whose verdict these goalposts would amend, if running with them needs a reason."""
+    def amendments(self) -> dict[str, RunRecord]:
+        """By the id of each run that moved the goalposts, the run that stood under the earlier ones."""
+        found = {}
+        for setting, runs in self._runs.items():
+            for last, run in pairwise(runs):
+                moved = last.goalposts != run.goalposts
+                if moved and (before := self.moves_goalposts(setting, run.goalposts, run.seeds, before=run.id)):
+                    found[run.id] = before
+        return dict(sorted(found.items()))
+
+    def moves_goalposts(
+        self, setting: str, goalposts: str, seeds: Sequence[int], before: str = "~"
+    ) -> RunRecord | None:
+        """The run that a new one with these goalposts would amend, which takes a reason."""
         runs = self.runs(setting)
+        runs = runs[: bisect_left(runs, before, key=lambda run: run.id)]
         if not runs or runs[-1].goalposts == goalposts:
             return None
-        return next((r for r in reversed(runs) if r.verdict.status != "invalid" and r.goalposts != goalposts), None)
+        return next(
+            (run for run in reversed(runs) if run.goalposts != goalposts and _binds(run, goalposts, seeds)), None
+        )
+
+
+def _binds(run: RunRecord, goalposts: str, seeds: Sequence[int]) -> bool:
+    """A verdict binds all goalposts. An invalid run binds the gates if it showed how any of them was going."""
+    if run.verdict.status != "invalid":
+        return True
+    showed = any(gate.outcome == "fail" if gate.validity else gate.seeds for gate in run.verdict.gates)
+    return showed and Rules.of(run.claim, run.setting, run.experiment, seeds).goalposts != goalposts

@@ -6,10 +6,12 @@ from typing import Any, TypeGuard
 
 from ara_cli.schema.expression import Path
 
-_TIME_WORD = re.compile(
-    r"times?|timings?|timestamp|(milli)?sec(ond)?s?|[mun]?s|minutes|hours|durations?|elapsed|latenc(y|ies)|runtime"
-    r"|wall(time)?|throughput|speed|started|finished|eta"
-)
+OMITTED = "(omitted)"  # a key in a map from which bulky members were left out of the record
+
+_TIME_WORD = r"times?|timings?|timestamp|(milli)?sec(ond)?s?|minutes|hours|durations?|elapsed|latenc(y|ies)|runtime"
+_TIME_WORD += r"|wall(time)?|throughput|speed|eta"
+# A bare unit counts only at the end or before "per": `ms_ssim` and `us_accuracy` are no times.
+_TIME_NAME = re.compile(rf"\b({_TIME_WORD})\b(?! series)|\w [mun]?s$|^[mn]s$|\b[mun]?s per\b|\b(started|finished) at$")
 
 
 def lookup(metrics: Any, path: Path) -> Any:
@@ -52,10 +54,10 @@ def is_number(value: Any) -> TypeGuard[int | float]:
 
 def is_time(path: Path) -> bool:
     """Whether the name says that this is a time or a rate, which differs between any two runs."""
-    words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", " ".join(map(str, path))).lower())
-    return any(map(_TIME_WORD.fullmatch, words))
+    *parents, name = (re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", str(part)).lower().strip() for part in path)
+    return bool(_TIME_NAME.search(name)) or any(re.fullmatch(rf"(\w+ )*({_TIME_WORD}|[mn]s)", each) for each in parents)
 
 
 def repeatable(metrics: dict[str, Any]) -> dict[Path, Any]:
     """The metrics that the same code and seed should give again."""
-    return {path: value for path, value in flatten(metrics) if not is_time(path)}
+    return {path: value for path, value in flatten(metrics) if not is_time(path) and path[-1] != OMITTED}

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import Any
 
 from ara_cli.judge.audit import Finding, assess
@@ -168,9 +167,8 @@ def _stand_setting(
 def _marks(history: History, row: SettingStanding) -> list[str]:
     """What stays on a setting for good."""
     runs = history.runs(row.setting.key)
-    judged = [index for index, run in enumerate(runs) if run.verdict.status != "invalid"]
     marks = []
-    if judged and any(a.goalposts != b.goalposts for a, b in pairwise(runs[judged[0] :])):
+    if any(before.setting.key == row.setting.key for before in history.amendments().values()):
         marks.append("amended")
     elif row.run and row.run.seeds and any(t.seed not in row.run.seeds for run in runs for t in run.trials):
         marks.append("seed dropped")

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ara_cli.judge.metrics import flatten, is_number
+from ara_cli.judge.metrics import OMITTED, flatten, is_number
 from ara_cli.schema import limits
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.expression import spell
@@ -44,7 +44,9 @@ def keep_metrics(trial: Trial, metrics: dict[str, Any], claim: Claim, size: int)
 
     def without(part: dict[str, Any], prefix: tuple[str, ...]) -> dict[str, Any]:
         kept = {k: without(v, (*prefix, k)) if isinstance(v, dict) else v for k, v in part.items()}
-        return {k: v for k, v in kept.items() if (*prefix, k) not in dropped and (v != {} or part[k] == {})}
+        kept = {k: v for k, v in kept.items() if (*prefix, k) not in dropped and (v != {} or part[k] == {})}
+        # A later gate over the whole map must not take what is left for all of it.
+        return kept | {OMITTED: None} if kept and len(kept) < len(part) and (prefix or trial.arm) else kept
 
     trial.metrics = without(metrics, ())
     names = [spell(path)[:80] for path in islice((path for path in sizes if path in dropped), 10)]

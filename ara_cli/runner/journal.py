@@ -33,6 +33,7 @@ from ara_cli.store.experiment import hash_input
 from ara_cli.store.files import Files, load_cache
 from ara_cli.store.project import Project
 from ara_cli.store.records import is_record_id
+from ara_cli.store.snapshots import remove_snapshot
 
 _GLANCE = 3.0  # seconds that a command which is not following a run waits for Slurm
 _WINDING_DOWN = 10.0  # seconds; supervisors take less to end their trials
@@ -131,8 +132,8 @@ class Journal:
             for folder in map(self.folder, range(len(self.jobs))):
                 if (folder / RESERVE).exists():  # which a supervisor removes once it has ended them all
                     end_marked(str(folder))
-        if self.snapshot:
-            shutil.rmtree(self.snapshot, ignore_errors=True)
+        if snapshot := self.snapshot:
+            remove_snapshot(self.project, snapshot, self.path.parent.name)
 
     def folder(self, number: int) -> Path:
         return self.path / str(number)

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from collections import Counter
 from typing import Any
 
 from ara_cli.errors import AraError
@@ -88,15 +89,27 @@ def _table(text: str, name: str) -> dict[str, Any]:
     if len(set(filter(None, header))) < len(list(filter(None, header))):
         raise AraError(f"{name}:{rows[start][0]}: two columns have one name")
     last: dict[str, str] = {}
+    lapsed: set[str] = set()  # columns that every row filled until the last rows of the same kind left them empty
+    filled: Counter[str] = Counter()
+    count = 0
     for line, row in rows[start + 1 :]:
         if any(row[len(header) :]):
             raise AraError(f"{name}:{line}: the row has more cells than the header; quote a value with a {delimiter!r}")
-        if row != header:
-            last |= {column: cell for column, cell in zip(header, row, strict=False) if column and cell}
+        if row == header:
+            continue
+        cells = {column: cell for column, cell in zip(header, row, strict=False) if column and cell}
+        if cells.keys() <= last.keys():
+            lapsed = (lapsed | {column for column in last if filled[column] == count >= 3}) - cells.keys()
+        else:
+            lapsed -= cells.keys()
+        last |= cells
+        filled.update(cells.keys())
+        count += 1
     commas = any(
         re.fullmatch(r"[-+]?(0,\d+|\d+,(\d\d?|\d{4,}))([eE].*)?", c) for _, row in rows for c in row if "," in c
     )
-    return {column: _cell(cell, commas) for column, cell in last.items()}
+    # That is how pandas writes the NaN of a run that diverged, so no earlier value may stand in.
+    return {column: None if column in lapsed else _cell(cell, commas) for column, cell in last.items()}
 
 
 def _delimiter(text: str) -> str:

@@ -205,6 +205,8 @@ class Run(Section):
     def _check(self) -> Self:
         if self.command and self.probe:
             raise ValueError("has both command and probe. Keep one.")
+        if any(not name or "=" in name or "\0" in name + value for name, value in self.env.items()):
+            raise ValueError("has a variable under env that cannot be set. Write each as NAME: value.")
         if self.seeds and self.repeats:
             raise ValueError("has both seeds and repeats. Keep one.")
         if both := sorted(self.inputs.keys() & {*self.params, *RESERVED_PLACEHOLDERS}):

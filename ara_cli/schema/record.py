@@ -7,7 +7,7 @@ import re
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from ara_cli.schema.claim import Claim, Model
 
@@ -18,7 +18,7 @@ Outcome = Literal["pass", "fail", "undecided"]
 Status = Literal["supported", "refuted", "inconclusive", "invalid"]
 Ending = Literal["finished", "crashed", "timed out", "interrupted", "no metrics", "changed"]
 NoteType = Literal["decision", "dead_end", "insight", "question"]
-RecordId = Annotated[str, Field(pattern=r"^\d{8}T\d{9}-[0-9a-f]{8}$")]
+RecordId = Annotated[str, Field(pattern=r"^\d{8}T\d{9}-[0-9a-f]{8}$"), AfterValidator(lambda id: time_of(id) and id)]
 Commit = Annotated[str, Field(pattern=r"^[0-9a-f]{40,64}$")]
 
 

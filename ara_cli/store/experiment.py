@@ -1,10 +1,12 @@
 """From a claim and the files around it to an experiment and its hash."""
 
+import glob
 import json
 import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -145,26 +147,34 @@ def _inputs(
 
 
 def _sources(files: Files, tree: Tree, run: Run, given: Given, inputs: list[str]) -> Sources:
-    written = [*run.outputs, *given.outputs]
-    if run.metrics:
+    written = [glob.escape(name) for name in given.outputs]
+    if run.metrics and "{out}" not in run.metrics:
         written.append(re.sub(r"\{[^{}]+\}", "*", fill(run.metrics, run.params)))
     roots = [*filter(None, run.env.get("PYTHONPATH", "").split(os.pathsep)), *given.roots]
-    found = Sources(files, str(tree.root), str(tree.top), roots, written)
+    found = Sources(files, str(tree.root), str(tree.top), roots, run.outputs, written)
     if run.probe:
         package_root = given.package_root and os.path.normpath(tree.root / given.package_root)
         if not found.add_probe(run.probe, package_root):
             raise AraError(f"The probe {run.probe} is neither in this project nor installed.\nCorrect run.probe.")
-    seeds = run.registered_seeds if any("{seed}" in word for word in run.argv) else [0]
-    for arm in run.arms.values() or [{}]:
-        values = run.params | arm | {"out": "/", "params_file": "/"}
-        for argv in {tuple(fill(word, values | {"seed": seed}) for word in run.argv) for seed in seeds}:
-            found.add_command(argv)
-        for name, value in [*values.items(), *run.env.items()]:
-            if isinstance(value, str) and not found.package_root:
-                found.add_command([f"--{name}", value])
+    seeded = any("{seed}" in word for word in [*run.argv, *run.env.values()])
+    commands = set()
+    for arm, seed in product(run.arms.values() or [{}], run.registered_seeds if seeded else [0]):
+        values = run.params | arm | {"seed": seed, "out": "/", "params_file": "/"}
+        commands.add(tuple(fill(word, values) for word in run.argv))
+        if not found.package_root:  # a bundled probe's params name no files of the project
+            settings = run.params | arm | {name: fill(value, values) for name, value in run.env.items()}
+            commands |= {(f"--{name.lower()}", text) for name, value in settings.items() for text in _texts(value)}
+    for argv in sorted(commands):
+        found.add_command(argv)
     if unmatched := found.add_globs(run.sources):
         raise AraError(f"run.sources lists {unmatched[0]}, which matches no file.\nCorrect or remove it.")
     found.close()
     for path in inputs:  # an input is hashed as an input, even where the command spells it out
         found.data.pop(os.path.normpath(os.path.join(tree.root, path)), None)
     return found
+
+
+def _texts(value: Any) -> list[str]:
+    if isinstance(value, list | dict):
+        return [text for item in (value.values() if isinstance(value, dict) else value) for text in _texts(item)]
+    return [value] if isinstance(value, str) else []

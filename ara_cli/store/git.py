@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ara_cli.errors import Failure
@@ -78,6 +78,13 @@ def differing(project: Project, hashes: Mapping[Path, str]) -> tuple[str | None,
     for top, paths in nested.items():
         held |= digests_at(top, paths)[1]
     return commit, [path for path, digest in hashes.items() if held.get(path) != digest]
+
+
+def held_at(project: Project, commit: str, names: Sequence[str]) -> list[str]:
+    """Those of these files of the project that a commit holds. Without reading them: they may be large."""
+    asked = "".join(f"{commit}:{os.path.relpath(project.root / name, project.top)}\n" for name in names)
+    kinds = git(project.top, "cat-file", "--batch-check=%(objecttype)", stdin=os.fsencode(asked)).split("\n")
+    return [name for name, kind in zip(names, kinds, strict=False) if kind == "blob"]
 
 
 def last_commit(project: Project, path: Path) -> str | None:

@@ -6,35 +6,34 @@ import re
 import warnings
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 PYTHON = (".py",)
 SHELL = (".sh", ".bash", ".zsh", ".sbatch", ".slurm", ".mk", "Makefile")
 CONFIG = (".yaml", ".yml", ".toml", ".cfg", ".ini", ".gin", ".conf", ".json", ".jsonnet")
-OTHER_CODE = (
+OTHER_CODE: tuple[str, ...] = (
     ".R",
     ".r",
+    ".Rmd",
+    ".qmd",
+    ".ipynb",
     ".jl",
     ".js",
     ".mjs",
     ".ts",
     ".rb",
     ".pl",
+    ".awk",
+    ".sed",
     ".lua",
-    ".m",
-    ".c",
-    ".cpp",
-    ".cu",
-    ".go",
-    ".rs",
-    ".sql",
 )
+OTHER_CODE += (".m", ".do", ".c", ".cpp", ".cu", ".go", ".rs", ".java", ".scala", ".sql", ".smk", ".nf", "Snakefile")
 CODE = PYTHON + SHELL + OTHER_CODE
 
 _WORD = re.compile(r"\$\{[^}]*\}[^\s\"'`;|&<>()=,]*|>>?|[^\s\"'`;|&<>()=,\[\]{}]+")
 _DOTTED = re.compile(r"([A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*)(?::[\w.]+)?")
-_WRITES_TO = re.compile(r">>?|tee|-o|-{0,2}(?:out|output|save|log|results?)(?:[-_]?(?:file|path|dir|to|json|csv))?")
+_WRITES_TO = re.compile(r">>?|tee|-o|-{0,2}(?:out|output|save|log)(?:[-_]?(?:file|path|dir|to|json|csv))?")
 
 
 class References(NamedTuple):
@@ -99,7 +98,8 @@ def _of_python(data: bytes) -> References:
             nodes = list(ast.walk(ast.parse(data)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return References(tuple(_imports_by_line(data.decode(errors="replace"))))
-    modules, paths, config_folders, texts, written = [], [], [], [], set()
+    modules, paths, config_folders, texts = [], [], [], []
+    opened, written = set[str](), set[str]()
     moves_path = b"sys.path" in data
     for node in nodes:
         match node:
@@ -112,21 +112,37 @@ def _of_python(data: bytes) -> References:
                 args=[ast.Constant(value=str() as name) | ast.JoinedStr([ast.Constant(value=str() as name), *_]), *_],
             ):  # f"models.{name}" can be any module of the package
                 modules.append((len(name) - len(name.lstrip(".")), name.lstrip(".") + "*" * name.endswith(".")))
-            case ast.Call(ast.Name(id="open"), [ast.Constant(path), ast.Constant(str() as mode), *_]) if (
-                "r" not in mode
-            ):
-                written.add(path)
-            case ast.Attribute(ast.Call(args=[ast.Constant(path)]), "write_text" | "write_bytes"):
-                written.add(path)
+            case ast.Call(ast.Name(id="open"), [file, *rest], keywords) if path := _path_in(file):
+                modes = [*rest[:1], *(each.value for each in keywords if each.arg == "mode")]
+                (opened if all("r" in _path_in(mode) for mode in modes) else written).add(path)
+            case ast.Attribute(file, "write_text" | "write_bytes" | "read_text" | "read_bytes" as use):
+                (opened if use.startswith("read") else written).add(_path_in(file))
             case ast.keyword(arg="config_path", value=ast.Constant(value=str() as folder)) if b"hydra" in data:
                 config_folders.append(folder)
             case ast.Constant(value=str() as text) if len(text) < 200 and "\n" not in text:
                 texts.append(text)
-                if text.endswith(CODE + CONFIG) and (not text.endswith(".json") or "conf" in text):
-                    paths.append(text)
+                paths.append(text)
+            case ast.Call() | ast.BinOp():
+                paths.append(_path_in(node))
     folders = ["..", *(text for text in texts if re.fullmatch(r"[\w./-]+", text))] if moves_path else []
-    read = tuple(path for path in paths if path not in written)
+    # JSON is as often a result as a config, so it counts only where it is plainly read, or plainly a config.
+    named = (path for path in dict.fromkeys(paths) if path.endswith(CODE + CONFIG) and path not in written)
+    read = tuple(path for path in named if not path.endswith(".json") or path in opened or "conf" in path)
     return References(tuple(modules), read, tuple(folders), tuple(config_folders))
+
+
+def _path_in(node: ast.expr, depth: int = 0) -> str:
+    """The constant end of a path: `conf/a.yaml` of `HERE / "conf" / "a.yaml"` or `join(HERE, "conf", "a.yaml")`."""
+    match node:
+        case ast.Constant(value=str() as text):
+            return text
+        case ast.BinOp(left, ast.Div(), right) if depth < 20:
+            parts = [left, right]
+        case ast.Call(ast.Name(id="Path" | "join") | ast.Attribute(attr="Path" | "join" | "joinpath"), args):
+            parts = args
+        case _:
+            return ""
+    return "/".join(reversed([*takewhile(bool, (_path_in(part, depth + 1) for part in reversed(parts)))]))
 
 
 def _imports_by_line(text: str) -> Iterator[tuple[int, str]]:

@@ -9,16 +9,29 @@ from ara_cli.store import references
 from ara_cli.store.files import Files
 from ara_cli.store.references import CODE, CONFIG, References
 
+_LEDGER = (
+    ".ara",
+    "claims/*.yaml",
+    "claims/*.yml",
+    "evidence/*/[0-9]*T*-*",
+    "evidence/**.md",
+    "evidence/**.svg",
+    "evidence/*.yaml",
+)
 _READ_LIMIT = 2_000_000  # a larger file is hashed, but it is no hand-written source that names others
 
 
 class Sources:
     """The closure of the references from a command or a probe, within the repository."""
 
-    def __init__(self, files: Files, root: str, top: str, roots: Sequence[str], excluded: Iterable[str]) -> None:
+    def __init__(
+        self, files: Files, root: str, top: str, roots: Sequence[str], outputs: Iterable[str], written: Iterable[str]
+    ) -> None:
+        """`outputs` are never sources. What is `written`, such as the metrics, is one only if declared so."""
         self.files, self.root, self.top = files, root, top
         self.roots = list(dict.fromkeys(os.path.normpath(os.path.join(root, each)) for each in (".", "src", *roots)))
-        self.excluded = [os.path.normpath(pattern) for pattern in (*excluded, ".ara", "evidence", "claims")]
+        self.never = [os.path.normpath(pattern) for pattern in (*outputs, *_LEDGER)]
+        self.written = [os.path.normpath(pattern) for pattern in written]
         self.code: dict[str, None] = {}  # absolute paths, in the order found
         self.data: dict[str, None] = {}  # named files that are neither code nor configuration
         self.absent: set[str] = set()  # named, and not there
@@ -48,7 +61,11 @@ class Sources:
                 unmatched.append(pattern)
             for match in matches:
                 for path in [match] if self.files.kind(match) == "file" else self.files.glob(match, "**"):
-                    if self.files.kind(path) == "file" and "__pycache__" not in path and not self._excluded(path):
+                    if (
+                        self.files.kind(path) == "file"
+                        and "__pycache__" not in path
+                        and not self._excluded(path, declared=True)
+                    ):
                         self.code[path] = None
         return unmatched
 
@@ -107,9 +124,10 @@ class Sources:
             self.absent.add(path)
         elif kind == "file" and (path.endswith(CODE + CONFIG) or self.files.read(path, 2) == b"#!"):
             self._add(path)
-            # Python puts a script's own folder on the import path.
-            if not path.endswith(CONFIG + references.SHELL) and os.path.dirname(path) not in self.roots:
-                self.roots.append(os.path.dirname(path))
+            # Python puts a script's own folder on the import path, after following a link.
+            for folder in (os.path.dirname(path), os.path.dirname(os.path.realpath(path))):
+                if not path.endswith(CONFIG + references.SHELL) and folder not in self.roots and self._ours(folder):
+                    self.roots.append(folder)
         elif kind == "file" and not self._in_environment(path):
             self.data[path] = None
 
@@ -145,9 +163,15 @@ class Sources:
     def _ours(self, path: str) -> bool:
         return f"{path}/".startswith(f"{self.top.rstrip('/')}/") and "/.git/" not in path[len(self.top) :]
 
-    def _excluded(self, path: str) -> bool:
+    def _excluded(self, path: str, *, declared: bool = False) -> bool:
+        """Whether a glob matches the path or a folder above it. Only `**` crosses a slash."""
         name = os.path.relpath(path, self.root)
-        return any(fnmatch(name, pattern) or name.startswith(f"{pattern}/") for pattern in self.excluded)
+        return any(
+            fnmatch(name, pattern.replace("**/", "*"))
+            if "**" in pattern
+            else fnmatch("/".join(name.split("/")[: pattern.count("/") + 1]), pattern)
+            for pattern in (self.never if declared else self.never + self.written)
+        )
 
     def _in_environment(self, path: str) -> bool:
         """Whether this is a program of a virtual environment that lies in the repository."""

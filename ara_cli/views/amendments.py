@@ -24,16 +24,8 @@ class Amendment:
 
 def amendments(history: History) -> dict[str, Amendment]:
     """Each amendment, by the id of the run that made it."""
-    found: dict[str, Amendment] = {}
-    stood: dict[str, RunRecord] = {}  # by setting, from its first verdict on
-    for run in history.records:
-        if isinstance(run, RunRecord) and not run.exploratory:
-            before = stood.get(run.setting.key)
-            if before and before.goalposts != run.goalposts:
-                found[run.id] = Amendment(before, run)
-            if run.verdict.status != "invalid" or run.id in found:
-                stood[run.setting.key] = run
-    return found
+    runs = {record.id: record for record in history.records if isinstance(record, RunRecord)}
+    return {after: Amendment(before, runs[after]) for after, before in history.amendments().items()}
 
 
 def goalposts(run: RunRecord) -> dict[str, str]:

@@ -30,8 +30,6 @@ def print_status(claims: Sequence[Mapping[str, Any]], orphaned: Sequence[str]) -
             )
             rows.append([(claim["id"], "bold"), status_spans(setting["status"], setting["was"]), *last])
     terminal.table(["Claim", "Status", "Qualifiers and title" if narrow else "Qualifiers", "Title"], rows, whole=(0, 1))
-    if not claims:
-        terminal.line('No claims yet. Add one: ara claim add ID --statement "…"')
     for name in orphaned:
         terminal.line(
             ("orphaned", "yellow"),

@@ -48,6 +48,16 @@ def test_a_failed_replication_is_not_hidden_by_a_later_one(repo):
     assert (repo.status()["status"], repo.status()["qualifiers"]) == ("supported", ["fails on other seeds"])
 
 
+def test_a_refuted_replication_of_an_undecided_claim_shows(repo):
+    repo.claim(gates={"good": "acc < 0.851"})
+    assert audit(repo, "C1", "--seeds", "7,8")["qualifier"] == "fails on other seeds"
+
+
+def test_a_variant_that_every_arm_overrides_is_refused(repo):
+    repo.claim(run={"arms": {"a": {"boost": 0}}}, ablations=AXES)
+    assert "arms win" in repo.ara("audit", "--ablate", "boost", expect=2).stderr
+
+
 def test_an_invalid_baseline_is_not_audited(repo):
     repo.claim(run={"params": {"boost": "text"}, "seeds": [0]}, ablations=AXES)
     assert "nothing to audit" in repo.ara("audit", "--ablate", "boost", expect=5).stderr

@@ -60,6 +60,16 @@ def test_dropping_a_seed_shows_whether_it_failed_or_crashed(repo):
     assert "seed dropped" in repo.run(claim="C2")["qualifiers"]
 
 
+def test_a_threshold_is_bound_by_an_invalid_run_that_showed_figures(repo):
+    repo.write("util.py", "import os\nBASE = 0.6 + 0 / (2 - int(os.environ['ARA_SEED']))")
+    repo.run(expect=5)
+    repo.write("util.py", "BASE = 0.6")
+    repo.claim(gates={"good": "acc > 0.5"})
+    assert "--reason" in repo.ara("run", "C1", expect=2).stderr
+    assert "amended" in repo.run("--reason", "too high", "--report")["qualifiers"]
+    assert "acc >= 0.8" in (repo.root / "evidence/C1/README.md").read_text()
+
+
 def test_editing_a_comment_does_not_start_afresh(repo):
     repo.write("util.py", "import os\nBASE = float(os.environ['LUCK'])\n")
     repo.env["LUCK"] = "0.1"
@@ -107,6 +117,9 @@ def test_recorded_metrics_are_judged_and_marked(repo):
     repo.ara("record", "FREE", "4=a0.json")
     repo.ara("record", "FREE", "9=b.json", expect=4)
     assert (repo.status("R")["status"], repo.status("FREE")["status"]) == ("supported", "inconclusive")
+    repo.write("claims/FREE.yaml", "id: FREE\nstatement: s\ngates: {g: x > 0}")
+    assert repo.run("--reason", "lower", claim="FREE")["launched"] == 0
+    assert "nothing to launch" in repo.ara("run", "FREE", expect=2).stderr
     repo.ara("verify")
 
 
@@ -183,7 +196,8 @@ def test_deleting_or_damaging_the_cache_changes_no_answer(refuted):
 
 def test_reproduce_runs_the_code_as_it_was(repo):
     repo.write(
-        "util.py", "import os\nBASE = 0.85 + float(os.environ.get('DRIFT', 0)) + 0 * len(open('rows.txt').read())"
+        "util.py",
+        "import os\nopen('rows.model', 'w')\nBASE = 0.85 + float(os.environ.get('DRIFT', 0)) + 0 * len(open('rows.txt').read())",
     )
     repo.write("rows.txt", "kept out of git")
     repo.claim(run={"inputs": {"data": "rows.txt"}})
@@ -192,7 +206,8 @@ def test_reproduce_runs_the_code_as_it_was(repo):
     repo.git("commit", "util.py", "-m", "Afterwards")
     repo.write("util.py", "BASE = 0")
     repo.git("commit", "util.py", "-m", "Changed")
-    assert repo.json("reproduce", name)["compared"] == 3
+    model = repo.write("rows.model", "mine")
+    assert repo.json("reproduce", name)["compared"] == 3 and model.read_text() == "mine"
     repo.env["DRIFT"] = "0.1"
     different = repo.json("reproduce", name, expect=1)["differences"]
     assert different[0] == {"trial": "seed 0", "metric": "acc", "recorded": 0.85, "now": 0.95}

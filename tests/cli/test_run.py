@@ -154,10 +154,20 @@ def test_bulky_metrics_stay_on_the_machine(repo):
     repo.claim(gates={"good": "acc >= max(read)"})
     repo.run()
     trial = repo.record()["trials"][0]
-    assert (trial["metrics"]["deep"], trial["omitted"]) == ({"kept": 1}, ["deep.rows"])
+    assert (trial["metrics"]["deep"], trial["omitted"]) == ({"kept": 1, "(omitted)": None}, ["deep.rows"])
     assert sum(file.stat().st_size for file in repo.records()[0].iterdir()) < 1_000_000
     assert repo.json("clean")["bytes"]["runs"] > 6_000_000
     assert repo.json("clean", "--all")["bytes"]["runs"] == 0 and repo.status()["status"] == "supported"
+
+
+def test_a_new_gate_is_not_judged_on_a_part_of_a_map(repo):
+    repo.write(
+        "train.py", WRITE + "report(acc=1, by_class={'the worst class': 0.01} | {str(n): 1 for n in range(20_000)})"
+    )
+    repo.claim(run={"seeds": [0]})
+    repo.run()
+    repo.claim(run={"seeds": [0]}, gates={"worst": "min(by_class) >= 0.5"})
+    assert repo.run("--reason", "stricter", expect=3)["launched"] == 1
 
 
 def test_findings_progress_and_the_cache(repo):
@@ -220,12 +230,13 @@ def test_stale_runs_dependencies_first(repo):
 
 
 def test_a_snapshot_runs_head_while_the_work_tree_changes(repo):
-    repo.write("util.py", f"open({str(repo.root / 'util.py')!r}, 'a').write('#')\nBASE = 0.85")
+    repo.write("util.py", f"open({str(repo.root / 'util.py')!r}, 'a').write('#')\nopen('best.pt', 'w')\nBASE = 0.85")
     repo.commit()
     repo.write("rows.txt", "not in git")
     repo.claim(run={"inputs": {"data": "rows.txt"}})
     repo.write("util.py", "BASE = 0.1\n")
     assert repo.run("--snapshot")["status"] == "supported"
+    assert [path.name for path in repo.root.glob(".ara/runs/C1/snapshot-*/*")] == ["best.pt"]
     assert repo.status()["status"] == "stale"
     repo.git("checkout", "util.py")
     assert (repo.status()["status"], repo.status()["qualifiers"]) == ("supported", [])

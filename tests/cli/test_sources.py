@@ -44,6 +44,36 @@ def test_inline_code_and_makefiles_are_read_and_what_they_write_is_left_out(repo
     assert sources(repo) == {"Makefile", "lib.py"}
 
 
+def test_no_config_hides_behind_a_placeholder_a_join_or_the_metrics_glob(repo):
+    body = "open('params.json'); open(os.path.join(HERE, 'cfg', 'a.yaml')); HERE / 'cfg' / 'b.toml'; save('out.json')"
+    repo.write("real/main.py", f"import beside\n{body}")
+    (repo.root / "claims/go.py").symlink_to("../real/main.py")
+    found = {
+        "real/beside.py",
+        "params.json",
+        "cfg/a.yaml",
+        "cfg/b.toml",
+        "cfg/m.json",
+        "cfg/big.yaml",
+        "c.yaml",
+        "r.csv",
+    }
+    for name in (*found, "out.json"):
+        repo.write(name, "")
+    run = {"command": "python claims/go.py cfg/m.json --results r.csv", "metrics": "{out}/*.json"}
+    repo.claim(run=run | {"params": {"size": "big", "more": [{"x": "c.yaml"}]}, "env": {"CFG": "cfg/{size}.yaml"}})
+    assert sources(repo) == found | {"claims/go.py"}
+
+
+def test_a_named_file_that_git_held_and_that_is_deleted_makes_it_stale(repo):
+    repo.write("model.spec", "1")
+    repo.claim(run={"command": "python -S train.py model.spec"})
+    repo.commit()
+    repo.run()
+    repo.git("rm", "model.spec")
+    assert repo.json("show", "C1")["changes"] == ["model.spec is gone"]
+
+
 def test_an_inherited_import_path_is_remembered(repo):
     (repo.root / "lib").mkdir()
     repo.git("mv", "util.py", "lib")

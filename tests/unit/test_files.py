@@ -134,6 +134,13 @@ def test_forms_of_one_metrics_file(suffix, text):
     assert read_metrics(text.encode(), suffix, "m") == {"epoch": 2, "acc": 0.9}
 
 
+def test_a_column_that_ends_empty_is_null_unless_it_is_sparse():
+    dense = "step,loss,test\n1,0.3,\n2,0.2,\n3,0.1,\n"
+    assert read_metrics(f"{dense}4,,\n5,,\n".encode(), ".csv", "m") == {"step": 5, "loss": None}
+    assert read_metrics(f"{dense}3,,0.9\n".encode(), ".csv", "m") == {"step": 3, "loss": 0.1, "test": 0.9}
+    assert read_metrics(f"{dense}4,,\n5,0.05,\n6,,\n".encode(), ".csv", "m") == {"step": 6, "loss": 0.05}
+
+
 def test_cells_that_are_no_numbers_stay_what_they_are():
     found = read_metrics(b'a,b,c,d,e\n1,1,1,1,1\nNaN,"1,234",93%,True,n/a\n', ".csv", "m")
     assert math.isnan(found.pop("a")) and found == {"b": "1,234", "c": "93%", "d": True, "e": "n/a"}

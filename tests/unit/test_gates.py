@@ -53,6 +53,7 @@ def test_rounding_inside_the_experiment_does_not_decide():
     float32 = struct.unpack("f", struct.pack("f", 0.9))[0]
     assert float32 < 0.9 and holds("x >= 0.9", {"x": float32}) and not holds("x < 0.9", {"x": float32})
     assert holds("x >= 0.01", {"x": 0.82 - 0.81}) and not holds("x > 0.3", {"x": 0.1 + 0.2})
+    assert not any(holds(gate, {"a": 0.1 + 0.2, "b": 0.3}) for gate in ("a - b > 0", "-b + a > 0", "b - a != 0"))
     assert not holds("x >= 0.9", {"x": 0.8999999999})
 
 

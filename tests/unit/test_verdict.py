@@ -7,6 +7,7 @@ from scipy import stats
 
 from ara_cli.judge.dependencies import Resting
 from ara_cli.judge.interval import t_interval
+from ara_cli.judge.metrics import is_time
 from ara_cli.judge.verdict import Rules, judge
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.record import Trial
@@ -117,3 +118,19 @@ def test_a_claim_rests_on_what_its_supported_dependencies_rest_on():
     graph = {f"C{n}": [f"C{n + 1}", "OK"] for n in range(5000)} | {"C5000": ["FAR"], "OK": [], "FAR": []}
     resting = Resting(graph.get, lambda claim: "open" if claim in ("C5000", "FAR") else "supported")
     assert [resting.on(claim) for claim in ("C0", "C5000", "OK")] == [["rests on C5000"], ["rests on FAR"], []]
+
+
+def test_times_are_told_by_name():
+    times = [
+        "train_seconds",
+        "time",
+        "p50_ms",
+        "elapsedMs",
+        "it/s",
+        "ms_per_step",
+        "eval_runtime",
+        "timing.load",
+        "latency_ms.p50",
+    ]
+    others = ["ms_ssim", "s1_acc", "us_accuracy", "time_series.acc", "section", "s", "loss"]
+    assert [name for name in times + others if is_time(tuple(name.split(".")))] == times
