@@ -16,7 +16,8 @@ from treeheap.data.tokenizer import PAD
 from treeheap.data.windows import running_windows, sentence_windows
 from treeheap.nn.echo import KernelEcho
 from treeheap.nn.echo_flat import Compact, Flat
-from treeheap.nn.echo_readers import Pointer, Recurrent, Transformer, Tree, addressed, matched
+from treeheap.nn.echo_readers import Pointer, Recurrent, Transformer, Tree, addressed
+from treeheap.nn.sizing import matched
 from treeheap.probes import echo, echo_tree
 from treeheap.training import Optimiser, count_parameters, train
 
@@ -181,11 +182,10 @@ def test_the_pointer_gives_a_distribution_and_copies_only_from_its_input():
     torch.testing.assert_close(pointer(tokens, tokens != PAD).exp()[..., [5, 9]].sum(2), torch.ones(1, 4))
 
 
-def test_matched_finds_the_smallest_model_that_is_large_enough():
+def test_matched_finds_the_model_of_the_nearest_size():
     build = partial(Transformer, 30, 8, width=4)
     size = count_parameters(build(11))
-    assert count_parameters(matched(build, size)) == size
-    assert count_parameters(matched(build, size + 1)) == count_parameters(build(12))
+    assert [count_parameters(matched(build, size + more, 0)) for more in (-1, 0, 1)] == [size] * 3
 
 
 def test_copying_a_damaged_window_scores_nothing():

@@ -5,7 +5,7 @@ import torch
 
 from tests.models.kernel_helpers import run_probe
 from treeheap.nn.kernel import mlp
-from treeheap.probes.kernel_contest import matched
+from treeheap.nn.sizing import matched
 from treeheap.probes.kernel_transfer import two_hop_accuracy
 from treeheap.probes.pattern_task import draw
 from treeheap.training import count_parameters

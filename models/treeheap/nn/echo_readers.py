@@ -5,8 +5,6 @@ once: none is fed its own earlier answers. Shapes: B sequences, W leaves, D feat
 """
 
 import math
-from bisect import bisect_left
-from collections.abc import Callable
 
 import torch
 import torch.nn.functional as F
@@ -14,7 +12,6 @@ from torch import Tensor, nn
 
 from treeheap.data.tokenizer import PAD
 from treeheap.nn.echo import kernel
-from treeheap.training import count_parameters
 
 HEADS = 4
 
@@ -155,11 +152,3 @@ class Pointer(Reader):
         # A product, since scatter_add on a GPU adds in no fixed order.
         one_hot = torch.zeros_like(written).scatter_(2, tokens[..., None], 1.0)
         return torch.baddbmm((1 - copying) * written, copying * pointers, one_hot).clamp(min=1e-12).log()
-
-
-def matched(build: Callable[[int], Reader], parameters: int) -> Reader:
-    """The smallest `build(hidden)` that has at least so many parameters."""
-    high = 1
-    while count_parameters(build(high)) < parameters:
-        high *= 2
-    return build(1 + bisect_left(range(1, high), parameters, key=lambda hidden: count_parameters(build(hidden))))

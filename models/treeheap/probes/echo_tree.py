@@ -12,7 +12,8 @@ from treeheap.data.echo_tasks import KINDS, Questions, ask
 from treeheap.data.text import load_text
 from treeheap.data.tokenizer import PAD
 from treeheap.data.windows import running_windows
-from treeheap.nn.echo_readers import Pointer, Reader, Recurrent, Transformer, Tree, matched
+from treeheap.nn.echo_readers import Pointer, Reader, Recurrent, Transformer, Tree
+from treeheap.nn.sizing import matched
 from treeheap.training import Optimiser, count_parameters, start, train
 
 
@@ -69,7 +70,9 @@ def main() -> None:
         "transformer": partial(Transformer, vocab, dim, width=width),
         "pointer": partial(Pointer, vocab, dim, width=width),
     }
-    models = {"tree": tree} | {name: matched(build, count_parameters(tree)) for name, build in baselines.items()}
+    models = {"tree": tree} | {
+        name: matched(build, count_parameters(tree), trial.seed) for name, build in baselines.items()
+    }
 
     metrics: dict[str, object] = {}
     for name, model in models.items():

@@ -1,25 +1,11 @@
-"""What makes a kernel's contest with flat models fair: one size, one way to train, and the flat Transformer."""
+"""What makes a kernel's contest with flat models fair: one way to train, and the flat Transformer."""
 
-from bisect import bisect_left
 from collections.abc import Callable
-from typing import TypeVar
 
-import torch
 from torch import Tensor, nn
 
 from ara_cli import probe
-from treeheap.training import Optimiser, Shuffled, count_parameters, train
-
-Model = TypeVar("Model", bound=nn.Module)
-WIDTHS = range(2, 512)
-
-
-def matched(build: Callable[[int], Model], parameters: int, seed: int) -> Model:
-    """`build(width)` at the width that comes nearest to so many parameters, with weights that depend on the seed."""
-    above = bisect_left(WIDTHS, parameters, lo=1, key=lambda width: count_parameters(build(width)))
-    width = min(WIDTHS[above - 1 : above + 1], key=lambda width: abs(count_parameters(build(width)) - parameters))
-    torch.manual_seed(seed)
-    return build(width)
+from treeheap.training import Optimiser, Shuffled, train
 
 
 def fit(

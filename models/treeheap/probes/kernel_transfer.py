@@ -12,7 +12,8 @@ from ara_cli import probe
 from treeheap.algebra.address import depth, heap_size, parent, path_of
 from treeheap.nn.heaps import Heaps
 from treeheap.nn.kernel import Kernel, at_every_node, mlp
-from treeheap.probes.kernel_contest import FlatTransformer, fit, matched
+from treeheap.nn.sizing import matched
+from treeheap.probes.kernel_contest import FlatTransformer, fit
 from treeheap.probes.pattern_task import Searches, draw, pattern
 from treeheap.training import count_parameters, start
 

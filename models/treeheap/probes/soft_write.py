@@ -15,9 +15,10 @@ from treeheap.algebra.address import depth, heap_size
 from treeheap.nn.heaps import Heaps
 from treeheap.nn.kernel import Kernel, mlp
 from treeheap.nn.kernel_kinds import choose, route
+from treeheap.nn.sizing import matched
 from treeheap.nn.soft_plus import collapse, free_slots, write
 from treeheap.probes.insertion_task import Insertions, draw, is_search_tree
-from treeheap.probes.kernel_contest import fit, matched
+from treeheap.probes.kernel_contest import fit
 from treeheap.training import count_parameters, start
 
 # A router takes heaps [B, N, 2] and keys [B, 1], and scores the N slots. N is smaller in training than `size`.

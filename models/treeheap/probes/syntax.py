@@ -17,8 +17,9 @@ from treeheap.algebra.tree import Tree as Binary
 from treeheap.data.trees import Tree, load_trees
 from treeheap.nn.heaps import Heaps
 from treeheap.nn.kernel import Kernel, Stack
+from treeheap.nn.sizing import matched
 from treeheap.probes import syntax_task as task
-from treeheap.probes.kernel_contest import FlatTransformer, fit, matched
+from treeheap.probes.kernel_contest import FlatTransformer, fit
 from treeheap.training import count_parameters, start
 
 REACH, WAVES = 4, 5  # of the flat models' codes for an edge: one-hot offsets up to ±REACH, and sinusoids

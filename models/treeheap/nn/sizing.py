@@ -1,0 +1,27 @@
+"""Baselines of matched size."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from typing import TypeVar
+
+import torch
+from torch import nn
+
+from treeheap.training import count_parameters
+
+Model = TypeVar("Model", bound=nn.Module)
+
+
+def matched(build: Callable[[int], Model], parameters: int, seed: int) -> Model:
+    """`build(width)` at the width that comes nearest to so many parameters, with weights that depend on the seed."""
+
+    def size(width: int) -> int:
+        return count_parameters(build(width))
+
+    high = 4
+    while size(high) < parameters:
+        high *= 2
+    above = bisect_left(range(high), parameters, lo=3, key=size)
+    width = min(above - 1, above, key=lambda width: abs(size(width) - parameters))
+    torch.manual_seed(seed)
+    return build(width)
