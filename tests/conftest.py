@@ -11,6 +11,9 @@ import pytest
 import yaml
 from hypothesis import settings
 
+# Tests run side by side, where torch's threads would spin waiting for each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -9,7 +9,8 @@ from ara_cli import probe
 from treeheap.algebra.address import heap_size
 from treeheap.nn.heaps import Heaps
 from treeheap.nn.kernel import DistanceKernel, Kernel, mlp
-from treeheap.probes.kernel_contest import fit, matched
+from treeheap.nn.sizing import matched
+from treeheap.probes.kernel_contest import fit
 from treeheap.probes.pattern_task import draw
 from treeheap.training import count_parameters, start
 
