@@ -107,7 +107,7 @@ def measure(name, mode, device, peaks):
     model = Translator(shape.vocabulary, shape.dim, shape.hidden, shape.leaves)
     warm, timed = (5, 20) if on_gpu else (1, shape.updates)
 
-    def seconds(run, option):
+    def seconds(run, option, timed=timed):
         clock, rows = Clock(device), Shuffled(len(pairs), BATCH, 0, device)
         if on_gpu:
             torch.cuda.empty_cache()
@@ -115,7 +115,7 @@ def measure(name, mode, device, peaks):
         run(deepcopy(model).to(device), mode, pairs, rows, warm + timed, clock, option)
         return clock.seconds(timed)
 
-    direct, batched = seconds(run_reference, True), seconds(run_reference, False)
+    direct, batched = seconds(run_reference, True), seconds(run_reference, False, timed // 2)
     for dtype, peak in peaks.items():
         fast = seconds(run_fast, dtype)
         yield (
