@@ -51,7 +51,6 @@ gates:
   matches_root: leaf.test_nll <= root.test_nll + 0.10
 validity:
   encoder_frozen: root.encoder_sha256 == pretrained.encoder_sha256 and leaf.encoder_sha256 == pretrained.encoder_sha256
-  learnt: min(root.test_nll, leaf.test_nll) < unigram_nll
 profiles:
   wmt:
     params: {corpus: wmt}

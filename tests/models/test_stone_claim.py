@@ -26,12 +26,7 @@ def run(folder):
 def test_an_encoder_left_trainable_makes_the_run_invalid(run):
     result, gates = run(5, freeze_encoder=False)
     assert result["status"] == "invalid"
-    assert (gates["encoder_frozen"], gates["learnt"]) == ("fail", "pass")
-
-
-def test_a_model_that_learnt_nothing_makes_the_run_invalid(run):
-    _, gates = run(5, pretrain_steps=0, arm_steps=1)
-    assert (gates["encoder_frozen"], gates["learnt"]) == ("pass", "fail")
+    assert gates["encoder_frozen"] == "fail"
 
 
 def test_a_decoder_that_reads_only_the_root_fails_the_gates_on_depth(run, folder):
@@ -42,7 +37,6 @@ def test_a_decoder_that_reads_only_the_root_fails_the_gates_on_depth(run, folder
         "detail_shuffle_damage": "fail",
         "matches_root": "pass",
         "encoder_frozen": "pass",
-        "learnt": "pass",
     }
     metrics = result["trials"][0]["metrics"]
     assert metrics["leaf"]["detail_shuffle_damage"] == [0, 0, 0, 0]

@@ -12,8 +12,9 @@ from typing import Any
 from ara_cli import probe
 from treeheap.nn.layout import MODES
 from treeheap.nn.translator import Translator
+from treeheap.probes.stone_arms import measure
 from treeheap.stone.experiment import BRANCH, Experiment, checksum, open_experiment
-from treeheap.stone.interventions import Damage, detail_shuffle, source_shuffle
+from treeheap.stone.interventions import Damage, detail_shuffle
 from treeheap.training import count_parameters
 
 
@@ -24,11 +25,10 @@ def arm(experiment: Experiment, pretrained: Translator, name: str, mode: str) ->
         model.encoder.requires_grad_(False)
     initial = experiment.valid.score(model, mode).nll
     outcome = experiment.go_on(model, mode, experiment.steps("arm_steps"), stage=f"{name} arm")
-    damage = Damage(model, mode, experiment.test)
-    metrics = {"updates": len(outcome.losses), "initial_valid_nll": initial, **experiment.quality(model, mode, name)}
-    metrics |= {"source_shuffle_damage": damage.of(source_shuffle), "encoder_sha256": checksum(model.encoder)}
+    metrics = {"initial_valid_nll": initial, **measure(experiment, model, outcome, mode, name)}
+    metrics["encoder_sha256"] = checksum(model.encoder)
     if name == "leaf":
-        metrics["detail_shuffle_damage"] = damage.by_depth(detail_shuffle)
+        metrics["detail_shuffle_damage"] = Damage(model, mode, experiment.test).by_depth(detail_shuffle)
         metrics["branch_gradient_share"] = outcome.gradient_share[BRANCH]
     return metrics
 
