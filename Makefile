@@ -14,6 +14,7 @@ install: .venv/installed
 
 # Refuted (3) and inconclusive (4) are verdicts, not failures of the demo.
 demo: install
+	@$(BIN)/ara init >/dev/null
 	@$(BIN)/ara run S3-STONE1-C05; code=$$?; case $$code in 0|3|4) ;; *) exit $$code;; esac
 	@$(BIN)/ara status
 	@echo; echo "To put ara on your path:  source $(BIN)/activate"

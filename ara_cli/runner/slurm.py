@@ -27,7 +27,7 @@ _OURS = ("SBATCH_JOB_NAME", "SBATCH_ARRAY_INX", "SBATCH_WAIT", "SBATCH_REQUEUE",
 
 def check_available(root: Path) -> None:
     if not find_spec("submitit"):
-        raise AraError("--slurm needs submitit, which is not installed.\nInstall it: pip install 'ara-manager[slurm]'")
+        raise AraError("--slurm needs submitit, which is not installed.\nInstall it: pip install submitit")
     if absent := [name for name in ("sbatch", "squeue", "scontrol", "srun") if not shutil.which(name)]:
         raise AraError(f"--slurm needs {absent[0]}, which is not on the PATH.\nRun ara on a login node of the cluster.")
     if "%" in str(root):

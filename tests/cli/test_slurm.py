@@ -246,7 +246,7 @@ def test_a_wrong_call_is_named(repo, flags, message):
 def test_without_submitit_the_extra_is_named(repo):
     repo.write("../site/sitecustomize.py", "import sys\nsys.modules['submitit'] = None\n")
     repo.env["PYTHONPATH"] = str(repo.scratch / "site")
-    assert "ara-manager[slurm]" in repo.ara("run", "C1", "--slurm", expect=2).stderr
+    assert "pip install submitit" in repo.ara("run", "C1", "--slurm", expect=2).stderr
 
 
 def test_stone_runs_on_slurm(repo, slurm):
