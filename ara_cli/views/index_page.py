@@ -72,6 +72,13 @@ def _graph(places: Places) -> str:
         return ""
     if max(len(edges), len(drawn)) > _LARGEST_GRAPH:
         return f"{len(edges):,} dependencies are too many to draw. Each claim's page lists its own."
+    # Mermaid lays boxes out in the order given, and draws arrows under any stranger between two linked ones.
+    group = {name: rank for rank, name in enumerate(places.statuses)}
+    for edge in edges:
+        kept, merged = sorted(group[name] for name in edge)
+        group = {name: kept if rank == merged else rank for name, rank in group.items()}
+    drawn.sort(key=group.__getitem__)
+    edges.sort(key=lambda edge: group[edge[0]])
     boxes = {name: mermaid.Box(name, places.statuses[name], places.statuses[name]) for name in drawn}
     caption = "An arrow leads from a claim to one that rests on it." if edges else "No claim depends on another."
     return md.blocks(mermaid.graph(boxes, edges), caption)

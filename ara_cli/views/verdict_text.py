@@ -72,7 +72,7 @@ def print_audit(finding: Finding, indent: int = 0) -> None:
     ]
     if len(header) > max(len(rows) + 1, 5):  # many gates and few variants read better turned round
         turned = [list(each) for each in zip(header, *rows, strict=True)]
-        terminal.table([header[0], *compared], turned[1:], indent=indent)
+        terminal.table([header[0], *compared], turned[1:], whole=(0,) * (max(map(len, header)) < 36), indent=indent)
     else:
         terminal.table(header, rows, whole=(0, 1), indent=indent)
     terminal.line(finding.sentence, indent=indent)
