@@ -17,6 +17,7 @@ _MEANINGS = {
     "stale": "the experiment or the gates have changed since the last run",
     "open": "there is no evidence",
 }
+_MOST_DRAWINGS = 6
 _WHOLE_GRAPH, _LARGEST_GRAPH = 8, 300  # GitHub draws no more than 500 edges or 50,000 characters
 
 
@@ -72,13 +73,23 @@ def _graph(places: Places) -> str:
         return ""
     if max(len(edges), len(drawn)) > _LARGEST_GRAPH:
         return f"{len(edges):,} dependencies are too many to draw. Each claim's page lists its own."
-    # Mermaid lays boxes out in the order given, and draws arrows under any stranger between two linked ones.
-    group = {name: rank for rank, name in enumerate(places.statuses)}
+    # In one drawing, Mermaid runs the arrows of one family of claims under the boxes of another.
+    family = {name: rank if name in linked else len(drawn) for rank, name in enumerate(drawn)}
     for edge in edges:
-        kept, merged = sorted(group[name] for name in edge)
-        group = {name: kept if rank == merged else rank for name, rank in group.items()}
-    drawn.sort(key=group.__getitem__)
-    edges.sort(key=lambda edge: group[edge[0]])
-    boxes = {name: mermaid.Box(name, places.statuses[name], places.statuses[name]) for name in drawn}
+        kept, merged = sorted(family[name] for name in edge)
+        family = {name: kept if rank == merged else rank for name, rank in family.items()}
+    if len(set(family.values())) > _MOST_DRAWINGS:
+        family = dict.fromkeys(drawn, 0)
+    graphs = [
+        mermaid.graph(
+            {
+                name: mermaid.Box(name, places.statuses[name], places.statuses[name])
+                for name in drawn
+                if family[name] == rank
+            },
+            [edge for edge in edges if family[edge[0]] == rank],
+        )
+        for rank in sorted(set(family.values()))
+    ]
     caption = "An arrow leads from a claim to one that rests on it." if edges else "No claim depends on another."
-    return md.blocks(mermaid.graph(boxes, edges), caption)
+    return md.blocks(*graphs, caption)
