@@ -1,0 +1,398 @@
+tree:
+- id: claim:M0-ALGEBRA-C01
+  type: question
+  title: 'M0-ALGEBRA-C01: The laws of the tree algebra hold'
+  description: 'On every binary tree of one to six nodes, the coproduct is coassociative, the counit and antipode laws
+    hold, operadic composition is associative, the mirror is its own inverse, and a kernel''s conjugate equals that kernel
+    with its left and right weights exchanged; and plus does not commute.
+
+    Status: supported.'
+  children:
+  - id: 20270102T110701656-6b6e9355
+    type: experiment
+    title: Run
+    description: 'run: supported (3 trials launched)'
+    status: supported
+    result: all 7 gates pass on 3 seeds
+    timestamp: '2027-01-02T11:07:01Z'
+    evidence: evidence/M0-ALGEBRA-C01/20270102T110701656-6b6e9355
+- id: claim:M0-KERNEL-C01
+  type: question
+  title: 'M0-KERNEL-C01: Matching needs an interaction term'
+  description: 'To find the subheap that matches a query, a kernel needs a term in which the two meet: linear_raw fails,
+    as does a nonlinear kernel without such a term, where mlp_raw, linear_with_diff and treeheap_kernel succeed.
+
+    Status: supported (synthetic data, pilot).'
+  also_depends_on: ['claim:M0-ALGEBRA-C01']
+  children:
+  - id: 20270102T110709026-942d2ddc
+    type: experiment
+    title: Run
+    description: 'run: supported (3 trials launched)'
+    status: supported
+    result: all 5 gates pass on 3 seeds
+    timestamp: '2027-01-02T11:07:09Z'
+    evidence: evidence/M0-KERNEL-C01/20270102T110709026-942d2ddc
+- id: claim:M0-KERNEL-C02
+  type: question
+  title: 'M0-KERNEL-C02: A shared kernel needs fewer samples and carries over'
+  description: 'On pattern search, a kernel shared by all addresses needs fewer samples than an MLP and a Transformer
+    of matched size, and carries over better than both to unseen addresses, mirrored trees and two-hop patterns.
+
+    Status: refuted (synthetic data, pilot).'
+  also_depends_on: ['claim:M0-KERNEL-C01']
+  children:
+  - id: 20270102T110718340-5acd2d24
+    type: experiment
+    title: Run
+    description: 'run: refuted (3 trials launched)'
+    status: refuted
+    result: two_hop_patterns fails on 3 seeds
+    timestamp: '2027-01-02T11:07:18Z'
+    evidence: evidence/M0-KERNEL-C02/20270102T110718340-5acd2d24
+    children:
+    - id: 20270102T110718340-5acd2d24:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: On pattern search, a kernel shared by all addresses needs fewer samples than an MLP and a Transformer
+        of matched size, and carries over better than both to unseen addresses, mirrored trees and two-hop patterns.
+      failure_mode: two_hop_patterns fails on 3 seeds
+      why_failed: 'two_hop_patterns: kernel.two_hop_accuracy - max(mlp.two_hop_accuracy, transformer.two_hop_accuracy)
+        >= 0.05'
+      timestamp: '2027-01-02T11:07:18Z'
+- id: claim:M0-SOFT-C03
+  type: question
+  title: 'M0-SOFT-C03: The gradient reaches soft plus'
+  description: 'In kernel-guided soft plus, the gradient of the write''s error reaches both the kernel K and Plus, and
+    the loss falls.
+
+    Status: supported (synthetic data, pilot).'
+  children:
+  - id: 20270102T110656745-1fe2017b
+    type: experiment
+    title: Run
+    description: 'run: supported (4 trials launched)'
+    status: supported
+    result: all 3 gates pass on 4 seeds
+    timestamp: '2027-01-02T11:06:56Z'
+    evidence: evidence/M0-SOFT-C03/20270102T110656745-1fe2017b
+- id: claim:M0-SOFT-C04
+  type: question
+  title: 'M0-SOFT-C04: Soft plus collapses to the right address'
+  description: 'After training on the toy, at temperature 0.05 every key collapses to its right address.
+
+    Status: supported (synthetic data, pilot, depends on features).'
+  children:
+  - id: 20270102T110027197-89784835
+    type: experiment
+    title: Run
+    description: 'run: supported (4 trials launched)'
+    status: supported
+    result: its gate passes on 4 seeds
+    timestamp: '2027-01-02T11:00:27Z'
+    evidence: evidence/M0-SOFT-C04/20270102T110027197-89784835
+    children:
+    - id: 20270102T110031587-75a88012
+      type: experiment
+      title: Audit of features
+      result: 'The claim depends on features: with “no_alignment”, “raw” or “random_projection”, the gate “collapses”
+        no longer passes.'
+      outcome: 'full: supported; no_alignment: refuted; raw: refuted; random_projection: refuted'
+      timestamp: '2027-01-02T11:00:31Z'
+      evidence: evidence/M0-SOFT-C04/20270102T110031587-75a88012
+- id: claim:M0-SOFT-C05
+  type: question
+  title: 'M0-SOFT-C05: The kernel-guided write beats the naive and the encoder''s write'
+  description: 'On random search trees and clean features, soft plus guided by one shared kernel beats two writes of matched
+    size: the naive memory write, with either router, and soft plus guided by an encoder of the whole heap.
+
+    Status: refuted (synthetic data, pilot).'
+  also_depends_on: ['claim:M0-SOFT-C03']
+  children:
+  - id: 20270102T110818436-f380cac9
+    type: experiment
+    title: Run
+    description: 'run: refuted (3 trials launched)'
+    status: refuted
+    result: write_matters fails on 3 seeds
+    timestamp: '2027-01-02T11:08:18Z'
+    evidence: evidence/M0-SOFT-C05/20270102T110818436-f380cac9
+    children:
+    - id: 20270102T110818436-f380cac9:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: 'On random search trees and clean features, soft plus guided by one shared kernel beats two writes of
+        matched size: the naive memory write, with either router, and soft plus guided by an encoder of the whole heap.'
+      failure_mode: write_matters fails on 3 seeds
+      why_failed: 'write_matters: kernel.sample_efficiency - naive_kernel.sample_efficiency >= 0.01'
+      timestamp: '2027-01-02T11:08:18Z'
+- id: claim:S1-SYNTAX-C01
+  type: question
+  title: 'S1-SYNTAX-C01: A kernel reads local syntax'
+  description: 'From up to 1,000 dependency trees, a kernel learns which heads govern a subject, an object and a modifier
+    better than flat models of matched size that get the same edges, and better than itself on shuffled trees.
+
+    Status: refuted (synthetic data, pilot).'
+  also_depends_on: ['claim:M0-KERNEL-C01']
+  children:
+  - id: 20270102T110902567-16841ef6
+    type: experiment
+    title: Run
+    description: 'run: refuted (5 trials launched)'
+    status: refuted
+    result: beats_flat fails on 5 seeds
+    timestamp: '2027-01-02T11:09:02Z'
+    evidence: evidence/S1-SYNTAX-C01/20270102T110902567-16841ef6
+    children:
+    - id: 20270102T110902567-16841ef6:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: From up to 1,000 dependency trees, a kernel learns which heads govern a subject, an object and a modifier
+        better than flat models of matched size that get the same edges, and better than itself on shuffled trees.
+      failure_mode: beats_flat fails on 5 seeds
+      why_failed: 'beats_flat: kernel.f1 - max(gru.f1, transformer.f1) >= 0.01'
+      timestamp: '2027-01-02T11:09:02Z'
+  - id: 20270102T111002216-a43bd822
+    type: experiment
+    title: Run on en_ewt-ud-dev.conllu
+    description: 'run on en_ewt-ud-dev.conllu: inconclusive (5 trials launched)'
+    status: inconclusive
+    result: beats_flat is undecided on 5 seeds
+    timestamp: '2027-01-02T11:10:02Z'
+    evidence: evidence/S1-SYNTAX-C01/20270102T111002216-a43bd822
+- id: claim:S1-WMT-ECHO-C01
+  type: question
+  title: 'S1-WMT-ECHO-C01: A TreeHeap kernel echoes short BPE sequences'
+  description: 'The published TreeHeap echo model reads held-out windows of 3 to 8 English BPE tokens back with a token
+    accuracy of at least 0.97 and an exact match of at least 0.75, and its exact match is no more than 0.05 under a flat
+    MLP''s.
+
+    Status: supported (synthetic data, pilot, unaffected by compose).'
+  children:
+  - id: 20270102T110340739-8668e348
+    type: experiment
+    title: Run on news-commentary-zh-en.tsv
+    description: 'run on news-commentary-zh-en.tsv: supported (3 trials launched)'
+    status: supported
+    result: all 3 gates pass on 3 seeds
+    timestamp: '2027-01-02T11:03:40Z'
+    evidence: evidence/S1-WMT-ECHO-C01/20270102T110340739-8668e348
+  - id: 20270102T110514772-7ff66549
+    type: experiment
+    title: Run
+    description: 'run: supported (3 trials launched)'
+    status: supported
+    result: all 3 gates pass on 3 seeds
+    timestamp: '2027-01-02T11:05:14Z'
+    evidence: evidence/S1-WMT-ECHO-C01/20270102T110514772-7ff66549
+    children:
+    - id: 20270102T110606292-9b02a707
+      type: experiment
+      title: Audit of compose
+      result: Setting compose to “without” changed nothing that the gates read.
+      outcome: 'with: supported; without: supported'
+      timestamp: '2027-01-02T11:06:06Z'
+      evidence: evidence/S1-WMT-ECHO-C01/20270102T110606292-9b02a707
+- id: claim:S1-WMT-ECHO-C02
+  type: question
+  title: 'S1-WMT-ECHO-C02: Long echo through the root'
+  description: 'Read from its root alone, a tree echoes windows of 8 to 16 and of 16 to 32 tokens with a token accuracy
+    of at least 0.97, and no more than 0.05 under a GRU, a Transformer or a pointer of its size.
+
+    Status: open.'
+  also_depends_on: ['claim:S1-WMT-ECHO-C01']
+- id: claim:S1-WMT-ECHO-C03
+  type: question
+  title: 'S1-WMT-ECHO-C03: Noisy echo through the root'
+  description: 'Read from its root alone, a tree restores a masked token, a dropped token and two swapped tokens at least
+    twice as often as a constant guess, and no more than 0.05 less often than a GRU, a Transformer or a pointer of its
+    size.
+
+    Status: open.'
+  also_depends_on: ['claim:S1-WMT-ECHO-C01']
+- id: claim:S1-WMT-ECHO-C04
+  type: question
+  title: 'S1-WMT-ECHO-C04: A subheap can be read from its node'
+  description: 'Read from the addressed node alone, a tree gives back the left subheap, the right one, the one at a path,
+    and a window, each with a token accuracy of at least 0.97, and no more than 0.05 under a GRU, a Transformer or a pointer
+    of its size.
+
+    Status: open.'
+  also_depends_on: ['claim:S1-WMT-ECHO-C01']
+- id: claim:S1-WMT-ECHO-C05
+  type: question
+  title: 'S1-WMT-ECHO-C05: The short-echo advantage survives fair baselines'
+  description: 'Read from its root alone, a tree echoes windows of 3 to 8 tokens at the published thresholds, and its
+    exact match is at least 0.05 above that of a GRU, a Transformer and a pointer of its size.
+
+    Status: open.'
+  also_depends_on: ['claim:S1-WMT-ECHO-C01']
+- id: claim:S3-STONE1
+  type: question
+  title: 'S3-STONE1: Milestone: good translation at a learned depth'
+  description: 'At the reported scale, a TreeHeap translator reaches a test NLL under 3.90 and a BLEU over 13.5 on several
+    seeds, reading its tree to a depth that it learns by itself.
+
+    Status: open.'
+  also_depends_on: ['claim:S3-STONE1-C05', 'claim:S3-STONE1-C06', 'claim:S3-STONE1-C07']
+- id: claim:S3-STONE1-C01
+  type: question
+  title: 'S3-STONE1-C01: Learning each fold''s direction helps'
+  description: 'A trained gate that picks which child anchors each fold translates better than always anchoring on the
+    left and than a frozen random gate, and the model depends on the left and right addresses.
+
+    Status: refuted (synthetic data, pilot).'
+  children:
+  - id: 20270102T111114050-813e91ef
+    type: experiment
+    title: Run
+    description: 'run: refuted (3 trials launched)'
+    status: refuted
+    result: beats_always_left, beats_random_gate fail on 3 seeds
+    timestamp: '2027-01-02T11:11:14Z'
+    evidence: evidence/S3-STONE1-C01/20270102T111114050-813e91ef
+    children:
+    - id: 20270102T111114050-813e91ef:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: A trained gate that picks which child anchors each fold translates better than always anchoring on the
+        left and than a frozen random gate, and the model depends on the left and right addresses.
+      failure_mode: beats_always_left, beats_random_gate fail on 3 seeds
+      why_failed: 'beats_always_left: always_left.test_nll - learned_gate.test_nll >= 0.05; beats_random_gate: random_gate.test_nll
+        - learned_gate.test_nll >= 0.10'
+      timestamp: '2027-01-02T11:11:14Z'
+- id: claim:S3-STONE1-C02
+  type: question
+  title: 'S3-STONE1-C02: A learned codec beats fixed ones'
+  description: 'With the left child as every fold''s anchor, a codec with learned residuals translates better than the
+    algebraic one and than one with frozen random residuals, and the decoder depends on the residuals, on the addresses
+    and on the levels under the root.
+
+    Status: inconclusive (synthetic data, pilot).'
+  children:
+  - id: 20270102T111234445-2f2b37df
+    type: experiment
+    title: Run
+    description: 'run: inconclusive (3 trials launched)'
+    status: inconclusive
+    result: beats_algebraic, beats_frozen_random, address_swap_damage, root_only_damage are undecided on 3 seeds
+    timestamp: '2027-01-02T11:12:34Z'
+    evidence: evidence/S3-STONE1-C02/20270102T111234445-2f2b37df
+- id: claim:S3-STONE1-C03
+  type: question
+  title: 'S3-STONE1-C03: A larger model beats longer training'
+  description: 'A model with about 1.8 times the parameters translates better than the smaller one does after twice as
+    many updates.
+
+    Status: refuted (synthetic data, pilot).'
+  children:
+  - id: 20270102T111351110-bba0b297
+    type: experiment
+    title: Run
+    description: 'run: refuted (3 trials launched)'
+    status: refuted
+    result: larger_wins fails on 3 seeds
+    timestamp: '2027-01-02T11:13:51Z'
+    evidence: evidence/S3-STONE1-C03/20270102T111351110-bba0b297
+    children:
+    - id: 20270102T111351110-bba0b297:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: A model with about 1.8 times the parameters translates better than the smaller one does after twice
+        as many updates.
+      failure_mode: larger_wins fails on 3 seeds
+      why_failed: 'larger_wins: small.test_nll - large.test_nll >= 0.08'
+      timestamp: '2027-01-02T11:13:51Z'
+- id: claim:S3-STONE1-C04
+  type: question
+  title: 'S3-STONE1-C04: Training alone opens recursive reading'
+  description: 'After long training with nothing to force it down, the decoder reads below the root, and depends on those
+    levels, on their addresses and on the order of the folds.
+
+    Status: inconclusive (synthetic data, pilot).'
+  children:
+  - id: 20270102T111427882-0dfa2cef
+    type: experiment
+    title: Run
+    description: 'run: inconclusive (3 trials launched)'
+    status: inconclusive
+    result: address_swap_damage is undecided on 3 seeds
+    timestamp: '2027-01-02T11:14:27Z'
+    evidence: evidence/S3-STONE1-C04/20270102T111427882-0dfa2cef
+- id: claim:S3-STONE1-C04-ROOT
+  type: question
+  title: 'S3-STONE1-C04-ROOT: The root is no bag of words'
+  description: 'A decoder that reads only the root depends on the order in which the subheaps were folded, and on the
+    codec''s learned residuals.
+
+    Status: supported (synthetic data, pilot).'
+  children:
+  - id: 20270102T111440094-10951e46
+    type: experiment
+    title: Run
+    description: 'run: supported (3 trials launched)'
+    status: supported
+    result: both gates pass on 3 seeds
+    timestamp: '2027-01-02T11:14:40Z'
+    evidence: evidence/S3-STONE1-C04-ROOT/20270102T111440094-10951e46
+- id: claim:S3-STONE1-C05
+  type: question
+  title: 'S3-STONE1-C05: A decoder forced down a frozen tree learns to read it'
+  description: 'With the encoder frozen, a decoder that has to descend to the deepest visible level learns to do so, depends
+    on the details that it finds on the way, and translates about as well as one that reads only the root.
+
+    Status: supported (synthetic data, pilot).'
+  children:
+  - id: 20270102T105846856-2ed3fa64
+    type: experiment
+    title: Run
+    description: 'run: supported (3 trials launched)'
+    status: supported
+    result: all 4 gates pass on 3 seeds
+    timestamp: '2027-01-02T10:58:46Z'
+    evidence: evidence/S3-STONE1-C05/20270102T105846856-2ed3fa64
+  - id: 20270102T110044902-1b7a6c81
+    type: experiment
+    title: Run on tatoeba-cmn-eng.tsv
+    description: 'run on tatoeba-cmn-eng.tsv: supported (3 trials launched)'
+    status: supported
+    result: all 4 gates pass on 3 seeds
+    timestamp: '2027-01-02T11:00:44Z'
+    evidence: evidence/S3-STONE1-C05/20270102T110044902-1b7a6c81
+- id: claim:S3-STONE1-C06
+  type: question
+  title: 'S3-STONE1-C06: A depth floor keeps a frozen tree in use'
+  description: 'With the encoder frozen, a decoder that weighs the levels itself, but leaves at least 0.02 of the mass
+    at each, keeps a gradient in its branch kernel, depends on the details, and translates about as well as one that stops
+    freely and one that is forced to the deepest visible level.
+
+    Status: supported (synthetic data, pilot).'
+  also_depends_on: ['claim:S3-STONE1-C05']
+  children:
+  - id: 20270102T111941814-b552102a
+    type: experiment
+    title: Run
+    description: 'run: supported (3 trials launched)'
+    status: supported
+    result: all 4 gates pass on 3 seeds
+    timestamp: '2027-01-02T11:19:41Z'
+    evidence: evidence/S3-STONE1-C06/20270102T111941814-b552102a
+- id: claim:S3-STONE1-C07
+  type: question
+  title: 'S3-STONE1-C07: Joint training with a floor beats the root'
+  description: 'When encoder and decoder are trained together under the depth floor, the branch kernel keeps its gradient,
+    and on average the model depends on the details, translates about as well as one that stops freely and one that is
+    forced down, and beats one that reads only the root, all on the same budget.
+
+    Status: supported (synthetic data, pilot).'
+  also_depends_on: ['claim:S3-STONE1-C06']
+  children:
+  - id: 20270102T112017167-e5aa213b
+    type: experiment
+    title: Run
+    description: 'run: supported (5 trials launched)'
+    status: supported
+    result: all 5 gates pass on 5 seeds
+    timestamp: '2027-01-02T11:20:17Z'
+    evidence: evidence/S3-STONE1-C07/20270102T112017167-e5aa213b
+# Written by ara report, which overwrites any edit. SHA-256 of the rest: 3871c781eaf1356c60d548317173f7f49feee19134ccc37f29a897291cf4362e
