@@ -199,8 +199,47 @@ tree:
   description: 'Read from its root alone, a tree echoes windows of 8 to 16 and of 16 to 32 tokens with a token accuracy
     of at least 0.97, and no more than 0.05 under a GRU, a Transformer or a pointer of its size.
 
-    Status: open.'
+    Status: refuted (synthetic data, pilot).'
   also_depends_on: ['claim:S1-WMT-ECHO-C01']
+  children:
+  - id: 20270102T112247232-9ae64b81
+    type: experiment
+    title: Run
+    description: 'run: refuted (3 trials launched)'
+    status: refuted
+    result: reads_long, matches_transformer, matches_pointer fail on 3 seeds
+    timestamp: '2027-01-02T11:22:47Z'
+    evidence: evidence/S1-WMT-ECHO-C02/20270102T112247232-9ae64b81
+    children:
+    - id: 20270102T112247232-9ae64b81:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: Read from its root alone, a tree echoes windows of 8 to 16 and of 16 to 32 tokens with a token accuracy
+        of at least 0.97, and no more than 0.05 under a GRU, a Transformer or a pointer of its size.
+      failure_mode: reads_long, matches_transformer, matches_pointer fail on 3 seeds
+      why_failed: 'reads_long: tree.accuracy.long >= 0.97; matches_transformer: min(tree.accuracy.medium - transformer.accuracy.medium,
+        tree.accuracy.long - transformer.accuracy.long) >= -0.05; matches_pointer: min(tree.accuracy.medium - pointer.accuracy.medium,
+        tree.accuracy.long - pointer.accuracy.long) >= -0.05'
+      timestamp: '2027-01-02T11:22:47Z'
+  - id: 20270102T112946509-5bff0344
+    type: experiment
+    title: Run on news-commentary-zh-en.tsv
+    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched)'
+    status: refuted
+    result: reads_long, matches_transformer, matches_pointer fail on 3 seeds
+    timestamp: '2027-01-02T11:29:46Z'
+    evidence: evidence/S1-WMT-ECHO-C02/20270102T112946509-5bff0344
+    children:
+    - id: 20270102T112946509-5bff0344:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: Read from its root alone, a tree echoes windows of 8 to 16 and of 16 to 32 tokens with a token accuracy
+        of at least 0.97, and no more than 0.05 under a GRU, a Transformer or a pointer of its size.
+      failure_mode: reads_long, matches_transformer, matches_pointer fail on 3 seeds
+      why_failed: 'reads_long: tree.accuracy.long >= 0.97; matches_transformer: min(tree.accuracy.medium - transformer.accuracy.medium,
+        tree.accuracy.long - transformer.accuracy.long) >= -0.05; matches_pointer: min(tree.accuracy.medium - pointer.accuracy.medium,
+        tree.accuracy.long - pointer.accuracy.long) >= -0.05'
+      timestamp: '2027-01-02T11:29:46Z'
 - id: claim:S1-WMT-ECHO-C03
   type: question
   title: 'S1-WMT-ECHO-C03: Noisy echo through the root'
@@ -208,8 +247,73 @@ tree:
     twice as often as a constant guess, and no more than 0.05 less often than a GRU, a Transformer or a pointer of its
     size.
 
-    Status: open.'
+    Status: refuted (synthetic data, pilot).'
   also_depends_on: ['claim:S1-WMT-ECHO-C01']
+  children:
+  - id: 20270102T112427581-2d062636
+    type: experiment
+    title: Run on news-commentary-zh-en.tsv
+    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched)'
+    status: refuted
+    result: restores, matches_transformer, matches_pointer fail on 3 seeds
+    timestamp: '2027-01-02T11:24:27Z'
+    evidence: evidence/S1-WMT-ECHO-C03/20270102T112427581-2d062636
+    children:
+    - id: 20270102T112427581-2d062636:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: Read from its root alone, a tree restores a masked token, a dropped token and two swapped tokens at
+        least twice as often as a constant guess, and no more than 0.05 less often than a GRU, a Transformer or a pointer
+        of its size.
+      failure_mode: restores, matches_transformer, matches_pointer fail on 3 seeds
+      why_failed: 'restores: min(tree.accuracy.mask, tree.accuracy.drop, tree.accuracy.swap) >= 2 * guess; matches_transformer:
+        min(tree.accuracy.mask - transformer.accuracy.mask, tree.accuracy.drop - transformer.accuracy.drop, tree.accuracy.swap
+        - transformer.accuracy.swap) >= -0.05; matches_pointer: min(tree.accuracy.mask - pointer.accuracy.mask, tree.accuracy.drop
+        - pointer.accuracy.drop, tree.accuracy.swap - pointer.accuracy.swap) >= -0.05'
+      timestamp: '2027-01-02T11:24:27Z'
+  - id: 20270102T112609693-5b5c2005
+    type: experiment
+    title: Run
+    description: 'run: refuted (3 trials launched)'
+    status: refuted
+    result: matches_gru, matches_transformer, matches_pointer fail on 3 seeds
+    timestamp: '2027-01-02T11:26:09Z'
+    evidence: evidence/S1-WMT-ECHO-C03/20270102T112609693-5b5c2005
+    children:
+    - id: 20270102T112609693-5b5c2005:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: Read from its root alone, a tree restores a masked token, a dropped token and two swapped tokens at
+        least twice as often as a constant guess, and no more than 0.05 less often than a GRU, a Transformer or a pointer
+        of its size.
+      failure_mode: matches_gru, matches_transformer, matches_pointer fail on 3 seeds
+      why_failed: 'matches_gru: min(tree.accuracy.mask - gru.accuracy.mask, tree.accuracy.drop - gru.accuracy.drop, tree.accuracy.swap
+        - gru.accuracy.swap) >= -0.05; matches_transformer: min(tree.accuracy.mask - transformer.accuracy.mask, tree.accuracy.drop
+        - transformer.accuracy.drop, tree.accuracy.swap - transformer.accuracy.swap) >= -0.05; matches_pointer: min(tree.accuracy.mask
+        - pointer.accuracy.mask, tree.accuracy.drop - pointer.accuracy.drop, tree.accuracy.swap - pointer.accuracy.swap)
+        >= -0.05'
+      timestamp: '2027-01-02T11:26:09Z'
+  - id: 20270102T112813280-b5927d81
+    type: experiment
+    title: Run on news-commentary-zh-en.tsv
+    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched)'
+    status: refuted
+    result: restores, matches_transformer, matches_pointer fail on 3 seeds
+    timestamp: '2027-01-02T11:28:13Z'
+    evidence: evidence/S1-WMT-ECHO-C03/20270102T112813280-b5927d81
+    children:
+    - id: 20270102T112813280-b5927d81:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: Read from its root alone, a tree restores a masked token, a dropped token and two swapped tokens at
+        least twice as often as a constant guess, and no more than 0.05 less often than a GRU, a Transformer or a pointer
+        of its size.
+      failure_mode: restores, matches_transformer, matches_pointer fail on 3 seeds
+      why_failed: 'restores: min(tree.accuracy.mask, tree.accuracy.drop, tree.accuracy.swap) >= 2 * guess; matches_transformer:
+        min(tree.accuracy.mask - transformer.accuracy.mask, tree.accuracy.drop - transformer.accuracy.drop, tree.accuracy.swap
+        - transformer.accuracy.swap) >= -0.05; matches_pointer: min(tree.accuracy.mask - pointer.accuracy.mask, tree.accuracy.drop
+        - pointer.accuracy.drop, tree.accuracy.swap - pointer.accuracy.swap) >= -0.05'
+      timestamp: '2027-01-02T11:28:13Z'
 - id: claim:S1-WMT-ECHO-C04
   type: question
   title: 'S1-WMT-ECHO-C04: A subheap can be read from its node'
@@ -217,16 +321,90 @@ tree:
     and a window, each with a token accuracy of at least 0.97, and no more than 0.05 under a GRU, a Transformer or a pointer
     of its size.
 
-    Status: open.'
+    Status: refuted (synthetic data, pilot).'
   also_depends_on: ['claim:S1-WMT-ECHO-C01']
+  children:
+  - id: 20270102T113111575-31197f3c
+    type: experiment
+    title: Run
+    description: 'run: refuted (3 trials launched)'
+    status: refuted
+    result: reads_windows fails on 3 seeds
+    timestamp: '2027-01-02T11:31:11Z'
+    evidence: evidence/S1-WMT-ECHO-C04/20270102T113111575-31197f3c
+    children:
+    - id: 20270102T113111575-31197f3c:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: Read from the addressed node alone, a tree gives back the left subheap, the right one, the one at a
+        path, and a window, each with a token accuracy of at least 0.97, and no more than 0.05 under a GRU, a Transformer
+        or a pointer of its size.
+      failure_mode: reads_windows fails on 3 seeds
+      why_failed: 'reads_windows: tree.accuracy.window >= 0.97'
+      timestamp: '2027-01-02T11:31:11Z'
+  - id: 20270102T113233674-e365979d
+    type: experiment
+    title: Run on news-commentary-zh-en.tsv
+    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched)'
+    status: refuted
+    result: reads_windows fails on 3 seeds
+    timestamp: '2027-01-02T11:32:33Z'
+    evidence: evidence/S1-WMT-ECHO-C04/20270102T113233674-e365979d
+    children:
+    - id: 20270102T113233674-e365979d:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: Read from the addressed node alone, a tree gives back the left subheap, the right one, the one at a
+        path, and a window, each with a token accuracy of at least 0.97, and no more than 0.05 under a GRU, a Transformer
+        or a pointer of its size.
+      failure_mode: reads_windows fails on 3 seeds
+      why_failed: 'reads_windows: tree.accuracy.window >= 0.97'
+      timestamp: '2027-01-02T11:32:33Z'
 - id: claim:S1-WMT-ECHO-C05
   type: question
   title: 'S1-WMT-ECHO-C05: The short-echo advantage survives fair baselines'
   description: 'Read from its root alone, a tree echoes windows of 3 to 8 tokens at the published thresholds, and its
     exact match is at least 0.05 above that of a GRU, a Transformer and a pointer of its size.
 
-    Status: open.'
+    Status: refuted (synthetic data, pilot).'
   also_depends_on: ['claim:S1-WMT-ECHO-C01']
+  children:
+  - id: 20270102T113354597-d91bb051
+    type: experiment
+    title: Run
+    description: 'run: refuted (3 trials launched)'
+    status: refuted
+    result: beats_transformer, beats_pointer fail on 3 seeds
+    timestamp: '2027-01-02T11:33:54Z'
+    evidence: evidence/S1-WMT-ECHO-C05/20270102T113354597-d91bb051
+    children:
+    - id: 20270102T113354597-d91bb051:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: Read from its root alone, a tree echoes windows of 3 to 8 tokens at the published thresholds, and its
+        exact match is at least 0.05 above that of a GRU, a Transformer and a pointer of its size.
+      failure_mode: beats_transformer, beats_pointer fail on 3 seeds
+      why_failed: 'beats_transformer: tree.exact - transformer.exact >= 0.05; beats_pointer: tree.exact - pointer.exact
+        >= 0.05'
+      timestamp: '2027-01-02T11:33:54Z'
+  - id: 20270102T113514669-7628d7e6
+    type: experiment
+    title: Run on news-commentary-zh-en.tsv
+    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched)'
+    status: refuted
+    result: beats_transformer, beats_pointer fail on 3 seeds
+    timestamp: '2027-01-02T11:35:14Z'
+    evidence: evidence/S1-WMT-ECHO-C05/20270102T113514669-7628d7e6
+    children:
+    - id: 20270102T113514669-7628d7e6:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: Read from its root alone, a tree echoes windows of 3 to 8 tokens at the published thresholds, and its
+        exact match is at least 0.05 above that of a GRU, a Transformer and a pointer of its size.
+      failure_mode: beats_transformer, beats_pointer fail on 3 seeds
+      why_failed: 'beats_transformer: tree.exact - transformer.exact >= 0.05; beats_pointer: tree.exact - pointer.exact
+        >= 0.05'
+      timestamp: '2027-01-02T11:35:14Z'
 - id: claim:S3-STONE1
   type: question
   title: 'S3-STONE1: Milestone: good translation at a learned depth'
@@ -261,6 +439,24 @@ tree:
       why_failed: 'beats_always_left: always_left.test_nll - learned_gate.test_nll >= 0.05; beats_random_gate: random_gate.test_nll
         - learned_gate.test_nll >= 0.10'
       timestamp: '2027-01-02T11:11:14Z'
+  - id: 20270102T114911178-2a437bf6
+    type: experiment
+    title: Run on tatoeba-cmn-eng.tsv
+    description: 'run on tatoeba-cmn-eng.tsv: refuted (3 trials launched)'
+    status: refuted
+    result: beats_always_left, beats_random_gate, address_swap_damage fail on 3 seeds
+    timestamp: '2027-01-02T11:49:11Z'
+    evidence: evidence/S3-STONE1-C01/20270102T114911178-2a437bf6
+    children:
+    - id: 20270102T114911178-2a437bf6:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: A trained gate that picks which child anchors each fold translates better than always anchoring on the
+        left and than a frozen random gate, and the model depends on the left and right addresses.
+      failure_mode: beats_always_left, beats_random_gate, address_swap_damage fail on 3 seeds
+      why_failed: 'beats_always_left: always_left.test_nll - learned_gate.test_nll >= 0.05; beats_random_gate: random_gate.test_nll
+        - learned_gate.test_nll >= 0.10; address_swap_damage: max(learned_gate.address_swap_damage) >= 0.10'
+      timestamp: '2027-01-02T11:49:11Z'
 - id: claim:S3-STONE1-C02
   type: question
   title: 'S3-STONE1-C02: A learned codec beats fixed ones'
@@ -268,7 +464,7 @@ tree:
     algebraic one and than one with frozen random residuals, and the decoder depends on the residuals, on the addresses
     and on the levels under the root.
 
-    Status: inconclusive (synthetic data, pilot).'
+    Status: inconclusive (synthetic data, pilot, refuted on tatoeba-cmn-eng.tsv).'
   children:
   - id: 20270102T111234445-2f2b37df
     type: experiment
@@ -278,6 +474,24 @@ tree:
     result: beats_algebraic, beats_frozen_random, address_swap_damage, root_only_damage are undecided on 3 seeds
     timestamp: '2027-01-02T11:12:34Z'
     evidence: evidence/S3-STONE1-C02/20270102T111234445-2f2b37df
+  - id: 20270102T114517094-72d75b4e
+    type: experiment
+    title: Run on tatoeba-cmn-eng.tsv
+    description: 'run on tatoeba-cmn-eng.tsv: refuted (3 trials launched)'
+    status: refuted
+    result: root_only_damage fails on 3 seeds
+    timestamp: '2027-01-02T11:45:17Z'
+    evidence: evidence/S3-STONE1-C02/20270102T114517094-72d75b4e
+    children:
+    - id: 20270102T114517094-72d75b4e:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: With the left child as every fold's anchor, a codec with learned residuals translates better than the
+        algebraic one and than one with frozen random residuals, and the decoder depends on the residuals, on the addresses
+        and on the levels under the root.
+      failure_mode: root_only_damage fails on 3 seeds
+      why_failed: 'root_only_damage: learned.root_only_damage >= 0.50'
+      timestamp: '2027-01-02T11:45:17Z'
 - id: claim:S3-STONE1-C03
   type: question
   title: 'S3-STONE1-C03: A larger model beats longer training'
@@ -303,6 +517,14 @@ tree:
       failure_mode: larger_wins fails on 3 seeds
       why_failed: 'larger_wins: small.test_nll - large.test_nll >= 0.08'
       timestamp: '2027-01-02T11:13:51Z'
+  - id: 20270102T114231381-bf526aac
+    type: experiment
+    title: Run on tatoeba-cmn-eng.tsv
+    description: 'run on tatoeba-cmn-eng.tsv: inconclusive (3 trials launched)'
+    status: inconclusive
+    result: larger_wins is undecided on 3 seeds
+    timestamp: '2027-01-02T11:42:31Z'
+    evidence: evidence/S3-STONE1-C03/20270102T114231381-bf526aac
 - id: claim:S3-STONE1-C04
   type: question
   title: 'S3-STONE1-C04: Training alone opens recursive reading'
@@ -319,6 +541,14 @@ tree:
     result: address_swap_damage is undecided on 3 seeds
     timestamp: '2027-01-02T11:14:27Z'
     evidence: evidence/S3-STONE1-C04/20270102T111427882-0dfa2cef
+  - id: 20270102T113633336-37ea704b
+    type: experiment
+    title: Run on tatoeba-cmn-eng.tsv
+    description: 'run on tatoeba-cmn-eng.tsv: inconclusive (3 trials launched)'
+    status: inconclusive
+    result: non_root_mass, root_only_damage, address_swap_damage, mirror_damage are undecided on 3 seeds
+    timestamp: '2027-01-02T11:36:33Z'
+    evidence: evidence/S3-STONE1-C04/20270102T113633336-37ea704b
 - id: claim:S3-STONE1-C04-ROOT
   type: question
   title: 'S3-STONE1-C04-ROOT: The root is no bag of words'
@@ -335,6 +565,14 @@ tree:
     result: both gates pass on 3 seeds
     timestamp: '2027-01-02T11:14:40Z'
     evidence: evidence/S3-STONE1-C04-ROOT/20270102T111440094-10951e46
+  - id: 20270102T113816195-99b33500
+    type: experiment
+    title: Run on tatoeba-cmn-eng.tsv
+    description: 'run on tatoeba-cmn-eng.tsv: inconclusive (3 trials launched)'
+    status: inconclusive
+    result: mirror_damage is undecided on 3 seeds
+    timestamp: '2027-01-02T11:38:16Z'
+    evidence: evidence/S3-STONE1-C04-ROOT/20270102T113816195-99b33500
 - id: claim:S3-STONE1-C05
   type: question
   title: 'S3-STONE1-C05: A decoder forced down a frozen tree learns to read it'
@@ -377,6 +615,14 @@ tree:
     result: all 4 gates pass on 3 seeds
     timestamp: '2027-01-02T11:19:41Z'
     evidence: evidence/S3-STONE1-C06/20270102T111941814-b552102a
+  - id: 20270102T113646253-44595160
+    type: experiment
+    title: Run on tatoeba-cmn-eng.tsv
+    description: 'run on tatoeba-cmn-eng.tsv: inconclusive (3 trials launched)'
+    status: inconclusive
+    result: detail_shuffle_damage is undecided on 3 seeds
+    timestamp: '2027-01-02T11:36:46Z'
+    evidence: evidence/S3-STONE1-C06/20270102T113646253-44595160
 - id: claim:S3-STONE1-C07
   type: question
   title: 'S3-STONE1-C07: Joint training with a floor beats the root'
@@ -395,4 +641,12 @@ tree:
     result: all 5 gates pass on 5 seeds
     timestamp: '2027-01-02T11:20:17Z'
     evidence: evidence/S3-STONE1-C07/20270102T112017167-e5aa213b
-# Written by ara report, which overwrites any edit. SHA-256 of the rest: 3871c781eaf1356c60d548317173f7f49feee19134ccc37f29a897291cf4362e
+  - id: 20270102T115323026-ce3e8700
+    type: experiment
+    title: Run on tatoeba-cmn-eng.tsv
+    description: 'run on tatoeba-cmn-eng.tsv: supported (5 trials launched)'
+    status: supported
+    result: all 5 gates pass on 5 seeds
+    timestamp: '2027-01-02T11:53:23Z'
+    evidence: evidence/S3-STONE1-C07/20270102T115323026-ce3e8700
+# Written by ara report, which overwrites any edit. SHA-256 of the rest: edb63c4e29fc3eac2824917fbb705b309d243acbdfe8bceff19b21875508bdf0
