@@ -60,6 +60,14 @@ tree:
       why_failed: 'two_hop_patterns: kernel.two_hop_accuracy - max(mlp.two_hop_accuracy, transformer.two_hop_accuracy)
         >= 0.05'
       timestamp: '2027-01-02T11:07:18Z'
+  - id: 20270102T120925531-3e040f63
+    type: decision
+    title: On a calibration seed the Transformer did not learn on heaps of 31 nodes. So that the baseline is f…
+    choice: On a calibration seed the Transformer did not learn on heaps of 31 nodes. So that the baseline is fair, the
+      heap has 15 nodes, the Transformer gets the parents' addresses, and a validity check requires the baselines to learn.
+      No gate changed.
+    timestamp: '2027-01-02T12:09:25Z'
+    evidence: evidence/M0-KERNEL-C02/20270102T120925531-3e040f63
 - id: claim:M0-SOFT-C03
   type: question
   title: 'M0-SOFT-C03: The gradient reaches soft plus'
@@ -126,6 +134,14 @@ tree:
       failure_mode: write_matters fails on 3 seeds
       why_failed: 'write_matters: kernel.sample_efficiency - naive_kernel.sample_efficiency >= 0.01'
       timestamp: '2027-01-02T11:08:18Z'
+  - id: 20270102T120925863-fdab9182
+    type: dead_end
+    title: On a calibration seed write_matters failed with both kernel arms near the ceiling, and passed once…
+    why_failed: On a calibration seed write_matters failed with both kernel arms near the ceiling, and passed once the
+      training sizes started at 16. Choosing sizes by a gate is tuning, so the registered sizes were restored before the
+      counted run.
+    timestamp: '2027-01-02T12:09:25Z'
+    evidence: evidence/M0-SOFT-C05/20270102T120925863-fdab9182
 - id: claim:S1-SYNTAX-C01
   type: question
   title: 'S1-SYNTAX-C01: A kernel reads local syntax'
@@ -314,6 +330,13 @@ tree:
         - transformer.accuracy.swap) >= -0.05; matches_pointer: min(tree.accuracy.mask - pointer.accuracy.mask, tree.accuracy.drop
         - pointer.accuracy.drop, tree.accuracy.swap - pointer.accuracy.swap) >= -0.05'
       timestamp: '2027-01-02T11:28:13Z'
+  - id: 20270102T120925155-23324e5c
+    type: decision
+    title: Before any counted run, the validity check that the task was learnt was lowered from 2 to 1.5 times…
+    choice: Before any counted run, the validity check that the task was learnt was lowered from 2 to 1.5 times the constant
+      guess, after a calibration seed on news text reached 1.9 times on dropped tokens. No gate changed.
+    timestamp: '2027-01-02T12:09:25Z'
+    evidence: evidence/S1-WMT-ECHO-C03/20270102T120925155-23324e5c
 - id: claim:S1-WMT-ECHO-C04
   type: question
   title: 'S1-WMT-ECHO-C04: A subheap can be read from its node'
@@ -573,13 +596,21 @@ tree:
     result: mirror_damage is undecided on 3 seeds
     timestamp: '2027-01-02T11:38:16Z'
     evidence: evidence/S3-STONE1-C04-ROOT/20270102T113816195-99b33500
+  - id: 20270102T120924757-2f8530ea
+    type: insight
+    title: 'The order-blind control translates better from its root than the tree does: lower test NLL on all t…'
+    description: 'The order-blind control translates better from its root than the tree does: lower test NLL on all three
+      seeds of the generated corpus, and on two of three on Tatoeba. No gate reads this. The root depends on word order,
+      which is not to say that it gains from it.'
+    timestamp: '2027-01-02T12:09:24Z'
+    evidence: evidence/S3-STONE1-C04-ROOT/20270102T120924757-2f8530ea
 - id: claim:S3-STONE1-C05
   type: question
   title: 'S3-STONE1-C05: A decoder forced down a frozen tree learns to read it'
   description: 'With the encoder frozen, a decoder that has to descend to the deepest visible level learns to do so, depends
     on the details that it finds on the way, and translates about as well as one that reads only the root.
 
-    Status: supported (synthetic data, pilot).'
+    Status: supported (synthetic data, pilot, depends on encoder).'
   children:
   - id: 20270102T105846856-2ed3fa64
     type: experiment
@@ -589,6 +620,15 @@ tree:
     result: all 4 gates pass on 3 seeds
     timestamp: '2027-01-02T10:58:46Z'
     evidence: evidence/S3-STONE1-C05/20270102T105846856-2ed3fa64
+    children:
+    - id: 20270102T120452184-f5e9faa1
+      type: experiment
+      title: Audit of encoder
+      result: 'The claim depends on encoder: with “algebraic” or “frozen_random”, the gate “recursive_gain” no longer
+        passes; with “untrained”, the gates “detail_shuffle_damage” and “matches_root” no longer pass.'
+      outcome: 'algebraic: inconclusive; frozen_random: inconclusive; untrained: refuted'
+      timestamp: '2027-01-02T12:04:52Z'
+      evidence: evidence/S3-STONE1-C05/20270102T120452184-f5e9faa1
   - id: 20270102T110044902-1b7a6c81
     type: experiment
     title: Run on tatoeba-cmn-eng.tsv
@@ -649,4 +689,4 @@ tree:
     result: all 5 gates pass on 5 seeds
     timestamp: '2027-01-02T11:53:23Z'
     evidence: evidence/S3-STONE1-C07/20270102T115323026-ce3e8700
-# Written by ara report, which overwrites any edit. SHA-256 of the rest: edb63c4e29fc3eac2824917fbb705b309d243acbdfe8bceff19b21875508bdf0
+# Written by ara report, which overwrites any edit. SHA-256 of the rest: 0eee88fc444f9d23e4392ef768b9f84241e41d283c9e1febcb1bb892986cf343
