@@ -115,6 +115,13 @@ class Repo:
         return seeds
 
 
+@pytest.fixture(autouse=True)
+def exact_floats():
+    """A probe makes its process flush subnormal numbers to zero, which must not reach the next test."""
+    if torch := sys.modules.get("torch"):
+        torch.set_flush_denormal(False)
+
+
 @pytest.fixture
 def folder(tmp_path):
     """An empty folder, outside any repository."""
