@@ -75,6 +75,7 @@ def check_pages(ledger: "Ledger") -> tuple[list[str], list[str]]:
     """Findings: shared files that were edited or deleted, or have a broken link. Remarks: those that are outdated."""
     from ara_cli.actions.report import render
     from ara_cli.store.git import GitError, digests_at, last_commit
+    from ara_cli.views.words import some
 
     project = ledger.project
     found, index = shared_files(project), project.evidence / PAGE
@@ -100,8 +101,7 @@ def check_pages(ledger: "Ledger") -> tuple[list[str], list[str]]:
         elif path in wanted or is_ours(data):
             findings.append(f"{project.name(path)} was edited by hand.")
     names = sorted(project.name(path) for path in outdated if path not in committed)
-    listed = ", ".join(names[:5]) + f" and {len(names) - 5:,} more" * (len(names) > 5)
-    remarks = [f"Outdated, or rendered by another version of ara: {listed}. {_FIX}"] * bool(names)
+    remarks = [f"Outdated, or rendered by another version of ara: {some(names)}. {_FIX}"] * bool(names)
     return [f"{finding} {_FIX}" for finding in dict.fromkeys(findings)], remarks
 
 

@@ -60,8 +60,9 @@ def _summary(result: "Report") -> str:
 
 
 def _warn(result: "Report") -> None:
-    if names := result.uncommitted:
-        listed = ", ".join(names[:5]) + f" and {len(names) - 5:,} more" * (len(names) > 5)
+    from ara_cli.views.words import some
+
+    if listed := some(result.uncommitted):
         messages.say(f"The pages show claim files that are not committed as they are: {listed}. Commit them too.")
     for problem in result.problems:
         messages.say(problem)

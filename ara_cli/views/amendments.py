@@ -6,7 +6,7 @@ from ara_cli.judge.history import History
 from ara_cli.judge.standing import moved_goalposts
 from ara_cli.schema.claim import Gate
 from ara_cli.schema.expression import spell
-from ara_cli.schema.record import RunRecord
+from ara_cli.schema.record import GateResult, RunRecord
 from ara_cli.views import words
 
 
@@ -37,10 +37,11 @@ def goalposts(run: RunRecord) -> dict[str, str]:
         "statement": " ".join(claim.statement.split()),
         **{f"gate {name}": check(gate) for name, gate in claim.gates.items()},
         **{f"validity check {name}": check(gate) for name, gate in claim.validity.items()},
-        **{spell(("params", name)): words.number(value, 15) for name, value in params.items()},
+        **{spell(("params", name)): words.exact(value) for name, value in params.items()},
         "seeds": ", ".join(map(str, run.seeds)),
     }
 
 
-def check(gate: Gate) -> str:
+def check(gate: Gate | GateResult) -> str:
+    """A gate as it is judged, in words."""
     return gate.check.strip() + " (over the mean)" * (gate.over == "mean")

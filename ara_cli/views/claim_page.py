@@ -37,7 +37,6 @@ def claim_files(standing: Standing, places: Places) -> dict[str, bytes]:
     """The page and its plots, by file name."""
     claim, history, gallery = standing.claim, standing.history, Gallery()
     rows = [row for row in standing.settings if row.judgement]
-    judged = {row.setting.name: row.judgement for row in rows if row.judgement}
     named = [row.setting.key for row in rows] != [MAIN]
 
     def each_setting(heading: str, parts: Sequence[str], fold: bool = False) -> str:
@@ -54,10 +53,10 @@ def claim_files(standing: Standing, places: Places) -> dict[str, bytes]:
         sections.scope(claim, standing.settings),
         each_setting("## Gates", [_gates(claim, row) for row in rows])
         or md.section("## Gates", figures.planned_gates(claim)),
-        md.section("## Figures", figures.beside_reported(claim, judged)),
+        md.section("## Figures", figures.beside_reported(claim, rows)),
         each_setting(
             "## Plots",
-            [gallery.of_trials(_judged(claim, r), judged[r.setting.name], r.setting.key) for r in rows],
+            [gallery.of_trials(_judged(claim, r), r.judgement, r.setting.key) for r in rows if r.judgement],
             fold=True,
         ),
         _ablations(standing, places, gallery),
@@ -88,13 +87,15 @@ def _judged(claim: Claim, row: SettingStanding) -> Claim:
 
 def _verdict(standing: Standing, row: SettingStanding, places: Places) -> str:
     if not (row.run and row.judgement):
-        reason = "its runs are all retracted" if standing.history.runs(row.setting.key) else "there is no evidence yet"
+        reason = words.why_open(row, standing.history)
     elif row.changes:
         changes = "; ".join(row.changes[:3]) + f"; and {len(row.changes) - 3:,} more" * (len(row.changes) > 3)
         reason = f"since record {places.record(row.run.id, standing.claim.id)}, {md.text(changes)}"
     else:
         why = md.text(words.why(row.judgement.verdict))
         reason = f"{why}, as of record {places.record(row.run.id, standing.claim.id)}"
+        if (then := row.run.verdict.status) != row.status:
+            reason += f". That record says {then}, but other trials count now than when it was written"
     return f"{sections.status(row.status, row.qualifiers, row.was)}: {reason}."
 
 
@@ -129,7 +130,7 @@ def _gates(claim: Claim, row: SettingStanding) -> str:
         return table
     moved = _judged(claim, row).checks != claim.checks
     return md.blocks(
-        "These are the gates and the figures of the last run. The claim or its code has changed since.",
+        words.OF_THE_LAST_RUN,
         table,
         md.section("The claim's gates are now:", figures.planned_gates(claim) or "none") * moved,
     )

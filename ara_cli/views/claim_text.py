@@ -6,6 +6,7 @@ from ara_cli.judge.standing import SettingStanding, Standing
 from ara_cli.messages import harmless
 from ara_cli.schema.record import MAIN
 from ara_cli.views import terminal, words
+from ara_cli.views.amendments import check
 from ara_cli.views.status_table import status_spans
 from ara_cli.views.verdict_text import print_audit, print_gates
 
@@ -34,7 +35,7 @@ def print_claim(standing: Standing, waiting: Sequence[str], local_files: Sequenc
     terminal.table(None, rows, whole=(0,))
     if not main.judgement and claim.checks:
         terminal.heading("Gates")
-        terminal.table(None, [[name, gate.check] for name, gate in claim.checks.items()], indent=2)
+        terminal.table(None, [[name, check(gate)] for name, gate in claim.checks.items()], indent=2)
     for row in standing.settings:
         _print_setting(standing, row)
     if records := standing.history.records:
@@ -57,7 +58,7 @@ def _print_status(standing: Standing, row: SettingStanding) -> None:
     elif row.judgement:
         reason = words.why(row.judgement.verdict)
     else:
-        reason = "its runs are all retracted" if standing.history.runs(row.setting.key) else "there is no evidence yet"
+        reason = words.why_open(row, standing.history)
     terminal.line(*status_spans(row.status, row.was), f"{beside}: {reason}.")
 
 
@@ -68,6 +69,8 @@ def _print_setting(standing: Standing, row: SettingStanding) -> None:
     if not (row.run and row.judgement):
         return
     terminal.line()
+    if row.changes:
+        terminal.line(words.OF_THE_LAST_RUN)
     print_gates(row.judgement.verdict)
     for fault in row.judgement.verdict.faults[:10]:
         terminal.line(fault)
@@ -75,7 +78,7 @@ def _print_setting(standing: Standing, row: SettingStanding) -> None:
         terminal.line(("Finding: ", "dim"), note)
     for finding in row.findings:
         terminal.line()
-        print_audit(finding)
+        print_audit(finding, row.run.claim if row.changes else standing.claim)
     if row.setting.key == MAIN and (sources := [*row.run.experiment.sources, *row.run.experiment.data]):
         terminal.heading("Sources")
         terminal.line(", ".join(name.removeprefix("@") for name in sources), indent=2)

@@ -1,15 +1,16 @@
 """The tables of figures that a record's page and a claim's page share."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
 from ara_cli.judge.audit import Finding
 from ara_cli.judge.metrics import flatten
+from ara_cli.judge.standing import SettingStanding
 from ara_cli.judge.verdict import Judgement
 from ara_cli.schema.claim import SEEDS_AXIS, Claim
 from ara_cli.schema.expression import COMPARISONS, Path, parse, spell
-from ara_cli.schema.record import GateResult, SeedResult, Verdict
+from ara_cli.schema.record import MAIN, GateResult, SeedResult, Verdict
 from ara_cli.views import markdown as md
 from ara_cli.views import words
 from ara_cli.views.amendments import check
@@ -44,49 +45,48 @@ def gates(verdict: Verdict) -> str:
     rows = []
     for gate in verdict.gates:
         by_seed = {seed.seed: _on_seed(gate, seed) for seed in gate.seeds} if listed else {}
-        rows.append(
-            [
-                _name(gate.name, gate.validity),
-                md.state(gate.outcome),
-                md.code(gate.check, 2000) + " over the mean" * (gate.over == "mean"),
-                *([by_seed.get(seed, "") for seed in seeds] if listed else [_over_seeds(gate, unit)]),
-            ]
-        )
+        values = [by_seed.get(seed, "") for seed in seeds] if listed else [md.text(words.many_seeds(gate, unit))]
+        # In a column of its own, the check would push the last seeds out of sight.
+        named = f"{_name(gate.name, gate.validity)}: {md.code(gate.check, 2000)}"
+        rows.append([named + " over the mean" * (gate.over == "mean"), md.state(gate.outcome), *values])
     columns = [f"{unit.capitalize()}\u00a0{seed}" for seed in seeds] if listed else [words.count(len(seeds), unit)]
     return md.blocks(
-        md.table(["Gate", "Outcome", "Check", *columns], rows),
+        md.table(["Gate", "Outcome", *columns], rows),
         md.bullets([_interval(gate) for gate in verdict.gates if gate.interval]),
         md.bullets([md.text(fault, 400) for fault in verdict.faults], 10),
     )
 
 
-def beside_reported(claim: Claim, settings: Mapping[str, Judgement]) -> str:
+def beside_reported(claim: Claim, settings: Sequence[SettingStanding]) -> str:
     """Each setting's figures: those that gates read or somebody reported, and the others folded away."""
+    judged = [row.judgement for row in settings if row.judgement]
     reported = {}
     for path, value in flatten(claim.reported.metrics if claim.reported else {}):
         read = _path(".".join(map(str, path)))
         reported[spell(read)] = read, value
     first = words.key_metrics(claim) if settings else {}
     first |= {name: path for name, (path, _) in reported.items()}
-    others = {name: path for each in settings.values() for name, path in measured(each).items() if name not in first}
+    others = {name: path for each in judged for name, path in measured(each).items() if name not in first}
     if not first:
         first, others = first | others, {}
+
+    named = [row.setting.key for row in settings] != [MAIN]
+    ours = ["Ours" + f": {md.text(row.setting.name, 80)}" * named + " (stale)" * bool(row.changes) for row in settings]
 
     def table(paths: dict[str, Path]) -> str:
         rows = [
             [
                 md.code(name, 120),
-                *(_spread(each, path) for each in settings.values()),
+                *(_figure(each, path) for each in judged),
                 md.text(_as_typed(reported[name][1]), 120) if name in reported else "",
             ]
             for name, path in paths.items()
         ]
-        ours = ["Ours"] if list(settings) == ["main"] else [f"Ours: {md.text(name, 80)}" for name in settings]
         return md.table(["Metric", *ours, "Reported"], [row for row in rows if any(row[1:])], _METRICS)
 
     source = md.text((claim.reported and claim.reported.source) or "others").removesuffix(".")
     caption = ["Ours are means over the seeds, with the lowest and the highest."] * any(
-        len(each.samples) > 1 and bool(each.valid) for each in settings.values()
+        len(each.samples) > 1 and bool(each.valid) for each in judged
     )
     caption += [f"Reported figures are never counted. Their source: {source}."] * bool(claim.reported)
     shown = table(first)
@@ -115,7 +115,7 @@ def variants(claim: Claim, finding: Finding) -> str:
             md.text(name, 80),
             md.state(each.verdict.status),
             *(md.state(gate.outcome) * bool(gate.seeds) for gate in each.verdict.gates if gate.name in names),
-            *(_spread(each, path) for path in metrics.values()),
+            *(_figure(each, path) for path in metrics.values()),
         ]
         for name, each in judged.items()
     ]
@@ -143,18 +143,8 @@ def _on_seed(gate: GateResult, seed: SeedResult) -> str:
     return md.text(value) + "\u00a0✗" * (seed.holds is False) + f" ({', '.join(asides)})" * bool(asides)
 
 
-def _over_seeds(gate: GateResult, unit: str) -> str:
-    failing = [f"{seed.seed} ({words.seed_value(seed)})" for seed in gate.seeds if not seed.holds]
-    parts = [
-        words.spread([seed.value for seed in gate.seeds if isinstance(seed.value, float)]),
-        f"holds on {len(gate.seeds) - len(failing):,}",
-        f"not on {unit} {', '.join(failing[:6])}{', …' * (len(failing) > 6)}" * bool(failing),
-    ]
-    return md.text("; ".join(filter(None, parts)))
-
-
-def _spread(judgement: Judgement, path: Path) -> str:
-    return md.text(words.spread(words.over_seeds(judgement, path)), 120)
+def _figure(judgement: Judgement, path: Path) -> str:
+    return md.text(words.figure(judgement, path), 120)
 
 
 def _path(name: str) -> Path:

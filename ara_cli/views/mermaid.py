@@ -80,8 +80,9 @@ def _chosen(nodes: Sequence[Node], count: int) -> list[Node]:
 def _box(node: Node) -> Box:
     kind, title = node["type"], node["title"]
     if "status" in node:
+        heading = f"{plain.line(title, 64)}: {node['status']}"  # a long title must not push the status out
         uncounted = node["status"] not in ("refuted", "invalid") and title.startswith(("Retracted", "Exploratory"))
-        return Box(f"{title}: {node['status']}", node["result"], "uncounted" if uncounted else node["status"])
+        return Box(heading, node["result"], "uncounted" if uncounted else node["status"])
     if kind == "experiment":
         return Box(title, node["outcome"])
     if kind == "pivot":

@@ -12,7 +12,7 @@ from ara_cli.views import figures, svg, words
 from ara_cli.views.svg import Axis, Panel
 
 _PANELS, _BARS, _POINTS = 12, 64, 100
-_COLOURS = {"supported": "good", "pass": "good", "refuted": "bad", "fail": "bad"}
+_COLOURS = {"supported": "good", "pass": "good", "refuted": "bad", "fail": "bad", "invalid": "s2"}
 
 
 class Plot(NamedTuple):
@@ -76,7 +76,7 @@ def ablation(claim: Claim, axis: str, variants: dict[str, Judgement]) -> Plot | 
     columns = min(len(found), 2) or 1
     panels = [_variants(name, shown, values, svg.panel_width(columns)) for name, values in found.items()]
     statuses = dict.fromkeys(each.verdict.status for each in shown.values())
-    key = [(f"■ {status}", _COLOURS.get(status, "unsure")) for status in statuses if status != "invalid"]
+    key = [(f"■ {status}", _COLOURS.get(status, "unsure")) for status in statuses]
     key += [("bar: mean over the seeds", "dim"), ("─ lowest to highest seed", "ink")]
     return _plot("ablation", f"What the gates read, by {axis}", key, panels, columns)
 

@@ -68,7 +68,7 @@ def _run(record: RunRecord, history: History, gallery: Gallery) -> list[str]:
     row = SettingStanding(record.setting, verdict.status, beside, record, judgement, notes=notes(judgement))
     sentence = f"{sections.status(verdict.status, beside)}: {md.text(words.why(verdict))}."
     if record.exploratory:
-        changed = ", ".join(f"{name}={words.number(value, 15)}" for name, value in record.overrides.items())
+        changed = ", ".join(words.assignments(record.overrides))
         sentence = (
             f"**Exploratory, and never counted**{f' ({md.text(changed)})' * bool(changed)}. On its own: {sentence}"
         )
@@ -79,7 +79,7 @@ def _run(record: RunRecord, history: History, gallery: Gallery) -> list[str]:
         sections.scope(claim, [row]),
         md.section("## Gates", figures.gates(verdict)),
         md.section("## Amendment", sections.amendment(moved, md.code(moved.before.id)) if moved else ""),
-        md.section("## Figures", figures.beside_reported(claim, {record.setting.name: judgement})),
+        md.section("## Figures", figures.beside_reported(claim, [row])),
         md.section("## Plots", gallery.of_trials(claim, judgement)),
         *_trials(record),
     ]
@@ -101,7 +101,7 @@ def _audit(record: AuditRecord, history: History, gallery: Gallery) -> list[str]
     claim, finding = record.claim, assess(record, history)
     details = [
         md.blocks(
-            f"**{md.text(variant.name, 80)}** {sections.settings(variant.params)}".strip(),
+            f"**{md.text(variant.name, 80)}** {sections.params(variant.params)}".strip(),
             figures.gates(variant.verdict),
         )
         for variant in record.variants[:20]

@@ -1,6 +1,5 @@
 """The parts that a record's page and a claim's page share, apart from their tables of figures."""
 
-import json
 import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -78,10 +77,8 @@ def scope(claim: Claim, rows: Sequence[SettingStanding]) -> str:
     for row in rows:
         for each in (*(f"Audit: {finding.sentence}" for finding in row.findings), *row.notes):
             found.setdefault(each, []).append(row.setting.name)
-    findings = [
-        f"On {md.text(', '.join(on))}: " * (rows[0].setting.name not in on) + md.text(each)
-        for each, on in found.items()
-    ]
+    everywhere = [row.setting.name for row in rows if row.judgement or row is rows[0]]
+    findings = [f"On {md.text(', '.join(on))}: " * (on != everywhere) + md.text(each) for each, on in found.items()]
     marks = {
         each: meaning
         for row in rows
@@ -156,7 +153,7 @@ def provenance(record: LaunchRecord, launched: Sequence[LaunchRecord], first: La
         "Pre-registration": registered,
         "Code": "; ".join(filter(None, [_commit(record.commit), f"not in git then: {dirty}" * bool(dirty)])),
         "Command": md.code(words.command_line(experiment), 2000),
-        "Arms": ", ".join(f"{md.text(arm)} {settings(params)}".strip() for arm, params in experiment.arms.items()),
+        "Arms": ", ".join(f"{md.text(arm)} {params(own)}".strip() for arm, own in experiment.arms.items()),
         "Inputs": "; ".join(
             f"{md.text(name)}: {md.code(each.path)}, SHA-256 {md.code(each.sha256[:12])}"
             for name, each in experiment.inputs.items()
@@ -166,7 +163,7 @@ def provenance(record: LaunchRecord, launched: Sequence[LaunchRecord], first: La
     }
     files = experiment.sources | experiment.data
     sources = [[md.code(name.removeprefix("@")), md.code(digest[:12])] for name, digest in files.items()]
-    values = [[md.code(name), md.code(_json(value))] for name, value in experiment.params.items()]
+    values = [[md.code(name), md.code(words.exact(value))] for name, value in experiment.params.items()]
     inputs = [f"--input {shlex.quote(f'{name}=PATH')}" for name, each in experiment.inputs.items() if each.outside]
     launchable = experiment.command or experiment.probe
     return md.blocks(
@@ -179,16 +176,12 @@ def provenance(record: LaunchRecord, launched: Sequence[LaunchRecord], first: La
     )
 
 
-def settings(params: dict[str, object]) -> str:
-    return md.code(" ".join(f"{name}={_json(value)}" for name, value in params.items()))
+def params(values: dict[str, object]) -> str:
+    return md.code(" ".join(words.assignments(values)))
 
 
 def _commit(commit: str | None) -> str:
     return f"commit {md.code(commit[:12])}" if commit else ""
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
 
 
 def _machine(machine: Machine) -> str:

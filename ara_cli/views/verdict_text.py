@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 
 from ara_cli.judge.audit import Finding
-from ara_cli.schema.claim import SEEDS_AXIS
+from ara_cli.schema.claim import Claim
 from ara_cli.schema.record import MAIN, GateResult, Record, RunRecord, Verdict
-from ara_cli.views import terminal, words
+from ara_cli.views import figures, terminal, words
+from ara_cli.views.amendments import check
 from ara_cli.views.terminal import Cell, Span
 
 _LISTED_SEEDS = 6
+_WIDEST_NAME, _WIDEST_COLUMN = 36, 24  # in an audit's table; wider text wraps
 
 
-def print_gates(verdict: Verdict, indent: int = 0) -> None:
+def print_gates(verdict: Verdict) -> None:
     """Each gate with its outcome and its value on each seed."""
     seeds = list(dict.fromkeys(seed.seed for gate in verdict.gates for seed in gate.seeds))
     listed = f"{verdict.unit.capitalize()}{'s' * (len(seeds) > 1)} {', '.join(map(str, seeds))}"
@@ -19,11 +21,10 @@ def print_gates(verdict: Verdict, indent: int = 0) -> None:
     rows: list[list[Cell]] = []
     for gate in verdict.gates:
         name: list[Span] = [gate.name, *([(" (validity)", "dim")] if gate.validity else [])]
-        check = gate.check.strip() + " (over the mean)" * (gate.over == "mean")
-        rows.append([name, terminal.state(gate.outcome), _values(gate), check])
+        rows.append([name, terminal.state(gate.outcome), _values(gate, verdict.unit), check(gate)])
     if terminal.columns() < 120:  # the check goes under its gate's name
-        rows = [[[*name, (f"\n{check}", "dim")], outcome, values] for name, outcome, values, check in rows]
-    terminal.table(["Gate", "Outcome", header, "Check"], rows, whole=(1,), indent=indent)
+        rows = [[[*name, (f"\n{text}", "dim")], outcome, values] for name, outcome, values, text in rows]
+    terminal.table(["Gate", "Outcome", header, "Check"], rows, whole=(1,))
 
 
 def print_run(record: RunRecord, qualifiers: Sequence[str], notes: Sequence[str], commit: str | None) -> None:
@@ -48,45 +49,46 @@ def print_saved(record: Record, commit: str | None) -> None:
     terminal.line((f"Commit {commit[:7]}: {where}" if commit else f"Waiting for its commit: {where}", "dim"))
 
 
-def print_audit(finding: Finding, indent: int = 0) -> None:
-    """Variants against gates, then against the metrics that the gates read, with their spread over seeds."""
-    claim, axis = finding.record.claim, finding.record.axis
-    compared = {f"seeds {name}" if axis == SEEDS_AXIS else name: each for name, each in finding.variants.items()}
-    if axis == SEEDS_AXIS or all(each.experiment != finding.record.experiment.hash for each in finding.record.variants):
-        compared = {"(baseline)": finding.baseline} | compared
-    metrics = words.key_metrics(claim)
-    header = [
-        axis.capitalize(),
-        "Status",
-        *(gate.name for gate in finding.baseline.verdict.gates if not gate.validity),
-        *metrics,
-    ]
+def print_audit(finding: Finding, claim: Claim | None = None) -> None:
+    """Variants against gates and the metrics that they read. `claim` is what it was judged under, if not its own."""
+    metrics = words.key_metrics(claim or finding.record.claim)
+    gates = [gate.name for gate in finding.baseline.verdict.gates if not gate.validity]
+    header, compared = [finding.record.axis.capitalize(), "Status", *gates, *metrics], figures.compared(finding)
     rows: list[list[Cell]] = [
         [
             name,
-            terminal.state(judgement.verdict.status),
-            *(terminal.state(gate.outcome) for gate in judgement.verdict.gates if not gate.validity),
-            *(words.spread(words.over_seeds(judgement, path)) for path in metrics.values()),
+            terminal.state(each.verdict.status),
+            *(terminal.state(gate.outcome) if gate.seeds else "" for gate in each.verdict.gates if not gate.validity),
+            *(words.figure(each, path) for path in metrics.values()),
         ]
-        for name, judgement in compared.items()
+        for name, each in compared.items()
     ]
+    names = list(compared)
     if len(header) > max(len(rows) + 1, 5):  # many gates and few variants read better turned round
-        turned = [list(each) for each in zip(header, *rows, strict=True)]
-        terminal.table([header[0], *compared], turned[1:], whole=(0,) * (max(map(len, header)) < 36), indent=indent)
-    else:
-        terminal.table(header, rows, whole=(0, 1), indent=indent)
-    terminal.line(finding.sentence, indent=indent)
+        rows = [list(each) for each in zip(header, *rows, strict=True)][1:]
+        header, names = [header[0], *names], header[1:]
+    # Rich would narrow a column until a status breaks in two, so columns that do not fit go in a further table.
+    first = max(map(len, [header[0], *names]))
+    each_column = 2 + min(max(map(len, ["inconclusive", *header[1:]])), _WIDEST_COLUMN)
+    fitting = max(1, (terminal.columns() - min(first, _WIDEST_NAME)) // each_column)
+    whole = (0,) * (first <= _WIDEST_NAME)
+    for start in range(1, len(header), fitting):
+        if start > 1:
+            terminal.line()
+        part = slice(start, start + fitting)
+        terminal.table([header[0], *header[part]], [[row[0], *row[part]] for row in rows], whole)
+    terminal.line(finding.sentence)
 
 
-def _values(gate: GateResult) -> list[Span]:
+def _values(gate: GateResult, unit: str) -> list[Span]:
+    spans: list[Span] = []
     if len(gate.seeds) > _LISTED_SEEDS:
-        held = f"holds on {sum(bool(seed.holds) for seed in gate.seeds)}"
-        measured = words.spread([seed.value for seed in gate.seeds if isinstance(seed.value, float)])
-        spans: list[Span] = [", ".join(filter(None, [measured, held]))]
+        spans.append(words.many_seeds(gate, unit))
     else:
-        spans = []
         for seed in gate.seeds:
-            text = words.gate_value(gate, seed)
+            text = words.gate_value(gate, seed) + " (repeats disagree)" * (
+                seed.holds is None and seed.value is not None
+            )
             between = "  " if " " not in text else "\n" if terminal.columns() < 160 else ",  "
-            spans += [between * bool(spans), text if seed.holds else (f"{text} ✗", "red")]
+            spans += [between * bool(spans), (f"{text} ✗", "red") if seed.holds is False else text]
     return spans + ([(f"\n95% margin: {words.interval(gate)}", "dim")] if gate.interval else [])

@@ -2,12 +2,14 @@
 
 import json
 import math
+import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ara_cli.judge.history import History
 from ara_cli.judge.metrics import is_number, metric
+from ara_cli.judge.standing import SettingStanding
 from ara_cli.judge.verdict import Judgement
 from ara_cli.schema.claim import SEEDS_AXIS, Claim
 from ara_cli.schema.expression import Path, parse, spell
@@ -24,53 +26,111 @@ from ara_cli.schema.record import (
     Verdict,
 )
 
+OF_THE_LAST_RUN = "These are the gates and the figures of the last run. The claim or its code has changed since."
+
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def some(names: Sequence[str]) -> str:
+    """The first few names, and how many more there are."""
+    return ", ".join(names[:5]) + f" and {len(names) - 5:,} more" * (len(names) > 5)
+
+
+def exact(value: Any) -> str:
+    """A param in full."""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def assignments(params: Mapping[str, Any]) -> list[str]:
+    return [f"{name}={exact(value)}" for name, value in params.items()]
+
+
 def number(value: Any, digits: int = 4) -> str:
     """A metric in a few characters."""
     if isinstance(value, list):
-        return f"[{', '.join(number(each, 3) for each in value[:8])}{', …' * (len(value) > 8)}]"
+        return f"[{', '.join(number(each, max(digits - 1, 3)) for each in value[:8])}{', …' * (len(value) > 8)}]"
     if not is_number(value):
-        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        text = value if isinstance(value, str) else exact(value)
         return text if len(text) <= 16 else f"{text[:10]}…"
-    if 10**digits <= abs(value) < 1e12 and digits <= 4:
+    if 10**digits - 0.5 <= abs(value) < 1e12:
         return f"{value:,.0f}"
     return f"{value:.{digits}g}" if abs(value) < 1e300 or isinstance(value, float) else "huge"
 
 
 def seed_value(seed: SeedResult) -> str:
-    """A gate's measured side on one seed, with enough digits to tell it from its threshold."""
+    """A gate's measured side on one seed, with enough digits to stay on its side of the threshold."""
     if seed.value is None:
         return "disagrees" if seed.holds is None else str(seed.holds).lower()
-    digits = 4
-    while digits < 17 and seed.margin and number(seed.value, digits) == number(seed.bound, digits):
-        digits += 1
-    return number(seed.value, digits)
+    return _uncrossed(seed.value, [seed.bound], 17)
 
 
 def gate_value(gate: GateResult, seed: SeedResult) -> str:
     """`seed_value`, with what it was compared with where the check does not spell that out."""
-    if isinstance(seed.value, str) and seed.holds:
+    value, bound = seed.value, seed.bound
+    if isinstance(value, str) and seed.holds:
         return "true"
-    sides = parse(gate.check).args
-    if isinstance(seed.bound, float) and all([*side.paths("metrics"), *side.paths("params")] for side in sides):
-        return f"{seed_value(seed)} vs {seed_value(seed.model_copy(update={'value': seed.bound, 'bound': seed.value}))}"
-    return seed_value(seed)
+    spelt_out = not all([*side.paths("metrics"), *side.paths("params")] for side in parse(gate.check).args)
+    if spelt_out or not (isinstance(value, float) and isinstance(bound, float)):
+        return seed_value(seed)
+    digits = next((n for n in range(4, 17) if _side(_rounded(value, n), _rounded(bound, n)) == _side(value, bound)), 17)
+    return f"{number(value, digits)} vs {number(bound, digits)}"
 
 
-def spread(values: Sequence[Any]) -> str:
-    """Values over seeds: their mean and range, or the value if there is only one. Lists go by position."""
+def many_seeds(gate: GateResult, unit: str) -> str:
+    """A gate on more seeds than can be listed: its range, and the seeds that it does not hold on."""
+    failing = [seed for seed in gate.seeds if not seed.holds]
+    named = [f"{seed.seed} ({gate_value(gate, seed)})" for seed in failing[:6]] + ["…"] * (len(failing) > 6)
+    parts = [
+        _spread([seed.value for seed in gate.seeds if isinstance(seed.value, float)], [gate]),
+        f"holds on {len(gate.seeds) - len(failing):,}",
+        f"not on {unit} {', '.join(named)}" * bool(failing),
+    ]
+    return "; ".join(filter(None, parts))
+
+
+def figure(judgement: Judgement, path: Path) -> str:
+    """A metric over the seeds."""
+    gates = [gate for gate in judgement.verdict.gates if path in parse(gate.check).paths("metrics")]
+    return _spread(over_seeds(judgement, path), gates)
+
+
+def _spread(values: Sequence[Any], gates: Sequence[GateResult]) -> str:
+    """The mean and range, or the value if there is only one, for the gates that read it. Lists go by position."""
+
+    def shown(value: Any) -> str:
+        # Further digits of a float32 are noise, which the gates do not read either.
+        return _uncrossed(value, [seed.bound for gate in gates for seed in gate.seeds[:1]], 6)
+
     if not values:
         return ""
-    if all(is_number(value) and abs(value) < 1e300 for value in values) and len(set(values)) > 1:
-        return f"{number(math.fsum(values) / len(values))} ({number(min(values))} to {number(max(values))})"
-    lists = all(isinstance(each, list) and len(each) == len(values[0]) and all(map(is_number, each)) for each in values)
-    if lists and all(abs(value) < 1e300 for each in values for value in each):
+    if all(map(_summable, values)) and len(set(values)) > 1:
+        return f"{shown(math.fsum(values) / len(values))} ({shown(min(values))} to {shown(max(values))})"
+    if all(isinstance(each, list) and len(each) == len(values[0]) and all(map(_summable, each)) for each in values):
         return number([math.fsum(column) / len(column) for column in zip(*values, strict=True)])
-    return ", ".join(list(dict.fromkeys(map(number, values)))[:3])
+    distinct = list(dict.fromkeys(map(shown, values)))
+    return ", ".join(distinct[:3] + ["…"] * (len(distinct) > 3))
+
+
+def _uncrossed(value: Any, thresholds: Sequence[Any], most: int) -> str:
+    """`number`, with up to `most` digits where fewer would round it onto, off or over a threshold."""
+    near = list(filter(_summable, thresholds)) if _summable(value) else []
+    enough = (n for n in range(4, most + 1) if all(_side(_rounded(value, n), at) == _side(value, at) for at in near))
+    return number(value, next(enough, 4))
+
+
+def _rounded(value: float, digits: int) -> float:
+    return float(number(value, digits).replace(",", ""))
+
+
+def _side(value: float, threshold: float) -> int:
+    """Below, on or above. As for the gates, the noise of float arithmetic is no difference."""
+    return 0 if math.isclose(value, threshold, rel_tol=1e-13) else 1 if value > threshold else -1
+
+
+def _summable(value: Any) -> bool:
+    return is_number(value) and abs(value) < 1e300
 
 
 def over_seeds(judgement: Judgement, path: Path) -> list[Any]:
@@ -83,7 +143,7 @@ def over_seeds(judgement: Judgement, path: Path) -> list[Any]:
                 values += [metric(sample.metrics, path)] * (not sample.faults)
             except KeyError:
                 continue
-        varied = all(is_number(value) and abs(value) < 1e300 for value in values) and len(set(values)) > 1
+        varied = all(map(_summable, values)) and len(set(values)) > 1
         found += [math.fsum(values) / len(values)] if varied else values[-1:]
     return found
 
@@ -115,11 +175,18 @@ def why(verdict: Verdict) -> str:
     return {1: "its gate passes", 2: "both gates pass"}.get(len(gates), f"all {len(gates)} gates pass") + f" on {seeds}"
 
 
+def why_open(row: SettingStanding, history: History) -> str:
+    return "its runs are all retracted" if history.runs(row.setting.key) else "there is no evidence yet"
+
+
 def command_line(experiment: Experiment) -> str:
-    return (
-        f"python -m {experiment.probe}"
-        if experiment.probe
-        else shlex.join(experiment.command).replace("'{", "{").replace("}'", "}")
+    """The command as it would be typed in a claim, where a placeholder needs no quotes."""
+    if experiment.probe:
+        return f"python -m {experiment.probe}"
+    bare = (re.sub(r"\{\w+\}", "x", word) for word in experiment.command)
+    return " ".join(
+        word if shlex.quote(filled) == filled else shlex.quote(word)
+        for word, filled in zip(experiment.command, bare, strict=True)
     )
 
 
@@ -136,7 +203,7 @@ def event(record: Record, history: History) -> str:
     else:
         how = "recorded" if any(trial.recorded for trial in record.trials) else "launched"
         parts = [f"{count(len(record.trials), 'trial')} {how}" if record.trials else "judged on earlier trials"]
-        parts += [f"{key}={number(value)}" for key, value in record.overrides.items()]
+        parts += assignments(record.overrides)
         failures = [f"{trial.name}: {trial.ending}" for trial in record.trials if trial.ending != "finished"]
         parts += failures[:4] + [f"and {len(failures) - 4} more"] * (len(failures) > 4)
         kind = "exploratory run, not counted" if record.exploratory else "run"

@@ -68,8 +68,8 @@ def test_an_eventful_history_is_all_on_the_page(repo):
         "The claim was refuted, and then its goalposts were amended.",
         "It learns.",
         "this toy\nOut of scope\nthe world",
-        "The claim depends on boost",
-        "acc >= 0.8\n0.85\n0.851",
+        "On main: Audit: The claim depends on boost",
+        "good: acc >= 0.8\n✅ pass\n0.85\n0.851",
         "their table",
         "0.8505 (0.85 to 0.851)\n0.5505 (0.55 to 0.551)\n0.87654",
         "Plots",
@@ -80,7 +80,7 @@ def test_an_eventful_history_is_all_on_the_page(repo):
         "dead end: Dropout did nothing.",
         "Reason: The bar was a typo.",
         "the claim was ❌ refuted",
-        "acc >= 0.9\n0.85 ✗\n0.851 ✗\n0.852 ✗",
+        "good: acc >= 0.9\n❌ fail\n0.85 ✗\n0.851 ✗\n0.852 ✗",
         "2\ngood 0.852 ✗",
         "seed 1\ncrashed (AssertionError",
         f"Pre-registration: commit {repo.git('rev-list', '-1', 'HEAD', '--', 'claims')[:12]}",
@@ -178,6 +178,41 @@ def test_report_settles_a_merge_conflict(repo):
     repo.git("commit", "--no-edit")
     assert first in page(repo) and second in page(repo)
     assert repo.json("report")["commit"] is None
+
+
+def test_settings_that_two_branches_named_alike_keep_their_own_figures(repo):
+    repo.claim(run={"command": "cp {data} {out}/metrics.json", "inputs": {"data": "own.json"}})
+    for name, acc in {"own.json": 0.85, "main/new.json": 0.95, "other/new.json": 0.15}.items():
+        repo.write(name, f'{{"acc": {acc}}}')
+    repo.commit()
+    repo.git("branch", "other")
+    repo.run("--data", "main/new.json")
+    repo.git("switch", "other")
+    repo.run("--data", "other/new.json", expect=3)
+    repo.git("merge", "--no-edit", "main")
+    repo.ara("report")
+    assert "acc\n0.95\n0.15" in page(repo)
+    plots = repo.root.glob("evidence/C1/plot-margins-*.svg")
+    assert sorted(">pass<" in path.read_text() for path in plots) == [False, True]
+
+
+def test_a_verdict_that_is_no_longer_its_records_says_so(repo):
+    script = (repo.root / "train.py").read_text()
+    repo.write("train.py", script.replace("BASE +", "float(os.environ.get('ACC', BASE)) +"))
+    repo.commit()
+    repo.env["ACC"] = "0.1"
+    first = repo.run(expect=3)["record"]
+    del repo.env["ACC"]
+    repo.run(expect=4)
+    assert "0.475 (repeats disagree)" in repo.ara("show", "C1").stdout
+    repo.ara("retract", first, "--reason", "Wrong data.")
+    repo.ara("report")
+    assert re.match("✅ supported .*That record says inconclusive", page(repo).splitlines()[1])
+
+    repo.claim(gates={"good": "acc >= 0.9"})
+    repo.ara("report")
+    assert "Ours (stale)" in page(repo)
+    assert re.search(r"gates and the figures of the last run.*\n.*\ngood +pass", repo.ara("show", "C1").stdout)
 
 
 def test_renamed_removed_and_broken_claims(repo):

@@ -54,6 +54,16 @@ def test_nothing_is_cut_and_text_stays_text(repo, columns):
     assert "\x1b" not in repo.ara("show", LONG).stdout
 
 
+def test_a_wide_audit_breaks_no_status_and_no_name(repo):
+    variants = {f"a_long_variant_{n}": {"boost": -0.051 - n / 1e5} for n in range(4)}
+    gates = {f"a_gate_with_a_long_name_{n}": "acc >= 0.8" for n in range(6)}
+    repo.claim(run={"params": {"boost": 0}}, gates=gates, ablations={"boost": variants})
+    _, raw = on_terminal(repo, "audit", "C1", "--ablate", "boost")
+    table = re.sub(r"\x1b\[[0-9;]*m", "", raw).partition("Boost")[2].partition("The claim depends")[0]
+    assert [table.count(word) for word in ("inconclusive", "undecided", *variants)] == [4, 24, 1, 1, 1, 1]
+    assert max(map(cell_len, table.splitlines())) <= 80
+
+
 def test_progress_shows_stage_step_loss_and_time_left(repo):
     body = "for step in range(1, 9):\n    probe.progress('fit', step, 8, loss=0.25)\n    time.sleep(0.25)\nprobe.report({'acc': 1})"
     repo.write("train.py", "import time\nfrom ara_cli import probe\n" + body)

@@ -73,6 +73,12 @@ def test_a_ledger_with_cycles_and_missing_claims_still_gives_a_strict_tree():
     assert sum(len(each.get("also_depends_on", [])) for each in tree) == 2
 
 
+def test_a_long_setting_name_leaves_the_status_in_its_box():
+    record, _ = run_record([{"acc": 0.1}])
+    record.setting.name, record.setting.key = "x" * 200, "other"
+    assert "#58; refuted" in mermaid.tree("C1", trace.claim_node(record.claim, History([record])))
+
+
 def test_a_long_tree_is_drawn_in_part_and_keeps_its_failure():
     record, history = run_record([{"acc": 0.1}])
     for _ in range(40):

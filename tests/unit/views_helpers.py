@@ -41,12 +41,12 @@ def html_tags(page):
     return {tag for token in tokens for tag in re.findall(r"<(\w+)", token.content)}
 
 
-def run_record(metrics, history=None, curves=None, reason="", **keys):
+def run_record(metrics, history=None, curves=None, reason="", params=None, **keys):
     """A judged run with a trial for each of `metrics`, which crashed where that is None; and the history with it."""
     history = history or History([])
     claim = Claim.model_validate({"id": "C1", "statement": "It learns.", "gates": {"good": "acc >= 0.8"}} | keys)
     setting, seeds = Setting(name="main", key="main"), list(range(len(metrics)))
-    experiment = Experiment(hash=f"h{len(history.records)}", command=["python", "train.py"])
+    experiment = Experiment(hash=f"h{len(history.records)}", command=["python", "train.py"], params=params or {})
     draft = RunRecord(
         format=1,
         id=f"20240101T000000{len(history.records):03}-0000000a",

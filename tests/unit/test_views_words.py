@@ -1,0 +1,75 @@
+"""What is shown of a number, a param or a command says the same as the record."""
+
+import shlex
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from ara_cli.schema.record import Experiment
+from ara_cli.views import words
+from ara_cli.views.record_page import full_page
+from tests.unit.views_helpers import run_record, shown
+
+
+def page(*args, **keys):
+    return shown(full_page(*run_record(*args, **keys))["README.md"].decode())
+
+
+@given(
+    st.sampled_from([0, 0.8, 1, 0.12345, -0.999949, 9999.6, 123456.4]),
+    st.sampled_from([0, 1e-15, -1e-15, 1e-9, -1e-9, 4e-5, -4e-5, 0.3]),
+    st.sampled_from(["<", "<=", ">", ">=", "==", "!="]),
+    st.booleans(),
+)
+@example(1, -4e-5, "==", False)
+@example(0.12345, 0, ">", False)
+def test_a_gate_judged_on_the_numbers_that_are_shown_has_the_same_outcome(bound, offset, op, measured):
+    def judged(acc, base):
+        gate = f"acc {op} {'base' if measured else base}"
+        return run_record([{"acc": acc, "base": base}], gates={"g": gate})[0].verdict.gates[0]
+
+    gate = judged(bound + offset, bound)
+    acc, _, base = words.gate_value(gate, gate.seeds[0]).replace(",", "").partition(" vs ")
+    assert judged(float(acc), float(base or bound)).outcome == gate.outcome
+
+
+@pytest.mark.parametrize(
+    ("values", "figure"),
+    [
+        ([0.79996], "0.79996"),
+        ([0.79996, 0.79998], "0.79997 (0.79996 to 0.79998)"),
+        ([0.800000011920929], "0.8"),  # a float32 0.8
+        ([0.912345], "0.9123"),
+    ],
+)
+def test_a_figure_is_not_rounded_onto_its_threshold(values, figure):
+    assert f"Ours\nacc\n{figure}\n" in page([{"acc": value} for value in values])
+
+
+def test_values_that_are_left_out_are_marked():
+    assert "said\na, b, c, …\n" in page([{"acc": 1, "said": each} for each in "abcd"])
+
+
+def test_rounding_up_to_a_power_of_ten_gives_no_exponent():
+    assert [words.number(99.7, 2), words.number(9999.6), words.number(99.4, 2)] == ["100", "10,000", "99"]
+
+
+@pytest.mark.parametrize(
+    ("check", "before", "after"),
+    [
+        ("acc >= params.bar.accuracy", {"accuracy": 0.8}, {"accuracy": 0.5}),
+        ("acc >= params.bar[0]", [0.8004], [0.7996]),
+    ],
+)
+def test_an_amendment_shows_a_param_that_moved_in_full(check, before, after):
+    _, history = run_record([{"acc": 0.8}], params={"bar": before}, gates={"g": check})
+    text = page([{"acc": 0.8}], history, params={"bar": after}, gates={"g": check})
+    assert f"params.bar\n{before}\n{after}".replace("'", '"') in text
+
+
+def test_a_command_reads_back_as_its_words():
+    command = ["python", "t.py", "{seed}", "--lr={lr}", "{out}/m.json", "{out}/a b", '{"k": 1}', ""]
+    line = words.command_line(Experiment(hash="h", command=command))
+    assert shlex.split(line) == command
+    assert line.startswith("python t.py {seed} --lr={lr} {out}/m.json '")
