@@ -35,7 +35,9 @@ class Imported:
     not_read: list[str]  # the other files of logic/ and trace/
     problems: list[str] = field(default_factory=list)
     written: list[str] = field(default_factory=list)  # or, in a dry run, to be written
+    updated: list[str] = field(default_factory=list)  # those of them that replace an earlier import
     kept: list[str] = field(default_factory=list)  # edited since they were imported
+    already_here: list[str] = field(default_factory=list)  # the same statement, but not from this folder
     clashes: list[str] = field(default_factory=list)  # ids that other claims have; with any, nothing is written
     commit: str | None = None
 
@@ -101,10 +103,10 @@ class _Plan:
         self.result = Imported(len(claims), len(nodes), sum(node.type == "dead_end" for node in nodes), artifact.others)
         if project:
             self.project = project
-            again, all_here = self._plan_claims(claims)
-            self._plan_trace(prefix, again, all_here)
+            self._plan_claims(claims)
+            self._plan_trace(prefix, all_here=0 < len(self.result.already_here) == len(claims))
         if self.result.clashes:
-            self.files, self.changed = {}, {}
+            self.files, self.changed, self.result.updated = {}, {}, []
         self.result.written, self.result.problems = list(self.changed), self.folder.problems
 
     def _build(self) -> list[tuple[Place, Claim, bytes]]:
@@ -117,8 +119,7 @@ class _Plan:
                 self.folder.problem(each.place, f"this claim was not imported: {error}")
         return built
 
-    def _plan_claims(self, claims: list[tuple[Place, Claim, bytes]]) -> tuple[bool, bool]:
-        """Returns whether this folder was imported before, and whether all its claims are here from elsewhere."""
+    def _plan_claims(self, claims: list[tuple[Place, Claim, bytes]]) -> None:
         ledger, source = Ledger(self.project), self.artifact.trace.source
         present = {new.id: _read(path) for _, new, _ in claims if (path := ledger.find(new.id))}
         earlier = [
@@ -127,7 +128,7 @@ class _Plan:
             if (old := present.get(new.id)) and old.imported and old.imported.source == source
         ]
         # Most folders are called ara, so the name alone does not tell an update from another artifact.
-        again, here = bool(earlier) and 2 * sum(earlier) >= len(earlier), 0
+        again = 2 * sum(earlier) >= len(earlier)
         for place, new, data in claims:
             path, old = ledger.find(new.id), present.get(new.id)
             if not path:
@@ -137,37 +138,42 @@ class _Plan:
             elif again and old.imported and old.imported.source == source:
                 self._update(path, old.imported.sha256, data, place)
             elif _says_the_same(old, new):
-                here += 1
+                self.result.already_here.append(new.id)
             else:
                 self.result.clashes.append(new.id)
                 self.folder.problem(place, f"{new.id} already names another claim, {self.project.name(path)}.")
-        return again, 0 < here == len(claims)
 
-    def _plan_trace(self, prefix: str, again: bool, all_here: bool) -> None:
+    def _plan_trace(self, prefix: str, *, all_here: bool) -> None:
         trace = self.artifact.trace
         place = Place(self.artifact.trace_file, 1)
         if all_here and trace.nodes and os.path.lexists(self.folder.root / MANIFEST):
             self.folder.problem(place, "this is an export of claims that are here, so its trace was not added again.")
             return
-        content = {"source": trace.source, "nodes": [node.model_dump(exclude_defaults=True) for node in trace.nodes]}
-        data = yaml_text.dump(content | ({"notes": trace.notes} if trace.notes else {}) | {"sha256": _UNSEALED})
+        data = yaml_text.dump(trace.model_dump(exclude_defaults=True) | {"sha256": _UNSEALED})
         if len(data) > TRACE_BYTES:
             self.folder.problem(place, f"the trace comes to over {TRACE_BYTES / 1e6:g} MB, so it was not imported.")
             return
         if all_here and any(old and old.nodes == trace.nodes for old in map(self._trace, trace_paths(self.project))):
             return
         name = prefix + ("-".join(re.findall(r"\w+", trace.source))[:60] or "trace")
-        for number in itertools.count(1):
-            path = self.project.claims / "imported" / f"{name}{f'-{number}' * (number > 1)}.yaml"
-            if not os.path.lexists(path):
-                if trace.nodes or trace.notes:
-                    self._put(path, data)
-                return
-            old = self._trace(path)
-            if not old or _is_version(old, trace, again) or old.sha256 == digest_bytes(data):
-                if not (old and old.nodes and self.folder.unreadable):  # a file that broke must not empty the tree
-                    self._update(path, old.sha256 if old else "", data, place)
-                return
+        own_name = re.compile(rf"{re.escape(name)}(-\d+)?")
+        stored = {path: self._trace(path) for path in trace_paths(self.project) if own_name.fullmatch(path.stem)}
+        versions = [path for path, old in stored.items() if old and old.sha256 == digest_bytes(data)]
+        versions += [path for path, old in stored.items() if old and _is_version(old, trace)]
+        if found := versions or [path for path, old in stored.items() if not old]:
+            self._update_trace(found[0], stored[found[0]] or ImportedTrace(), data, place)
+        elif trace.nodes or trace.notes:
+            paths = (self.project.claims / f"imported/{name}{f'-{n}' * (n > 1)}.yaml" for n in itertools.count(1))
+            self._put(next(path for path in paths if not os.path.lexists(path)), data)
+
+    def _update_trace(self, path: Path, old: ImportedTrace, data: bytes, place: Place) -> None:
+        if old.nodes and self.folder.unreadable:  # a file that broke must not empty the tree
+            return
+        self._update(path, old.sha256, data, place)
+        if path in self.files:
+            staying = {node.id for node in self.artifact.trace.nodes}
+            for gone in (node.id for node in old.nodes if node.id not in staying):
+                self.folder.problem(place, f"{gone} is no longer in the trace, so it leaves {self.project.name(path)}.")
 
     def _trace(self, path: Path) -> ImportedTrace | None:
         try:
@@ -176,11 +182,13 @@ class _Plan:
             return None
 
     def _update(self, path: Path, sha256: str, data: bytes, place: Place) -> None:
+        name, changed = self.project.name(path), sha256 != digest_bytes(data)
         if _is_untouched(path, sha256):
-            self._put(path, data, changed=sha256 != digest_bytes(data))
+            self._put(path, data, changed=changed)
+            self.result.updated += [name] * changed
             return
-        self.result.kept.append(name := self.project.name(path))
-        if sha256 != digest_bytes(data):
+        self.result.kept.append(name)
+        if changed:
             self.folder.problem(place, f"this has changed, but {name} has been edited too, so it was left as it is.")
 
     def _put(self, path: Path, data: bytes, *, changed: bool = True) -> None:
@@ -196,8 +204,13 @@ def _read(path: Path) -> Claim | None:
         return None
 
 
-def _is_version(old: ImportedTrace, new: ImportedTrace, again: bool) -> bool:
-    """Whether two traces are of one artifact: its claims are, or half of the nodes that share an id are equal."""
-    before = {node.id: node.fields for node in old.nodes}
-    alike = [before[node.id] == node.fields for node in new.nodes if node.id in before]
-    return old.source == new.source and (again or 2 * sum(alike) >= len(alike) > 0)
+def _is_version(old: ImportedTrace, new: ImportedTrace) -> bool:
+    """Whether two traces are of one artifact: they share a claim or, if one has none, most of the old nodes stand."""
+    if old.source != new.source:
+        return False
+    if old.claims and new.claims:
+        return not set(old.claims).isdisjoint(new.claims)
+    now = {node.id: node.fields for node in new.nodes}
+    same = sum(now.get(node.id) == node.fields for node in old.nodes)
+    gone = sum(node.id not in now for node in old.nodes)
+    return 2 * same >= len(old.nodes) and same > gone

@@ -34,7 +34,12 @@ def import_(
     else:
         for problem in done.problems:
             terminal.line(problem)
-        for label, names in (("Not read", done.not_read), ("Edited, so left as it is", done.kept)):
+        for label, names in (
+            ("Not read", done.not_read),
+            ("To be updated" if dry_run else "Updated", done.updated),
+            ("Edited, so left as it is", done.kept),
+            ("Here from elsewhere, so not imported", done.already_here),
+        ):
             if names:
                 terminal.line((f"{label}: ", "dim"), ", ".join(names))
         outcome = f"Wrote {words.count(len(done.written), 'file')}" if done.written else "Nothing has changed"

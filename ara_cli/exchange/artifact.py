@@ -53,7 +53,7 @@ def read_artifact(root: Path, prefix: str) -> Artifact:
     nodes = convert_trace(folder, drafts, converter.named)
     notes = plain(drafts.notes) | ({"text outside the claims": "\n\n".join(found.rest)} if found.rest else {})
     others = [name for name in names if name not in (*claim_files, *trace_files)]
-    trace = ImportedTrace(source=source, nodes=nodes, notes=notes)
+    trace = ImportedTrace(source=source, claims=list(converter.claims), nodes=nodes, notes=notes)
     return Artifact(folder, converter.convert(), trace, [*trace_files, *claim_files, "trace"][0], others)
 
 

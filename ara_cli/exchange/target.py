@@ -20,10 +20,11 @@ def write_folder(root: Path, files: dict[str, bytes]) -> list[str]:
     def is_ours(name: str) -> bool:
         return _is_plain(root, name) and digest_file(str(root / name)) in (earlier.get(name), hashes.get(name))
 
-    gone = [name for name in earlier if name not in files and RESULT_FILE.fullmatch(name) and is_ours(name)]
+    results = (name for name in earlier if RESULT_FILE.fullmatch(name))
+    gone = [name for name in results if name not in files and os.path.lexists(root / name)]
     folders = {folder for name in files for folder in Path(name).parents if folder.name}
     taken = [str(each) for each in sorted(folders) if (root / each).is_symlink() or (root / each).is_file()]
-    taken += [name for name in files if os.path.lexists(root / name) and not is_ours(name)]
+    taken += [name for name in (*files, *gone) if os.path.lexists(root / name) and not is_ours(name)]
     taken += [MANIFEST] * (os.path.lexists(root / MANIFEST) and not earlier)
     if os.path.lexists(root) and not root.is_dir():
         raise AraError(f"{root} is not a folder.\nName a new or empty one.")

@@ -37,6 +37,7 @@ class ImportedTrace(Section):
     """One folder's trace. The list is flat, so that a long chain of nodes stays within the limit on nesting."""
 
     source: str = ""
+    claims: list[str] = []  # noqa: RUF012  # those that came with it, which tell two folders of one name apart
     nodes: list[Node] = []  # noqa: RUF012
     notes: dict[str, Any] = {}  # noqa: RUF012
     sha256: str = ""

@@ -129,6 +129,27 @@ def test_two_traces_from_folders_of_one_name_are_both_kept(project):
     assert written == [["claims/imported/ara.yaml"], ["claims/imported/ara-2.yaml"], []]
 
 
+@pytest.mark.parametrize("trace", ["tree: [{id: root}, {id: milk}]", "tree: []"])
+@pytest.mark.parametrize("claims", ["## {}-C01: It holds", ""])
+def test_a_folder_never_replaces_the_trace_of_its_namesake(project, claims, trace):
+    artifact(project, "../a/ara", claims.format("A"), "tree: [{id: root}, {id: tea}]")
+    artifact(project, "../b/ara", claims.format("B"), trace)
+    project.ara("import", "../a/ara")
+    assert project.json("import", "../b/ara")["updated"] == project.json("import", "../b/ara")["written"] == []
+    assert [node["id"] for node in load(project.root / "claims/imported/ara.yaml")["nodes"]] == ["root", "tea"]
+
+
+def test_an_import_says_what_it_replaces_and_what_it_leaves_out(project):
+    project.ara("import", "../tea")
+    artifact(project, "../tea", trace="tree: [{id: N01, title: Reworded}, {id: N03}]")
+    said = project.ara("import", "../tea").stdout
+    assert "N02 is no longer in the trace" in said and "Updated: claims/imported/tea.yaml" in said
+    assert kept(project)[1].keys() == {"N01", "N03"}
+
+    artifact(project, "../copy", CLAIMS.replace("supported", "refuted"), "")
+    assert "Here from elsewhere, so not imported: C01, C02" in project.ara("import", "../copy").stdout
+
+
 def test_a_dry_run_is_a_checker_that_needs_no_project(folder):
     artifact(folder, "tea")
     before = contents(folder.root)
@@ -183,6 +204,10 @@ def test_export_has_the_verdicts_and_their_evidence(repo):
     assert back["imported"]["status"] == "refuted (pilot)" and not back.keys() & {"run", "gates"}
 
     (repo.root / "claims/C1.yaml").unlink()
+    written = (result := out / "evidence/results/C01.md").read_bytes()
+    result.write_bytes(written + b"Mine.")  # left there, it would pass for the evidence of the next C01
+    assert "evidence/results/C01.md" in repo.ara("export", "../out", expect=2).stderr
+    result.write_bytes(written)
     assert repo.json("export", "../out")["removed"] == ["evidence/results/C01.md"]
     assert strict.check_folder(out) == [] and "dead_end" in (out / "trace/exploration_tree.yaml").read_text()
 
