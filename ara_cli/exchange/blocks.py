@@ -31,7 +31,7 @@ def blocks(text: str, stray: Callable[[int], None]) -> Iterator[Block]:
     for index in _stray_fences(lines):
         stray(index + 1)
         lines[index] = ""
-    spaced = re.sub("[\u00a0\u202f\u3000]", " ", "\n".join(lines))
+    spaced = re.sub("[\u00a0\u202f\u3000\ufeff]", " ", "\n".join(lines))
     tokens = _PARSER.parse(re.sub(r"(?m)^(#{2,6})(?=[^\s#])", r"\1 ", spaced))
     item = 0
     for index, token in enumerate(tokens):

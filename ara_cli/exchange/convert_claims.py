@@ -14,6 +14,7 @@ from ara_cli.schema.claim import check_id
 from ara_cli.store.forest import Node, untangle
 
 _EMPTY = re.compile(r"[\W_]*(none|n/?a|无)?[\W_]*", re.I)
+_NONE = re.compile(r"[\W_]*(none|n/a|无)\s*[(（.。;；:：—–-]", re.I)  # as in "None (unlike C02)"
 _LINK = re.compile(r"\]\(<?([^\s()<>#?:]{1,500})(?:[#?][^\s()]{0,200})?>?\)")
 _PATH = re.compile(r"(?<![\w./(-])(?:evidence|logic|trace)/[\w./-]{0,500}+(?![*{<])")
 
@@ -88,7 +89,7 @@ class Converter:
 
     def _mentions(self, said: Field) -> list[str]:
         """The ids on a line of dependencies: words that look like one, and list items that are known to be one."""
-        text = _LINK.sub("]", said.text)
+        text = "" if _NONE.match(said.text) else _LINK.sub("]", said.text)
         items = [bare(item.strip("[] .")) for item in re.split(r"[,;，、]", text)]
         return [name for item in items for name in ([item] if self.named(item) else ids_in(item))]
 
@@ -101,7 +102,7 @@ class Converter:
             "falsified_if": claim.first("falsified_if"),
             "status": claim.first("status"),
         }
-        if exported and (status := picked["status"]) and status.text.startswith("open"):
+        if exported and (status := picked["status"]) and re.fullmatch(r"open( \(.*\))?", status.text):
             claim.fields.remove(status)  # nobody typed it, and every import is open anyway
             picked["status"] = next((each for each in claim.fields if each.key == TYPED_STATUS), None)
         if not (picked["statement"] or picked["title"] or claim.title):

@@ -116,7 +116,7 @@ class _Linker:
         else:
             missing = edge.end if edge.start in self.nodes else edge.start
             self.folder.problem(edge.place, f"this edge names {missing}, which is no node; it was kept as a note.")
-            notes[f"edge from {edge.start} to {edge.end}"] = edge.label
+            notes[f"edge {len(notes)}, from {edge.start} to {edge.end}"] = edge.label
             return
         if edge.label:
             self.add(edge.start, "edges", f"to {edge.end} ({edge.label})")

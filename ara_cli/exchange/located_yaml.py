@@ -1,10 +1,14 @@
-"""YAML as people keep traces in it: every value stays text, maps know their lines, and a repeated key loses nothing."""
+"""YAML as people keep traces in it: every value stays text, maps know their lines, and a repeated key loses nothing.
+
+The ledger's own reader, `store.yaml_text`, refuses what this one must go on past: repeated keys, tags, more documents.
+"""
 
 from typing import Any
 
 import yaml
 
 from ara_cli.exchange.folder import FILE_BYTES, Folder, Place
+from ara_cli.store import yaml_text
 
 _NESTING = 256  # a trace nests two levels for each node
 
@@ -26,17 +30,11 @@ def documents(folder: Folder, start: Place, text: str) -> list[Any]:
     reader = _Reader(folder, start, text)
     try:
         return reader.documents()
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line if error.problem_mark else 0
-        since = f", {error.context} from line {start.line + error.context_mark.line}" if error.context_mark else ""
-        why = f"this is not valid YAML ({error.problem}{since})"
     except yaml.YAMLError as error:
-        line, why = text.encode().count(b"\n", 0, getattr(error, "position", 0)), "this holds a control character"
+        line, why = yaml_text.fault(error, text.encode(), start.line - 1)
     except _Refused as error:
-        line, why = reader.line, str(error)
-    folder.give_up(
-        Place(start.file, start.line + line), f"{why}, so its nodes were not read. Mend it and import again."
-    )
+        line, why = start.line + reader.line, str(error)
+    folder.give_up(Place(start.file, line), f"{why} No nodes were read from it.")
     return []
 
 
@@ -63,14 +61,14 @@ class _Reader:
         self.line, before, height = event.start_mark.line, self.size, 0
         value: Any
         if depth > _NESTING:
-            raise _Refused(f"this is nested deeper than the limit of {_NESTING} levels")
+            raise _Refused(f"this is nested deeper than the limit of {_NESTING} levels. Flatten it.")
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
-                raise _Refused(f"*{event.anchor} names no earlier anchor (if it is text, put it in quotes)")
+                raise _Refused(f"*{event.anchor} names no earlier anchor. If it is text, put it in quotes.")
             value, size, height = self.anchors[str(event.anchor)]
             self.size += size
             if self.size > self.room or depth + height > _NESTING:
-                raise _Refused("its aliases expand past the limit on size or nesting")
+                raise _Refused("its aliases expand past the limit on size or nesting. Repeat less.")
             return value, height
         self.size += 1 + len(getattr(event, "value", ""))
         if isinstance(event, yaml.ScalarEvent):

@@ -2,12 +2,16 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from ara_cli.exchange.blocks import Block, blocks, looks_like_claim
 from ara_cli.exchange.fields import Field, Written, read_fields
 from ara_cli.exchange.folder import Folder, Place
 from ara_cli.exchange.tables import Row, Tables
-from ara_cli.exchange.vocabulary import bare, is_claim_id, role, split_heading
+from ara_cli.exchange.vocabulary import ID, bare, is_claim_id, role, split_heading
+
+_NO_HEADING = "this looks like a claim but has no heading, so it was not read as one. Add ## ID: title."
+_LEADING_ID = re.compile(rf"[\W_]*({ID})[*_`]*(?: ?[:：—–｜\t]| - )")
 
 
 @dataclass
@@ -75,7 +79,8 @@ class _Reader:
 
     def read(self) -> None:
         owner, level = None, 0
-        for section in self.sections():
+        sections = self.sections()
+        for section, after in zip_longest(sections, sections[1:]):
             rest, tabled = self.take_tables(section)
             fields = read_fields(self.file, [block for block, _ in rest])
             heading = section.heading
@@ -86,7 +91,7 @@ class _Reader:
                 owner.fields += read_fields(self.file, [heading, *(block for block, _ in rest)])
             else:
                 owner = None
-                self.skip(heading, rest, tabled)
+                self.skip(heading, rest, tabled, topic=bool(after and after.heading.level > heading.level))
 
     def sections(self) -> list[_Section]:
         """The blocks under each heading. A lower heading that names a part of a claim does not start a section."""
@@ -106,6 +111,10 @@ class _Reader:
                     "this looks like a claim, but stands inside a code block, comment, quote or list, "
                     "so it was not read as one. Move it out.",
                 )
+            elif block.kind == "paragraph":
+                for offset, line in enumerate(block.lines):
+                    if (leading := _LEADING_ID.match(line)) and is_claim_id(leading[1]):
+                        self.problem(block.line + offset, _NO_HEADING)
         return sections
 
     def take_tables(self, section: _Section) -> tuple[list[tuple[Block, bool]], bool]:
@@ -145,17 +154,18 @@ class _Reader:
             fields.remove(named)
         if not claim.ids:
             return claim if stated and heading.lines and claim.first("statement", "status", "falsified_if") else None
-        plausible = is_claim_id(claim.ids[0]) or claim.first("status", "falsified_if")
-        return claim if stated or (plausible and not tabled) else None
+        # Above a table of claims, one sign is not enough: that heading is more often their topic.
+        signs = is_claim_id(claim.ids[0]) + bool(claim.first("status", "falsified_if"))
+        return claim if stated or signs > tabled else None
 
-    def skip(self, heading: Block, rest: list[tuple[Block, bool]], tabled: bool) -> None:
-        """Keep what is no claim as text, and name what could have been meant as one."""
-        self.found.rest += heading.lines * bool(rest)
-        if (ids := split_heading(heading.text)[0]) and rest and not tabled:
+    def skip(self, heading: Block, rest: list[tuple[Block, bool]], tabled: bool, *, topic: bool) -> None:
+        """Keep what is no claim as text, and name what could have been meant as one. A `topic` has lower headings."""
+        self.found.rest += heading.lines * bool(rest or (heading.level > 1 and not tabled))
+        if (ids := split_heading(heading.text)[0]) and (rest or not topic) and not tabled:
             self.problem(heading.line, f"{ids[0]} has no statement or status, so it was not read as a claim.")
         for block, has_rows in rest:
             self.found.rest.append("\n".join(block.lines).rstrip())
-            if has_rows:
+            if has_rows or (block.kind == "html_block" and "<table" in "".join(block.lines).lower()):
                 self.problem(block.line, "this table has no claims' ids and statements, so it was skipped.")
             elif block.kind == "list_item" and not block.level:
                 self.problem(block.line, "this list is under no claim's heading, so it was skipped.")
@@ -163,4 +173,4 @@ class _Reader:
                 any(map(is_claim_id, split_heading(block.lines[0].strip())[0]))
                 or any(each.role in ("statement", "status") for each in read_fields(self.file, [block]))
             ):
-                self.problem(block.line, "this text is under no claim's heading, so it was skipped. Add ## ID: title.")
+                self.problem(block.line, _NO_HEADING)

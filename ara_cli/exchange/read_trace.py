@@ -74,7 +74,7 @@ def read_trace(folder: Folder, files: list[str]) -> Drafts:
         text, before = folder.text(file), len(reader.found.nodes)
         parts = [(1, text)]
         if file.lower().endswith(".md") or re.search(r"(?m)^```ya?ml", text):
-            parts = _fenced(text)
+            parts = _fenced(folder, file, text)
         for line, part in parts:
             for document in documents(folder, place := Place(file, line), part):
                 reader.document(document, place)
@@ -83,18 +83,21 @@ def read_trace(folder: Folder, files: list[str]) -> Drafts:
     return reader.found
 
 
-def _fenced(text: str) -> list[tuple[int, str]]:
+def _fenced(folder: Folder, file: str, text: str) -> list[tuple[int, str]]:
     """The YAML in a Markdown file's fences, with its first line. A fence that is left open ends with the file."""
     strays: list[int] = []
-    found = [block for block in blocks(text, strays.append) if block.kind == "fence"]
-    lines = text.split("\n")
-    parts = [
-        (block.line + 1, "\n".join(block.lines[1:-1]))
-        for block in found
-        if block.text.lower() in ("yaml", "yml", "json") or (not block.text and len(found) == 1)
-    ]
-    last = [line for line in strays[-1:] if re.search(r"(?i)ya?ml", lines[line - 1])]
-    return parts + [(line + 1, "\n".join(lines[line:])) for line in last]
+    found = list(blocks(text, strays.append))
+    lines, parts = text.split("\n"), []
+    alone = sum(block.kind == "fence" for block in found) == 1
+    left_open = [line for line in strays[-1:] if re.search(r"(?i)ya?ml", lines[line - 1])]
+    for block in found:
+        if left_open and block.line > left_open[0]:
+            break
+        if block.kind == "fence" and (re.match(r"(?i)(ya?ml|json)\b", block.text) or (alone and not block.text)):
+            parts.append((block.line + 1, "\n".join(block.lines[1:-1])))
+        elif block.kind in ("fence", "table") or (block.kind == "list_item" and not block.level):
+            folder.problem(Place(file, block.line), "this is not in a ```yaml block of its own, so it was skipped.")
+    return parts + [(line + 1, "\n".join(lines[line:])) for line in left_open]
 
 
 def named_ids(value: Any) -> list[str]:
@@ -240,12 +243,14 @@ class _Reader:
             elif _holds_children(plain, value):
                 self.nodes(plain, value, place, node)
             else:
-                key = plain if key.casefold() == plain and plain not in written else key
+                key = plain if key.casefold() == plain and not (plain in written or plain in node.fields) else key
                 node.fields[key], node.places[key] = value, place
         if not node.type and _NAMES_TYPE.fullmatch(_word(as_text(node.fields.get("kind")))):
             node.type = _word(as_text(node.fields.pop("kind")))
         listed = _NAMES_TYPE.fullmatch(word)
         guess = next((kind for key, kind in _TYPE_BY_KEY.items() if key in node.fields), "note")
+        if node.id and name.strip() not in ("", node.id) and not _HOLDS_NODES.fullmatch(_word(name)):
+            node.fields.setdefault("listed as", name)
         node.id, node.type = node.id or name.strip(), node.type or (listed[1] if listed else guess)
         if not (node.id or listed):
             self.folder.problem(node.place, "this node has no id, so it was given one.")

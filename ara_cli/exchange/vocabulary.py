@@ -40,6 +40,8 @@ def bare(text: str) -> str:
 @lru_cache(maxsize=4096)
 def role(key: str) -> str | None:
     """The part of a claim that a key or a column's heading names. Of `状态 (Status)`, either half will do."""
+    if key.startswith(IMPORTED):
+        return None
     for part in re.split(r"[/()（）]", bare(key[:200]).casefold()):
         if match := _ROLE.fullmatch(" ".join(re.sub(r"[*`_:：.-]", " ", part).split())):
             return match.lastgroup

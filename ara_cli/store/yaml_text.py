@@ -54,22 +54,24 @@ def load(data: bytes, name: str, limit: int | None = None, typed_under: Collecti
         raise AraError(f"{name} is over the limit of {limit / 1e6:g} MB.\nMove bulky data to a file of its own.")
     try:
         return _Reader(data, name, limit, typed_under).document()
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        if "nesting" in str(error.problem):  # libyaml looks ahead, and so meets its own limit first
-            raise AraError(f"{name}:{line}: {_TOO_DEEP}") from None
-        start = error.context_mark.line + 1 if error.context_mark else line
-        near = b"\n".join(data.splitlines()[max(start - 2, 0) : line])
-        raise AraError(
-            f"{name}:{line}: this is not valid YAML: {error.problem}"
-            f"{f', {error.context} from line {start}' if start != line else ''}.\n"
-            + next(advice for sign, advice in _ADVICE.items() if sign in near)
-        ) from None
     except yaml.YAMLError as error:
+        line, message = fault(error, data)
+        if "nesting" in message:  # libyaml looks ahead, and so meets its own limit first
+            message = _TOO_DEEP
+        raise AraError(f"{name}:{line}: {message}") from None
+
+
+def fault(error: yaml.YAMLError, data: bytes, above: int = 0) -> tuple[int, str]:
+    """The line of an error of libyaml's, and its cause and fix. `data` starts below so many lines of its file."""
+    if not isinstance(error, yaml.MarkedYAMLError):
         line = data.count(b"\n", 0, getattr(error, "position", 0)) + 1
-        raise AraError(
-            f"{name}:{line}: this is not UTF-8 text, or holds a control character.\nSave it as UTF-8."
-        ) from None
+        return above + line, "this is not UTF-8 text, or holds a control character.\nSave it as UTF-8."
+    line = error.problem_mark.line + 1 if error.problem_mark else 1
+    start = error.context_mark.line + 1 if error.context_mark else line
+    since = f", {error.context} from line {above + start}" * (start != line)
+    near = b"\n".join(data.splitlines()[max(start - 2, 0) : line])
+    advice = next(advice for sign, advice in _ADVICE.items() if sign in near)
+    return above + line, f"this is not valid YAML: {error.problem}{since}.\n{advice}"
 
 
 class _Reader:

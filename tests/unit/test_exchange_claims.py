@@ -237,6 +237,47 @@ def test_a_hidden_claim_is_named(read, text):
     assert (list(claims), lines(problems)) == (["C01"], [2])
 
 
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("## F1: Milk sours", 1),
+        ("<table><tr><td>C02</td><td>Milk sours</td></tr></table>", 1),
+        ("ID\tClaim\nC02\tMilk sours", 2),
+        ("｜ID｜声明｜\n｜C02｜Milk sours｜", 2),
+        ("Our claims:\nC02: Milk sours", 2),
+        ("C02: Milk sours", 1),
+    ],
+)
+def test_what_may_be_a_claim_is_named_and_kept(read, text, line):
+    claims, problems = read(f"{text}\n\n{TEA}")
+    assert (list(claims), lines(problems)) == (["C01"], [line])
+    assert "Milk sours" in read.artifact.trace.notes["text outside the claims"]
+
+
+def test_a_bold_line_in_place_of_a_heading_is_named(read):
+    assert lines(read(f"{TEA}\n**C02: Milk sours**\n- Status: refuted\n")[1]) == [5]
+
+
+def test_a_topic_is_kept_and_is_no_problem(read):
+    assert read(f"# Claims\n## S1 Heat\n#{TEA}")[1] == []
+    assert read.artifact.trace.notes == {"text outside the claims": "## S1 Heat"}
+
+
+def test_a_claim_above_a_table_of_others(read):
+    claims, problems = read(f"## C01: Tea cools\n- Status: open\n\n{HEADER}{LID}")
+    assert (statements(claims), problems) == ({"C01": "Tea cools", "T1-C01": "Lids help"}, [])
+
+
+def test_none_with_a_remark_is_no_dependency(read):
+    claim = read(f"{TEA}## C02: Milk\n- Dependencies: None (unlike C01)\n")[0]["C02"]
+    assert (claim.get("depends_on"), claim["imported"]["fields"]) == (None, {"Dependencies": "None (unlike C01)"})
+
+
+def test_an_edited_export(read):
+    claim = read("## C01: Tea\n- Status: open; needs a lid\n- Ledger id: T1\n- Imported Proof (scope): x\n")[0]["T1"]
+    assert (claim["imported"]["status"], claim["imported"]["fields"]) == ("open; needs a lid", {"Proof (scope)": "x"})
+
+
 def test_repeated_ids(read):
     claims, problems = read(f"## c01: Milk\n## C01-2: Sugar\n{TEA}# Summary\n{HEADER}| C01-2 | Sweet | ✅ |\n")
     assert statements(claims) == {"c01": "Milk", "C01-2": "Sweet", "C01-3": "A cup loses heat."}
@@ -264,6 +305,7 @@ def test_no_claims(read):
 def test_bom_and_line_ends_change_nothing(read):
     text = f"{TEA}\n# More\n{HEADER}{LID}"
     assert read(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode()) == read(text.replace("\n", "\r")) == read(text)
+    assert list(read(f"\ufeff{TEA}\ufeff## C02: Joined by cat\n")[0]) == ["C01", "C02"]
 
 
 def test_other_encodings_are_named(read):

@@ -99,6 +99,23 @@ def test_markdown_with_a_yaml_block():
     assert [problem.split(":")[0] for problem in problems] == ["8", "12"]
 
 
+def test_what_stands_beside_the_yaml_blocks_is_named():
+    text = "```yaml title=t\n- id: a\n```\n| id |\n|-|\n| b |\n\n- c\n- d\n\n```\n- id: e\n```\n```yaml\n- id: f\n"
+    nodes, problems = read(text, "dag.md")
+    assert (list(nodes), [problem.split(":")[0] for problem in problems]) == (["a", "f"], ["4", "8", "11"])
+
+
+def test_no_key_hides_another():
+    nodes, _ = read("dag: {lid: {id: a, type: question, Title: x, TITLE: y}}")
+    assert (nodes["a"]["title"], nodes["a"]["description"]) == ("x", "TITLE: y\nlisted as: lid")
+
+
+@pytest.mark.parametrize(("line", "cause"), [("\t- id: a", "tab"), ("- id：a\n  type: b", "full-width colon")])
+def test_invalid_yaml_has_its_cause_named(line, cause):
+    _, (problem,) = read(f"# Trace\n```yaml\ntree:\n{line}\n```\n", "dag.md")
+    assert problem.startswith(f"{4 + line.count(chr(10))}: this is not valid YAML") and cause in problem
+
+
 def test_keys_that_the_standard_lacks_go_into_the_text():
     nodes, problems = read(
         """
