@@ -1,8 +1,6 @@
 """The echo models, tasks and probes."""
 
-import json
 from functools import partial
-from pathlib import Path
 
 import pytest
 import torch
@@ -11,6 +9,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.models.kernel_helpers import ROOT, run_probe
 from treeheap.data.echo_tasks import MASK, Questions, ask
 from treeheap.data.tokenizer import PAD
 from treeheap.data.windows import running_windows, sentence_windows
@@ -21,7 +20,6 @@ from treeheap.nn.sizing import matched
 from treeheap.probes import echo, echo_tree
 from treeheap.training import Optimiser, count_parameters, train
 
-CLAIMS = Path(__file__).parents[2] / "claims"
 COUNTING = [list(range(10, 1000))]  # a window of it shows where each of its tokens came from
 
 
@@ -30,32 +28,8 @@ def seeded(seed=0):
     return torch.Generator().manual_seed(seed)
 
 
-def registered(claim):
-    return yaml.safe_load((CLAIMS / f"S1-WMT-ECHO-{claim}.yaml").read_text())["run"]["params"]
-
-
-@pytest.fixture
-def run(tmp_path_factory, monkeypatch):
-    def trial(module, claim, **params):
-        out = tmp_path_factory.mktemp("trial")
-        (out / "params.json").write_text(json.dumps(registered(claim) | {"data": None} | params))
-        for name, value in {
-            "OUT": out,
-            "CACHE": out,
-            "PARAMS": out / "params.json",
-            "SEED": 100,
-            "DEVICE": "cpu",
-        }.items():
-            monkeypatch.setenv(f"ARA_{name}", str(value))
-        module.main()
-        return [json.loads((out / name).read_text()) for name in ("metrics.json", "findings.json")]
-
-    yield trial
-    torch.set_flush_denormal(False)
-
-
 def test_the_published_parameter_counts():
-    params = registered("C01")
+    params = yaml.safe_load((ROOT / "claims/S1-WMT-ECHO-C01.yaml").read_bytes())["run"]["params"]
     vocab, width = params["vocab"], params["longest"]
     with torch.device("meta"):
         models = [Flat(vocab, width), Flat(vocab, width, params["hidden"]), KernelEcho(vocab, params["dim"])]
@@ -73,6 +47,7 @@ def one_hot_logits(model, tokens):
 def test_training_the_compact_model_equals_training_the_whole(hidden):
     tokens = running_windows([torch.randint(4, 30, (200,), generator=seeded()).tolist()], 24, 2, 4, seeded())
     whole, fast = (seeded() and Flat(40, 4, hidden).double() for _ in range(2))
+    Compact(whole, tokens).write_back(whole)  # the start at which the tokens that share a column are equal
     batches = [torch.randperm(24)[:6] for _ in range(30)]
     adam, losses = torch.optim.Adam(whole.parameters(), 0.01), []
     for rows in batches:
@@ -92,14 +67,23 @@ def test_training_the_compact_model_equals_training_the_whole(hidden):
     torch.testing.assert_close(fast(unseen), one_hot_logits(whole, unseen))
 
 
-def test_published_echo_finds_compose_dead_and_removing_it_changes_nothing(run):
+@pytest.mark.parametrize("hidden", [None, 100])
+def test_a_baselines_output_columns_start_as_a_linear_layers(hidden):
+    tokens = running_windows([list(range(4, 60))], 500, 4, 4, seeded())
+    for head in Compact(Flat(100, 4, hidden), tokens).part.heads:
+        assert head.weight[:, 1:].std().item() == pytest.approx(torch.nn.Linear(100, 100).weight.std().item(), rel=0.05)
+        assert not head.weight[:, 0].any()
+
+
+def test_published_echo_finds_compose_dead_and_removing_it_changes_nothing(tmp_path):
     tiny = {"vocab": 300, "train_size": 100, "valid_size": 40, "test_size": 40, "dim": 32, "hidden": 16}
     tiny |= {"batch": 50, "rate": 0.02, "epochs": 30}
-    (metrics, findings), (without, _) = (run(echo, "C01", compose=compose, **tiny) for compose in (True, False))
+    metrics, notes = run_probe("S1-WMT-ECHO-C01", tmp_path / "with", **tiny)
+    without, _ = run_probe("S1-WMT-ECHO-C01", tmp_path / "without", compose=False, **tiny)
     tree, bare = metrics.pop(echo.TREE), without.pop(echo.TREE)
     assert tree.pop("dead_parameters") == tree.pop("parameters") - bare.pop("parameters") == 3 * 32 * 32 + 2 * 32
     assert bare.pop("dead_parameters") == 0 and tree == bare and metrics == without
-    assert any("never got a gradient: compose.0.weight" in note for note in findings["notes"])
+    assert any("never got a gradient: compose.0.weight" in note for note in notes)
     assert tree["test"] == metrics["seen_in_training"] and 0.5 < tree["test"]["token"] < 1
     assert tree["ood"]["token"] == 1 > 0.5 > metrics["seq_mlp"]["ood"]["token"]
 
@@ -148,6 +132,21 @@ def test_each_address_asks_for_its_subheap():
     assert spans("left") == {(0, 8)} and spans("right") == {(8, 8)}
     assert spans("path") == {(first, size) for size in (2, 4) for first in range(0, 16, size)}
     assert spans("window") == {(first, size) for size in range(3, 7) for first in range(17 - size)}
+
+
+@pytest.mark.parametrize(("kind", "least"), [("right", 5), ("path", 5), ("window", 6), ("swap", 2), ("drop", 2)])
+def test_a_window_too_short_for_its_question_is_refused(kind, least, capsys):
+    shown, answer, scored = ask(kind, running_windows(COUNTING, 200, least, 8, seeded()), seeded())
+    assert all(part.any(1).all() for part in (shown, answer, scored))
+    with pytest.raises(SystemExit, match="2"):
+        ask(kind, running_windows(COUNTING, 200, least - 1, 8, seeded()), seeded())
+    assert f"windows of {least} tokens or more, and one has {least - 1}" in capsys.readouterr().err
+
+
+def test_an_unknown_task_lists_the_known_ones(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        ask("reverse", torch.ones(1, 4), seeded())
+    assert "echo, mask, drop, swap" in capsys.readouterr().err
 
 
 @settings(derandomize=True, max_examples=25, deadline=None)
@@ -199,13 +198,14 @@ def test_copying_a_damaged_window_scores_nothing():
     assert scores["accuracy"] == {"echo": 1, "mask": 0, "drop": 0, "swap": 0} and scores["exact"] == 0.25
 
 
-def test_all_four_models_learn_a_small_echo_and_a_seed_repeats(run):
+def test_all_four_models_learn_a_small_echo_and_a_seed_repeats(tmp_path):
     tiny = {"vocab": 40, "dim": 24, "train_size": 200, "test_size": 40, "test_windows": 100, "batch": 16}
     tiny |= {"tasks": {"short": ["echo", 2, 4], "right": ["right", 6, 8]}}
     tiny |= {f"{name}_rate": 0.02 for name in ("tree", "gru", "transformer", "pointer")}
-    metrics, findings = run(echo_tree, "C04", steps=100, **tiny)
+    metrics, notes = run_probe("S1-WMT-ECHO-C04", tmp_path, steps=100, **tiny)
     for name in ("tree", "gru", "transformer", "pointer"):
         assert min(metrics[name]["accuracy"].values()) > 0.8 > 0.3 > metrics["guess"]
     assert metrics["size_ratio"] < 1.05
-    assert findings["labels"] == ["synthetic data"] and "never got a gradient" not in str(findings)
-    assert run(echo_tree, "C04", steps=3, **tiny) == run(echo_tree, "C04", steps=3, **tiny)
+    assert "synthetic data" in (tmp_path / "findings.json").read_text() and "never got a gradient" not in str(notes)
+    first, second = (run_probe("S1-WMT-ECHO-C04", tmp_path / name, steps=3, **tiny) for name in "ab")
+    assert first == second

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from ara_cli import probe
 from treeheap.data.tokenizer import BOS, PAD
 from treeheap.data.windows import below
 
@@ -85,4 +86,14 @@ KINDS: dict[str, Callable[[_Draw], Questions]] = {
 
 def ask(kind: str, tokens: Tensor, generator: torch.Generator) -> Questions:
     """A question of one of `KINDS` on each of the windows (N, W)."""
-    return KINDS[kind](_Draw(tokens, generator))
+    if kind not in KINDS:
+        probe.refuse(f"Unknown kind of task {kind!r}. Use one of: {', '.join(KINDS)}.")
+    draw = _Draw(tokens, generator)
+    # A shorter window may leave nothing to ask, and an empty answer would count as wholly right.
+    least = {"right": len(draw.positions) // 2 + 1, "path": 5, "window": 6}.get(kind, 2)
+    if (shortest := int(draw.lengths.min())) < least:
+        probe.refuse(
+            f"A task of the kind {kind} needs windows of {least} tokens or more, and one has {shortest}. "
+            "Raise its shortest window in the param tasks."
+        )
+    return KINDS[kind](draw)

@@ -28,16 +28,19 @@ class Layer(nn.Module):
         return F.embedding_bag(x, self.weight, mode="sum", per_sample_weights=present) + self.bias
 
 
+def random_layer(inputs: int, outputs: int) -> Layer:
+    """A layer that starts as nn.Linear does."""
+    bound = 1 / math.sqrt(inputs)
+    return Layer(torch.empty(inputs, outputs).uniform_(-bound, bound), torch.empty(outputs).uniform_(-bound, bound))
+
+
 class Flat(nn.Module):
     """`seq_mlp`: W one-hots → `hidden` → W × V. With no hidden layer, `bow_linear`: a bag of tokens → W × V."""
 
     def __init__(self, vocab: int, width: int, hidden: int | None = None) -> None:
         super().__init__()
-        self.vocab, self.hidden = vocab, None
-        if hidden:
-            bound = 1 / math.sqrt(width * vocab)  # as nn.Linear starts
-            self.hidden = Layer(*(torch.empty(*rows, hidden).uniform_(-bound, bound) for rows in ([width * vocab], [])))
-        self.heads = nn.ModuleList(Layer(torch.zeros(hidden or vocab, vocab), torch.zeros(vocab)) for _ in range(width))
+        self.vocab, self.hidden = vocab, random_layer(width * vocab, hidden) if hidden else None
+        self.heads = nn.ModuleList(random_layer(hidden or vocab, vocab) for _ in range(width))
 
     def rows(self, tokens: Tensor) -> Tensor:
         """(B, W): the first layer's row for each token; with a hidden layer, each position has its own V rows."""
@@ -58,9 +61,10 @@ class Flat(nn.Module):
 class Compact(nn.Module):
     """The part of an untrained `Flat` that training on `tokens` (N, W) can tell apart: about a third of its numbers.
 
-    Training this with Adam and calling `write_back` equals training the whole, for two reasons. A row whose input never
-    occurs gets no gradient, so it stays as it is. And the tokens that never stand at some position all start with the
-    same output column there and get the same gradient, so one column, PAD's, stands for them all.
+    A row whose input never occurs gets no gradient, so it stays as it is. The tokens that never stand at some position
+    share one output column there, PAD's. It starts at zero, their mean: a random one, counted so many times, would
+    outweigh the others. From that start they would all get the same gradient, so training this with Adam and calling
+    `write_back` equals training the whole.
     """
 
     def __init__(self, whole: Flat, tokens: Tensor) -> None:
@@ -73,14 +77,14 @@ class Compact(nn.Module):
         if whole.hidden:
             self.part.hidden = Layer(whole.hidden.weight.detach()[self.used], whole.hidden.bias.detach().clone())
         self.part.heads, self.counts = nn.ModuleList(), []
-        for columns in self.columns:
-            inputs = len(whole.hidden.bias if whole.hidden else self.used)
-            zeros = partial(torch.zeros, dtype=next(whole.parameters()).dtype, device=tokens.device)
-            head, count = Layer(zeros(inputs, len(columns)), zeros(len(columns))), whole.vocab - len(columns) + 1
+        for full, columns in zip(whole.heads, self.columns, strict=True):
+            weight, bias = (tensor.detach().index_select(-1, columns) for tensor in full.parameters())
+            head, count = Layer(weight if whole.hidden else weight[self.used], bias), whole.vocab - len(columns) + 1
             for tensor in head.parameters():
+                tensor.data[..., 0] = 0
                 tensor.register_hook(partial(_share, count=count))  # type: ignore[no-untyped-call]
             self.part.heads.append(head)
-            self.counts.append(F.pad(zeros(1) + math.log(count), (0, len(columns) - 1)))
+            self.counts.append(F.pad(bias.new_full([1], math.log(count)), (0, len(columns) - 1)))
 
     def loss(self, batch: Tensor) -> Tensor:
         """The whole model's cross-entropy over the tokens of the sequences `batch` (B,)."""

@@ -8,7 +8,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from ara_cli import probe
-from treeheap.data.echo_tasks import KINDS, Questions, ask
+from treeheap.data.echo_tasks import Questions, ask
 from treeheap.data.text import load_text
 from treeheap.data.tokenizer import PAD
 from treeheap.data.windows import running_windows
@@ -40,8 +40,6 @@ def main() -> None:
     trial = probe.trial()
     params, device = trial.params, start(trial)
     tasks, steps, size = params["tasks"], params["steps"], params["batch"]
-    if unknown := {kind for kind, _, _ in tasks.values()} - KINDS.keys():
-        probe.refuse(f"Unknown kind of task {unknown.pop()!r}. Use one of: {', '.join(KINDS)}.")
     text, generator = load_text(trial), torch.Generator().manual_seed(trial.seed)
 
     def pose(sentences: list[list[int]], count: int) -> tuple[dict[str, Questions], list[tuple[int, ...]]]:
