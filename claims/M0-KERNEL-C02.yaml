@@ -13,6 +13,9 @@ scope:
     - mirrored trees without the conjugate, which would carry any model over exactly
     - two-hop patterns found by adding three one-hop searches, for every arm alike
   out:
+    - >-
+      kernels that see two hops; each of the three added searches is of the trained kind, so a baseline that has learnt
+      the task passes too, and two_hop_patterns has little room to pass
     - larger or longer-trained Transformers, and attention that is masked to the tree
     - tasks whose structure does not fit the kernel's window
     - language

@@ -14,6 +14,7 @@ scope:
     - clean features only, which are the key, the keys of a node and its children, is-leaf and depth
     - routers that are taught the right address, and an exact Plus; only the router learns
     - small models with the same number of updates
+    - a kernel router that is nearly perfect with either write, which leaves write_matters little room to pass
   out:
     - larger or longer-trained encoders
     - fewer than 64 training examples

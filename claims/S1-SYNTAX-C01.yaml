@@ -11,6 +11,7 @@ scope:
     - given part-of-speech tags and given unlabelled edges, made binary by first child and next sibling
     - sentences of at most 32 words
     - generated trees in the main setting; only the profile wmt, or a treebank given as data, speaks of real language
+    - generated trees so regular that the flat models come near an F1 of 1, which leaves little room for a lead of 0.01
   out:
     - parsing, since the edges are given
     - word meanings, and translation

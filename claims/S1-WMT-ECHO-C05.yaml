@@ -11,6 +11,7 @@ scope:
     - the published vocabulary size, width and number of training sentences, with new windows from them at every step
     - four small models of one size, on the same batches for the same number of steps
     - the tree and the GRU answer from one vector, while the Transformer and the pointer keep every token in view
+    - a task that is nearly the identity for those two; no model can lead by 0.05 where one of them is above 0.95
   out:
     - longer windows
     - wider models and longer training
