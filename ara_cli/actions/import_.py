@@ -129,10 +129,17 @@ class _Plan:
         ]
         # Most folders are called ara, so the name alone does not tell an update from another artifact.
         again = 2 * sum(earlier) >= len(earlier)
+        tried = {name.casefold() for name in Files().names(self.project.evidence)}
         for place, new, data in claims:
             path, old = ledger.find(new.id), present.get(new.id)
             if not path:
                 self._put(self.project.claims / f"{new.id}.yaml", data)
+                if new.id.casefold() in tried:
+                    self.folder.problem(
+                        place,
+                        f"{new.id} takes over the evidence of a deleted claim with that id. "
+                        "If it is another claim, delete its file and import with --prefix.",
+                    )
             elif not old:
                 self.folder.problem(place, f"{self.project.name(path)} cannot be read, so it was left as it is.")
             elif again and old.imported and old.imported.source == source:

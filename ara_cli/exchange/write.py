@@ -42,6 +42,9 @@ class Export:
         for question in (node for node in tree if node["id"] in numbers):
             for node in walk([question]):
                 node["evidence"] = [numbers[question["id"]], *as_texts(node.get("evidence"))]
+        # Once their ids are shortened, another ledger's claims and runs would look exactly like this one's.
+        for node in walk([top for top in imported if QUALIFIER + trace.question_id("") in top["id"]]):
+            node.setdefault("provenance", "imported: another ledger's word, not a verdict of this one")
         _shorten_ids(tree)
         return tree
 

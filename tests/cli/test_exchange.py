@@ -202,6 +202,9 @@ def test_export_has_the_verdicts_and_their_evidence(repo):
     assert "## E01: It learns." in (out / "logic/experiments.md").read_text()
     back = load(other.root / "claims/C1.yaml")
     assert back["imported"]["status"] == "refuted (pilot)" and not back.keys() & {"run", "gates"}
+    other.ara("export", "../second")
+    question = next(n for n in load(repo.scratch / "second/trace/exploration_tree.yaml")["tree"] if "children" in n)
+    assert all("not a verdict" in node["provenance"] for node in (question, *question["children"]))
 
     (repo.root / "claims/C1.yaml").unlink()
     written = (result := out / "evidence/results/C01.md").read_bytes()
@@ -210,6 +213,8 @@ def test_export_has_the_verdicts_and_their_evidence(repo):
     result.write_bytes(written)
     assert repo.json("export", "../out")["removed"] == ["evidence/results/C01.md"]
     assert strict.check_folder(out) == [] and "dead_end" in (out / "trace/exploration_tree.yaml").read_text()
+    artifact(repo, "../milk", "## C1: Milk sours\n", "tree: [{id: a}]")
+    assert "C1 takes over the evidence of a deleted claim" in repo.ara("import", "../milk").stdout
 
 
 def test_export_overwrites_only_its_own_files(repo):
