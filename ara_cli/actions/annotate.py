@@ -51,7 +51,7 @@ def keep(project: Project, claim_id: str, reason: str) -> list[Published[KeepRec
             continue
         run, old = last[0], last[1].experiment
         try:
-            new = ledger.present(entry, run, old).experiment
+            new = ledger.here.resolve(entry, run, old).experiment
         except AraError as error:
             refusals.append(str(error))
             continue

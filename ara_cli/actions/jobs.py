@@ -17,7 +17,7 @@ from ara_cli.runner.journal import trial_folder
 from ara_cli.schema.claim import Slurm
 from ara_cli.schema.record import fingerprint
 from ara_cli.store import disk
-from ara_cli.store.experiment import fill
+from ara_cli.store.experiment import command, fill, placeholders
 
 
 @dataclass
@@ -89,15 +89,15 @@ def make_jobs(batch: Batch, options: Options, local: Path, cache: Path, thread_c
     jobs = []
     for seed, arm in batch.slots:
         folder = trial_folder(local, seed, arm, batch.variant)
-        params = run.params | run.arms.get(arm or "", {}) | inputs
-        values = params | {"seed": seed, "out": str(folder / "out"), "params_file": str(folder / "params.json")}
+        params = run.params_of(arm) | inputs
+        values = placeholders(params, seed, str(folder / "out"), str(folder / "params.json"))
         env = {"PYTHONUNBUFFERED": "1"}
         env |= {"OMP_NUM_THREADS": str(thread_count)} if run.probe or options.slurm is not None else {}
         env |= {"CUDA_VISIBLE_DEVICES": ""} if options.device == "cpu" else {}
         env |= {name: fill(value, values) for name, value in run.env.items()} | _import_path(plan)
         env |= {"ARA_SEED": str(seed), "ARA_OUT": str(values["out"]), "ARA_PARAMS": str(values["params_file"])}
         env |= {"ARA_CACHE": str(cache), "ARA_DEVICE": options.device}
-        argv = [sys.executable, "-m", run.probe] if run.probe else [fill(word, values) for word in run.argv]
+        argv = command(run, values, sys.executable)
         if "/" in argv[0]:
             argv[0] = _program(plan, argv[0]) or argv[0]
         name = run.metrics or "{out}/metrics.json"

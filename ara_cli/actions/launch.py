@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from ara_cli.actions.here import in_repository
 from ara_cli.actions.jobs import Batch, allocation, check_launchable, make_jobs, threads, trials_at_once
-from ara_cli.actions.ledger import in_repository
 from ara_cli.actions.monitor import Monitor
 from ara_cli.actions.options import Options
-from ara_cli.actions.plan import Plan, remember_places, stamp
+from ara_cli.actions.plan import Plan, stamp
 from ara_cli.actions.publish import Published, publish, register
 from ara_cli.errors import AraError, Failure, Interrupted
 from ara_cli.runner import machine, slurm
@@ -30,7 +30,7 @@ def begin_record(plan: Plan, options: Options, reason: str, *, launching: bool =
     registered = register(project, plan.entry)
     sources = {name: in_repository(project, experiment, [name]) for name in experiment.sources}
     commit, dirty = differing(project, {path: digest for each in sources.values() for path, digest in each.items()})
-    remember_places(plan.ledger)
+    plan.ledger.here.remember_places()
     fields = stamp(plan.entry, commit, reason) | {
         "setting": plan.setting,
         "experiment": experiment,

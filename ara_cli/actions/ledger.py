@@ -1,24 +1,22 @@
 """Reading a project: its claims, their records, and where each claim stands. Nothing here writes or runs."""
 
 import os
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 
+from ara_cli.actions.here import Here
 from ara_cli.errors import AraError, suggest
 from ara_cli.judge.conclude import conclude
 from ara_cli.judge.dependencies import Resting
 from ara_cli.judge.history import History
-from ara_cli.judge.standing import Present, Standing, stand
-from ara_cli.judge.verdict import Rules
+from ara_cli.judge.standing import Standing, stand
 from ara_cli.runner.journal import Journal
 from ara_cli.schema.claim import Claim
-from ara_cli.schema.record import Experiment, Record, RunRecord
+from ara_cli.schema.record import Record
 from ara_cli.store.claims import read_claim
-from ara_cli.store.experiment import Given, Resolved, Tree, resolve
-from ara_cli.store.files import Files, load_cache
-from ara_cli.store.project import Project, is_bundled, work_tree
+from ara_cli.store.files import Files
+from ara_cli.store.project import Project, is_bundled
 from ara_cli.store.records import is_record_id, read_record
 
 
@@ -40,11 +38,10 @@ class Ledger:
     """A project as it is at one moment. It reads only the claims that it is asked about, each once."""
 
     def __init__(self, project: Project) -> None:
-        self.project = project
+        self.project, self.here = project, Here(project)
         self._entries: dict[Path, Entry] = {}
         self._standings: dict[Path, Standing] = {}
         self._resting = Resting(self.dependencies, self._status)
-        self._uncommitted: dict[tuple[tuple[Path, str], ...], bool] = {}
 
     @cached_property
     def paths(self) -> dict[str, Path]:
@@ -64,15 +61,6 @@ class Ledger:
             except AraError:
                 continue  # `ara status` names it
         return found
-
-    @cached_property
-    def places(self) -> dict[str, str]:
-        """Where this machine last saw the inputs that were given on a command line, by hash."""
-        return load_cache(self.places_file) if self.project.in_git else {}
-
-    @property
-    def places_file(self) -> Path:
-        return self.project.state / "inputs.json"
 
     def find(self, claim_id: str) -> Path | None:
         return self.paths.get(claim_id.casefold()) or self.aliases.get(claim_id.casefold())
@@ -147,7 +135,7 @@ class Ledger:
 
     def own_standing(self, entry: Entry) -> Standing:
         """Where a claim stands, leaving its dependencies aside."""
-        return stand(entry.claim, entry.history, partial(self._present, entry))
+        return stand(entry.claim, entry.history, partial(self.here.present, entry))
 
     def standing(self, entry: Entry) -> Standing:
         """Where a claim stands, with every qualifier."""
@@ -166,26 +154,6 @@ class Ledger:
             return []
         return [self._canonical(name) for name in names]
 
-    def present(self, entry: Entry, run: RunRecord, recorded: Experiment) -> Resolved:
-        """The setting of a run as the files have it now."""
-        claim, setting = entry.claim, run.setting
-        if setting.profile and setting.profile not in claim.profiles:
-            raise AraError(f"The profile {setting.profile} is gone.")
-        if setting.inputs and self.project.in_git:
-            entry.files.watch(self.places_file)
-        given = Given(
-            {name: recorded.inputs[name] for name in setting.inputs}, recorded, recorded.roots, entry.history.outputs
-        )
-        tree = Tree(self.project.root, self.project.top)
-        now = resolve(entry.files, tree, claim.run_for(setting.profile), given, self.places)
-        # A clone lacks only what git did not hold. Any other named file was deleted.
-        if run.commit and self.project.in_git and (lacking := [each for each in now.absent if each in recorded.data]):
-            from ara_cli.store.git import held_at
-
-            if gone := held_at(self.project, run.commit, lacking):
-                raise AraError(f"{gone[0]} is gone.")
-        return now
-
     def _canonical(self, name: str) -> str:
         try:
             return self.entry(name).claim.id
@@ -200,33 +168,6 @@ class Ledger:
         if entry.path not in self._standings:
             self._standings[entry.path] = self.own_standing(entry)
         return self._standings[entry.path].main.status
-
-    def _present(self, entry: Entry, run: RunRecord, recorded: Experiment) -> Present | str:
-        try:
-            now = self.present(entry, run, recorded)
-        except (AraError, OSError) as error:
-            return str(error).splitlines()[0].removesuffix(".")
-        seeds = entry.claim.run_for(run.setting.profile).registered_seeds
-        goalposts = Rules.of(entry.claim, run.setting, now.experiment, seeds).goalposts
-        flagged = run.uncommitted if recorded is run.experiment else recorded.sources
-        return Present(now.experiment, goalposts, bool(now.absent), self._still_uncommitted(entry, recorded, flagged))
-
-    def _still_uncommitted(self, entry: Entry, experiment: Experiment, names: Iterable[str]) -> bool:
-        """Whether these sources are still not in git as they ran. Committing them afterwards is enough."""
-        hashes = in_repository(self.project, experiment, names)
-        if not hashes or not self.project.in_git:
-            return bool(hashes)
-        from ara_cli.store.git import differing
-
-        nested = (
-            Project(top) for top in {work_tree(path.parent) for path in hashes} if top and top != self.project.top
-        )
-        for repository in (each for each in (self.project, *nested) if each.in_git):
-            for moves_with_head in ("index", "HEAD", "logs/HEAD"):
-                entry.files.watch(repository.git_dir / moves_with_head)
-        if (key := tuple(hashes.items())) not in self._uncommitted:
-            self._uncommitted[key] = bool(differing(self.project, hashes)[1])
-        return self._uncommitted[key]
 
     def _read_records(self, entry: Entry) -> list[Journal]:
         """Give the entry its sealed records; returns the journals of its runs that died."""
@@ -257,12 +198,3 @@ class Ledger:
         entry.history = History(records.values(), broken.keys() - records.keys())
         entry.problems = [broken[record_id] for record_id in entry.history.unreadable]
         return abandoned
-
-
-def in_repository(project: Project, experiment: Experiment, names: Iterable[str]) -> dict[Path, str]:
-    """Those of an experiment's sources that git could hold, by path, with their hashes."""
-    found = {}
-    for name in names:
-        if name in experiment.sources and (folder := experiment.package_root if name.startswith("@") else "."):
-            found[Path(os.path.normpath(project.root / folder / name.removeprefix("@")))] = experiment.sources[name]
-    return {path: digest for path, digest in found.items() if path.is_relative_to(project.top)}

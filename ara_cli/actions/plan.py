@@ -1,6 +1,5 @@
 """Deciding what a claim's experiment is, here and now, under the command line's options."""
 
-import json
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,7 +16,6 @@ from ara_cli.runner import machine
 from ara_cli.schema.claim import RESERVED_PLACEHOLDERS, Claim, Run
 from ara_cli.schema.expression import spell
 from ara_cli.schema.record import FORMAT, MAIN, Input, LaunchRecord, RunRecord, Setting, fingerprint, new_id
-from ara_cli.store import disk
 from ara_cli.store.experiment import Given, Resolved, Tree, hash_input, input_paths, resolve
 from ara_cli.store.project import Project
 
@@ -75,7 +73,7 @@ class Plan:
         params = {name: value for name, value in params.items() if name not in inputs}
         run = self.run.model_copy(update={"params": self.run.params | params, "inputs": self.run.inputs | inputs})
         given = replace(self.given, inputs={k: v for k, v in self.given.inputs.items() if k not in inputs})
-        resolved = resolve(self.entry.files, self.tree, run, given, self.ledger.places)
+        resolved = resolve(self.entry.files, self.tree, run, given, self.ledger.here.places)
         return replace(self, run=run, given=given, resolved=resolved)
 
 
@@ -97,7 +95,7 @@ def make_plan(ledger: Ledger, entry: Entry, options: Options) -> Plan:
     recorded = last and last[1].experiment.model_copy(update={"data": {}})
     given = Given(inputs, recorded or None, list(dict.fromkeys(roots)), entry.history.outputs)
     tree = Tree(project.root, project.top)
-    resolved = resolve(entry.files, tree, run, given, ledger.places)
+    resolved = resolve(entry.files, tree, run, given, ledger.here.places)
     exploratory = bool(options.overrides or options.seeds)
     exploratory |= options.profile is not None and claim.profiles[options.profile].exploratory
     return Plan(ledger, entry, setting, run, tree, given, resolved, python, exploratory)
@@ -134,12 +132,6 @@ def stamp(entry: Entry, commit: str | None, reason: str = "") -> dict[str, Any]:
         "commit": commit,
         "reason": reason,
     }
-
-
-def remember_places(ledger: Ledger) -> None:
-    """Keep, on this machine only, where given inputs lie: a record holds no path from outside the project."""
-    if ledger.places and ledger.places != (stored := Ledger(ledger.project).places):
-        disk.write_whole(ledger.places_file, json.dumps(stored | ledger.places).encode())
 
 
 def _with_options(claim: Claim, run: Run, options: Options) -> Run:
@@ -180,7 +172,7 @@ def _given_inputs(ledger: Ledger, entry: Entry, run: Run, options: Options) -> d
         outside = not Path(place).is_relative_to(root)
         shown = os.path.basename(place) if outside else ledger.project.name(place)
         inputs[name] = Input(path=shown, sha256=digest, outside=outside)
-        ledger.places[digest] = place
+        ledger.here.places[digest] = place
     return inputs
 
 

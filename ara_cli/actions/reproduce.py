@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from ara_cli.actions.here import in_repository
 from ara_cli.actions.jobs import Batch, make_jobs, threads
 from ara_cli.actions.launch import check_batches, run_journal
-from ara_cli.actions.ledger import Ledger, in_repository
+from ara_cli.actions.ledger import Ledger
 from ara_cli.actions.options import Options
 from ara_cli.actions.plan import Plan, python_for
 from ara_cli.actions.snapshot import make_tree
@@ -20,7 +21,7 @@ from ara_cli.runner.journal import Journal
 from ara_cli.runner.local import stoppable
 from ara_cli.schema.expression import spell
 from ara_cli.schema.record import AuditRecord, RunRecord, Trial
-from ara_cli.store.experiment import Given, hash_input, input_paths, resolve
+from ara_cli.store.experiment import Given, locate, resolve
 from ara_cli.store.past import open_past
 from ara_cli.store.project import Project
 
@@ -68,7 +69,7 @@ def reproduce(project: Project, name: str, options: Options) -> Reproduction:
         _locate_inputs(ledger, record, options, [tree.root, project.root])
         outputs = entry.history.as_of(record).outputs
         given = Given(dict(experiment.inputs), None, experiment.roots, outputs, experiment.package_root)
-        resolved = resolve(entry.files, tree, run, given, ledger.places)
+        resolved = resolve(entry.files, tree, run, given, ledger.here.places)
         if changes := differences(experiment, resolved.experiment):
             advice = "Install the version of ara that made it" if not hashes and run.probe else "Restore those files"
             raise Failure(f"The experiment of {record.id} cannot be rebuilt: {'; '.join(changes[:5])}.\n{advice}.")
@@ -100,18 +101,15 @@ def _locate_inputs(ledger: Ledger, record: RunRecord | AuditRecord, options: Opt
     for name, wanted in record.experiment.inputs.items():
         places = [
             Path(each).expanduser().absolute()
-            for each in (options.inputs.get(name), ledger.places.get(wanted.sha256))
+            for each in (options.inputs.get(name), ledger.here.places.get(wanted.sha256))
             if each
         ]
         places += [] if wanted.outside else [root / Path(wanted.path).expanduser() for root in roots]
-        for place in map(str, places):
-            if files.kind(place) and hash_input(files, input_paths(files, place, siblings)) == wanted.sha256:
-                ledger.places[wanted.sha256] = place
-                break
-        else:
+        if not (paths := locate(files, wanted, places, siblings)):
             raise AraError(
                 f"The input {name} ({wanted.path}) is not here as it was.\nGive it with --input {name}=PATH."
             )
+        ledger.here.places[wanted.sha256] = paths[0]
 
 
 def _batches(plan: Plan, record: RunRecord | AuditRecord, history: History) -> tuple[list[Batch], list[Trial]]:

@@ -20,7 +20,7 @@ from ara_cli.judge.standing import NOT_HERE
 from ara_cli.judge.verdict import Judgement
 from ara_cli.runner.journal import journals
 from ara_cli.schema.record import RunRecord, new_id, trial_name
-from ara_cli.store.experiment import fill
+from ara_cli.store.experiment import command, placeholders
 from ara_cli.store.git import digests_at
 from ara_cli.store.project import Project
 from ara_cli.store.snapshots import mark_ready, remove_snapshot
@@ -50,7 +50,7 @@ def select(ledger: Ledger, ids: Sequence[str], options: Options, *, stale: bool)
             for row in standing.settings:
                 profile, known = row.setting.profile, row.run.experiment.inputs if row.run else {}
                 inputs = {
-                    name: ledger.places.get(known[name].sha256, "") for name in row.setting.inputs if name in known
+                    name: ledger.here.places.get(known[name].sha256, "") for name in row.setting.inputs if name in known
                 }
                 due = row.status == "stale" or (row.status == "open" and row is standing.main)
                 if not due or (profile and profile not in entry.claim.profiles):
@@ -114,10 +114,7 @@ def preview(project: Project, claim_id: str, options: Options) -> dict[str, Any]
     inputs = {name: each.path for name, each in experiment.inputs.items()}
     trials = []
     for seed, arm in slots:
-        values = (
-            run.params | run.arms.get(arm or "", {}) | inputs | {"seed": seed, "out": "OUT", "params_file": "PARAMS"}
-        )
-        argv = ["python", "-m", run.probe] if run.probe else [fill(word, values) for word in run.argv]
+        argv = command(run, placeholders(run.params_of(arm) | inputs, seed, "OUT", "PARAMS"))
         trials.append({"seed": seed, "arm": arm, "name": trial_name(seed, arm), "command": shlex.join(argv)})
     return {
         "claim": plan.claim.id,
@@ -127,6 +124,7 @@ def preview(project: Project, claim_id: str, options: Options) -> dict[str, Any]
         "of": len(plan.slots),
         "sources": [name.removeprefix("@") for name in (*experiment.sources, *experiment.data)],
         "needs_reason": bool(plan.amends()) and not options.reason,
+        "running": plan.entry.running,
     }
 
 

@@ -40,9 +40,9 @@ def in_tree(plan: Plan, tree: Tree, experiment: Experiment) -> Plan:
         for name, each in experiment.inputs.items()
         if name in plan.resolved.inputs and not (tree.root / os.path.expanduser(each.path)).exists()
     }
-    plan.ledger.places.update({each.sha256: plan.resolved.inputs[name][0] for name, each in far.items()})
+    plan.ledger.here.places.update({each.sha256: plan.resolved.inputs[name][0] for name, each in far.items()})
     given.inputs = far | given.inputs
-    resolved = resolve(plan.entry.files, tree, plan.run, given, plan.ledger.places)
+    resolved = resolve(plan.entry.files, tree, plan.run, given, plan.ledger.here.places)
     return replace(plan, tree=tree, given=given, resolved=resolved)
 
 

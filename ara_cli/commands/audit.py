@@ -1,16 +1,15 @@
 """`ara audit`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from ara_cli import messages
-from ara_cli.commands import common
-from ara_cli.commands.run import worst
-from ara_cli.errors import AraError, Interrupted
+from ara_cli.commands import common, launching
+from ara_cli.errors import AraError
 
 
 def audit(
+    context: typer.Context,
     claim_id: Annotated[
         str | None,
         typer.Argument(
@@ -39,7 +38,6 @@ def audit(
     """Find what a claim depends on, or whether it holds on other seeds."""
     from ara_cli.actions.audit import audit_claim, claims_with
     from ara_cli.actions.ledger import Ledger
-    from ara_cli.actions.options import Options
     from ara_cli.actions.publish import settle
     from ara_cli.schema.claim import SEEDS_AXIS
     from ara_cli.store.project import Project
@@ -47,41 +45,18 @@ def audit(
 
     if (ablate is None) == (seeds is None) or (seeds is not None and not claim_id):
         raise AraError("Say what to audit.\nWrite ara audit [ID] --ablate AXIS, or ara audit ID --seeds 7,8,9.")
-    options = Options(
-        profile=profile,
-        inputs=common.given_inputs(data, inputs),
-        seeds=common.seed_list(seeds),
-        reason=reason,
-        ask=common.ask_reason,
-        fresh=fresh,
-        snapshot=snapshot,
-        jobs=jobs,
-        device=device.value,
-        slurm=common.slurm_settings(slurm, partition=partition, gpus=gpus, cpus=cpus, time=time, memory=memory),
-    )
+    options = launching.options(context.params)
     project = Project.find(claim_id)
     recovered = settle(project)
     selected = [(claim_id or "", SEEDS_AXIS)] if ablate is None else claims_with(Ledger(project), ablate, claim_id)
-    forms, statuses = [], []
-    for each, axis in selected:
-        try:
-            result = audit_claim(project, each, axis, options, recovered)
-        except AraError as error:
-            if len(selected) == 1 or isinstance(error, Interrupted):
-                raise
-            messages.say(str(error))
-            statuses.append(error.exit_status)
-            continue
+
+    def work(each: str, axis: str) -> tuple[dict[str, Any], int]:
+        result = audit_claim(project, each, axis, options, recovered)
         record = result.finding.record
-        forms.append(json_forms.audit(result.finding) | {"commit": result.commit, "launched": result.launched})
         if not json:
             terminal.heading(f"{record.claim.id}  {record.claim.title}".rstrip())
             verdict_text.print_audit(result.finding)
             verdict_text.print_saved(record, result.commit)
-    if json:
-        common.print_json({"audits": forms})
-    if report:
-        from ara_cli.commands.report import report_after
+        return json_forms.audit(result.finding) | {"commit": result.commit, "launched": result.launched}, 0
 
-        report_after(project)
-    raise typer.Exit(worst(statuses))
+    launching.go_through(project, selected, work, "audits" if json else None, report)

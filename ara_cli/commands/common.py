@@ -52,21 +52,6 @@ Time = Annotated[str | None, typer.Option(metavar="H:MM:SS", help="Time limit a 
 Memory = Annotated[str | None, typer.Option(metavar="16G", help="Memory a trial.", **_ON_SLURM)]
 
 
-def slurm_settings(slurm: bool, **flags: str | int | None) -> dict[str, Any] | None:
-    """What the flags change in `run.slurm`, or None for a local run."""
-    from pydantic import ValidationError
-
-    from ara_cli.schema import claim
-    from ara_cli.store.claims import explain
-
-    if (given := {name: value for name, value in flags.items() if value is not None}) and not slurm:
-        raise AraError(f"--{next(iter(given))} is a setting for Slurm.\nAdd --slurm, or leave it out.")
-    try:
-        return claim.Slurm.model_validate(given).plain() if slurm else None
-    except ValidationError as error:
-        raise AraError(f"--{explain(error, claim.Slurm)[1]}") from None
-
-
 def pairs(items: Sequence[str] | None, flag: str, form: str) -> dict[str, str]:
     """`NAME=VALUE` arguments as a map."""
     found: dict[str, str] = {}

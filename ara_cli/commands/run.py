@@ -1,13 +1,12 @@
 """`ara run`."""
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ara_cli import messages
-from ara_cli.commands import common
-from ara_cli.errors import AraError, Interrupted
+from ara_cli.commands import common, launching
+from ara_cli.errors import AraError
 
 if TYPE_CHECKING:
     from ara_cli.actions.options import Options
@@ -15,10 +14,10 @@ if TYPE_CHECKING:
     from ara_cli.store.project import Project
 
 EXIT_STATUS = {"supported": 0, "refuted": 3, "inconclusive": 4, "invalid": 5}
-_WORST_FIRST = (2, 1, 5, 3, 4, 0)
 
 
 def run(
+    context: typer.Context,
     ids: Annotated[list[str] | None, typer.Argument(metavar="ID…", autocompletion=common.complete_id)] = None,
     stale: Annotated[bool, typer.Option("--stale", help="All that is stale or open, dependencies first.")] = False,
     profile: common.Profile = None,
@@ -48,7 +47,6 @@ def run(
     Exit status: 0 supported, 3 refuted, 4 inconclusive, 5 invalid.
     """
     from ara_cli.actions.ledger import Ledger
-    from ara_cli.actions.options import Options
     from ara_cli.actions.publish import settle
     from ara_cli.actions.run import run_claim, select
     from ara_cli.store.project import Project
@@ -57,49 +55,21 @@ def run(
         raise AraError("Which claim?\nName one, as in ara run LR-C01, or use --stale. ara status lists them.")
     if stale and (profile or data or inputs or set_ or seeds):
         raise AraError("--stale runs each setting as it is registered.\nName a claim instead, to run it another way.")
-    options = Options(
-        profile=profile,
-        inputs=common.given_inputs(data, inputs),
-        overrides={key: _param(value) for key, value in common.pairs(set_, "--set", "KEY=VALUE").items()},
-        seeds=common.seed_list(seeds),
-        reason=reason,
-        ask=common.ask_reason,
-        fresh=fresh,
-        snapshot=snapshot,
-        jobs=jobs,
-        device=device.value,
-        slurm=common.slurm_settings(slurm, partition=partition, gpus=gpus, cpus=cpus, time=time, memory=memory),
-    )
+    options = launching.options(context.params)
     project = Project.find(ids[0] if ids else None)
     recovered = [] if dry_run else settle(project)
     selected = select(Ledger(project), ids or (), options, stale=stale)
     if not selected:
         messages.say("Nothing is stale or open.")
     if dry_run:
-        return _dry_run(project, selected, json)
-    forms, statuses = [], []
-    for claim_id, each in selected:
-        try:
-            result = run_claim(project, claim_id, each, recovered)
-        except AraError as error:
-            if len(selected) == 1 or isinstance(error, Interrupted):
-                raise
-            messages.say(str(error))  # one bad claim does not hold up the others
-            statuses.append(error.exit_status)
-            continue
-        forms.append(show_result(result, json))
-        statuses.append(EXIT_STATUS[result.record.verdict.status])
-    if json:
-        common.print_json({"runs": forms})
-    if report:
-        from ara_cli.commands.report import report_after
+        _dry_run(project, selected, json)
+        return
 
-        report_after(project)
-    raise typer.Exit(worst(statuses))
+    def work(claim_id: str, each: "Options") -> tuple[dict[str, Any], int]:
+        result = run_claim(project, claim_id, each, recovered)
+        return show_result(result, json), EXIT_STATUS[result.record.verdict.status]
 
-
-def worst(statuses: Iterable[int]) -> int:
-    return min(statuses, key=_WORST_FIRST.index, default=0)
+    launching.go_through(project, selected, work, "runs" if json else None, report)
 
 
 def show_result(result: "RunResult", json: bool) -> dict[str, Any]:
@@ -112,15 +82,6 @@ def show_result(result: "RunResult", json: bool) -> dict[str, Any]:
     if result.now_stale:
         messages.say(f"{result.record.claim.id} is already stale: {'; '.join(result.now_stale[:5])}.")
     return json_forms.run(result.record, result.commit, result.launched, result.judgement, result.qualifiers)
-
-
-def _param(text: str) -> Any:
-    from ara_cli.schema.limits import CLAIM_BYTES
-    from ara_cli.store import yaml_text
-
-    if text.startswith(("[", "{", '"', "'")):
-        return yaml_text.load(text.encode(), "--set", CLAIM_BYTES)
-    return yaml_text.scalar(text) if text else ""
 
 
 def _dry_run(project: "Project", selected: list[tuple[str, "Options"]], json: bool) -> None:
@@ -136,5 +97,6 @@ def _dry_run(project: "Project", selected: list[tuple[str, "Options"]], json: bo
         lines += [f"  {trial['name']}: {trial['command']}" for trial in each["would_launch"]]
         lines += [f"  sources: {', '.join(each['sources']) or 'none'}"]
         lines += ["  the goalposts have moved, so it needs --reason"] * each["needs_reason"]
+        lines += [f"  {name} is under way; jobs on Slurm are collected, not sent again" for name in each["running"]]
         print(messages.harmless("\n".join(lines)))
     return None

@@ -9,12 +9,16 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from ara_cli.errors import AraError
 from ara_cli.judge.metrics import OMITTED, flatten, is_number
+from ara_cli.runner.job import METRICS, Ended, Job
+from ara_cli.runner.metrics_file import read_metrics
 from ara_cli.schema import limits
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.expression import spell
 from ara_cli.schema.record import LocalFile, Trial
 from ara_cli.store import disk
+from ara_cli.store.files import load_cache
 
 _PROTOCOL = ("metrics.json", "progress.jsonl", "findings.json", "environment.json", "refusal.txt")
 _CURVES, _POINTS, _FILES = 12, 40, 20
@@ -23,6 +27,30 @@ _CURVES, _POINTS, _FILES = 12, 40, 20
 def allowance(trials: int) -> int:
     """The bytes of JSON that each part of one trial may take. YAML's indentation takes the rest of the limit."""
     return limits.RECORD_BYTES // 8 // max(trials, 1)
+
+
+def trial(job: Job, ended: Ended, folder: Path, claim: Claim, size: int) -> Trial:
+    """A trial as its record holds it, from what its supervisor left in `folder` and what it left in `.ara/`."""
+    local = Path(job["local"])
+    facts: dict[str, Any] = {key: value for key, value in ended.items() if key in Trial.model_fields}
+    found = Trial(seed=job["seed"], arm=job["arm"], variant=job["variant"], **facts)
+    if found.ending == "finished":
+        try:
+            metrics = read_metrics((folder / METRICS).read_bytes(), ended["suffix"], job["metrics_name"])
+        except AraError as error:
+            found.ending, found.detail = "no metrics", str(error).splitlines()[0].removesuffix(".")[:300]
+        else:
+            keep_metrics(found, metrics, claim, size)
+            if found.omitted and local.exists():
+                disk.write_whole(local / "metrics.full.json", json.dumps(metrics).encode())
+    findings, environment = load_cache(folder / "findings.json"), load_cache(folder / "environment.json")
+    found.labels, found.notes = texts(findings.get("labels"), 60, size), texts(findings.get("notes"), 1000, size)
+    found.environment = {
+        key[:40]: value if isinstance(value, int) else "".join(texts(str(value), 80, size))
+        for key, value in list(environment.items())[:10]
+    }
+    found.curves, found.files = curves(local / "out", size), local_files(local, size)
+    return found
 
 
 def keep_metrics(trial: Trial, metrics: dict[str, Any], claim: Claim, size: int) -> None:

@@ -18,13 +18,11 @@ import time
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from ara_cli import messages
-from ara_cli.errors import AraError
 from ara_cli.runner import harvest
-from ara_cli.runner.job import ENDED, JOB, MACHINE, METRICS, RESERVE, STARTED, Ended, Job
-from ara_cli.runner.metrics_file import read_metrics
+from ara_cli.runner.job import ENDED, JOB, MACHINE, RESERVE, STARTED, Ended, Job
 from ara_cli.runner.process import end_marked
 from ara_cli.runner.slurm_queue import SUBMISSION, Submission, Task
 from ara_cli.schema.record import AuditRecord, Machine, RunRecord, Trial, fingerprint
@@ -205,30 +203,10 @@ class Journal:
         return self.draft.machine and self.draft.machine.model_copy(update=parts)
 
     def _collect(self, number: int, ended: Ended) -> Trial:
-        job, folder = self.jobs[number], self.folder(number)
-        local, size = Path(job["local"]), harvest.allowance(len(self.jobs))
-        facts: dict[str, Any] = {key: value for key, value in ended.items() if key in Trial.model_fields}
-        trial = Trial(seed=job["seed"], arm=job["arm"], variant=job["variant"], **facts)
+        job = self.jobs[number]
         if changed := [name for name in ended.get("touched", ()) if not self._input_intact(job["inputs"][name])]:
-            trial.ending, trial.detail = "changed", f"{', '.join(changed)} changed during the run"
-        if trial.ending == "finished":
-            try:
-                metrics = read_metrics((folder / METRICS).read_bytes(), ended["suffix"], job["metrics_name"])
-            except AraError as error:
-                trial.ending, trial.detail = "no metrics", str(error).splitlines()[0].removesuffix(".")[:300]
-            else:
-                harvest.keep_metrics(trial, metrics, self.draft.claim, size)
-                if trial.omitted and local.exists():
-                    disk.write_whole(local / "metrics.full.json", json.dumps(metrics).encode())
-        findings, environment = load_cache(folder / "findings.json"), load_cache(folder / "environment.json")
-        trial.labels = harvest.texts(findings.get("labels"), 60, size)
-        trial.notes = harvest.texts(findings.get("notes"), 1000, size)
-        trial.environment = {
-            key[:40]: value if isinstance(value, int) else "".join(harvest.texts(str(value), 80, size))
-            for key, value in list(environment.items())[:10]
-        }
-        trial.curves, trial.files = harvest.curves(local / "out", size), harvest.local_files(local, size)
-        return trial
+            ended = ended | {"ending": "changed", "detail": f"{', '.join(changed)} changed during the run"}
+        return harvest.trial(job, ended, self.folder(number), self.draft.claim, harvest.allowance(len(self.jobs)))
 
     def _input_intact(self, watched: list[str]) -> bool:
         try:

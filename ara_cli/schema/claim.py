@@ -218,6 +218,10 @@ class Run(Section):
         """The command's words, with their placeholders."""
         return _words(self.command)
 
+    def params_of(self, arm: str | None) -> dict[str, Any]:
+        """The params of one arm's trials: the arm's own win."""
+        return self.params | self.arms.get(arm or "", {})
+
     @property
     def launchable(self) -> bool:
         return bool(self.command or self.probe)

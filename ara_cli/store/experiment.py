@@ -4,7 +4,7 @@ import glob
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
@@ -25,6 +25,16 @@ def fill(template: str, values: Mapping[str, Any]) -> str:
         return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
     return re.sub(r"(?<!\$)\{([^{}]+)\}", text, template)
+
+
+def placeholders(params: dict[str, Any], seed: int, out: str, params_file: str) -> dict[str, Any]:
+    """All that `fill` may put into one trial's command."""
+    return params | {"seed": seed, "out": out, "params_file": params_file}
+
+
+def command(run: Run, values: Mapping[str, Any], python: str = "python") -> list[str]:
+    """The words of one trial's command."""
+    return [python, "-m", run.probe] if run.probe else [fill(word, values) for word in run.argv]
 
 
 @dataclass
@@ -77,6 +87,14 @@ def hash_input(files: Files, paths: Sequence[str]) -> str:
     return combine((str(rank), digest) for rank, (_, digest) in enumerate(sorted(zip(paths, hashes, strict=True))))
 
 
+def locate(files: Files, wanted: Input, places: Iterable[str | Path | None], siblings: Sequence[str]) -> list[str]:
+    """The `input_paths` of the first of these places that has the wanted content; none if no place has."""
+    for place in map(str, filter(None, places)):
+        if files.kind(place) and hash_input(files, paths := input_paths(files, place, siblings)) == wanted.sha256:
+            return paths
+    return []
+
+
 def resolve(files: Files, tree: Tree, run: Run, given: Given, places: Mapping[str, str]) -> Resolved:
     """Find and hash all that decides the metrics. `places` says where given inputs lie, by hash."""
     root = str(tree.root)
@@ -126,10 +144,9 @@ def _inputs(
     inputs, located, absent = dict(given.inputs), {}, []
     for name, each in given.inputs.items():
         # Its hash is part of the setting, so a file that has changed is another setting's input.
-        for place in filter(None, (places.get(each.sha256), None if each.outside else f"{root}/{each.path}")):
-            if files.kind(place) and hash_input(files, paths := input_paths(files, place, run.siblings)) == each.sha256:
-                located[name] = paths
-                break
+        candidates = places.get(each.sha256), None if each.outside else f"{root}/{each.path}"
+        if paths := locate(files, each, candidates, run.siblings):
+            located[name] = paths
         else:
             absent.append(name)
     for name, path in run.inputs.items():
@@ -158,11 +175,11 @@ def _sources(files: Files, tree: Tree, run: Run, given: Given, inputs: list[str]
             raise AraError(f"The probe {run.probe} is neither in this project nor installed.\nCorrect run.probe.")
     seeded = any("{seed}" in word for word in [*run.argv, *run.env.values()])
     commands = set()
-    for arm, seed in product(run.arms.values() or [{}], run.registered_seeds if seeded else [0]):
-        values = run.params | arm | {"seed": seed, "out": "/", "params_file": "/"}
+    for arm, seed in product(list(run.arms) or [""], run.registered_seeds if seeded else [0]):
+        values = placeholders(run.params_of(arm), seed, "/", "/")
         commands.add(tuple(fill(word, values) for word in run.argv))
         if not found.package_root:  # a bundled probe's params name no files of the project
-            settings = run.params | arm | {name: fill(value, values) for name, value in run.env.items()}
+            settings = run.params_of(arm) | {name: fill(value, values) for name, value in run.env.items()}
             commands |= {(f"--{name.lower()}", text) for name, value in settings.items() for text in _texts(value)}
     for argv in sorted(commands):
         found.add_command(argv)

@@ -12,23 +12,10 @@ from typing import NamedTuple
 PYTHON = (".py",)
 SHELL = (".sh", ".bash", ".zsh", ".sbatch", ".slurm", ".mk", "Makefile")
 CONFIG = (".yaml", ".yml", ".toml", ".cfg", ".ini", ".gin", ".conf", ".json", ".jsonnet")
-OTHER_CODE: tuple[str, ...] = (
-    ".R",
-    ".r",
-    ".Rmd",
-    ".qmd",
-    ".ipynb",
-    ".jl",
-    ".js",
-    ".mjs",
-    ".ts",
-    ".rb",
-    ".pl",
-    ".awk",
-    ".sed",
-    ".lua",
-)
-OTHER_CODE += (".m", ".do", ".c", ".cpp", ".cu", ".go", ".rs", ".java", ".scala", ".sql", ".smk", ".nf", "Snakefile")
+OTHER_CODE = (
+    ".R", ".r", ".Rmd", ".qmd", ".ipynb", ".jl", ".js", ".mjs", ".ts", ".rb", ".pl", ".awk", ".sed", ".lua",
+    ".m", ".do", ".c", ".cpp", ".cu", ".go", ".rs", ".java", ".scala", ".sql", ".smk", ".nf", "Snakefile",
+)  # fmt: skip
 CODE = PYTHON + SHELL + OTHER_CODE
 
 _WORD = re.compile(r"\$\{[^}]*\}[^\s\"'`;|&<>()=,]*|>>?|[^\s\"'`;|&<>()=,\[\]{}]+")

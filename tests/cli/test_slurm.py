@@ -119,6 +119,7 @@ def test_ctrl_c_leaves_the_jobs_and_their_checkout_for_the_next_run(repo, slurm)
     repo.ara("note", "C1", "--insight", "It waits.")
     repo.ara("clean", "--all")
     assert "a run is under way" in repo.ara("status").stdout
+    assert f"{repo.status()['running'][0]} is under way" in repo.ara("run", "C1", "--dry-run").stdout
     assert len(list(repo.root.glob(".ara/snapshots/*/tree/train.py"))) == 1
     ara = collecting(repo, "run", "C1")
     hold(repo)
