@@ -9,6 +9,8 @@ from ara_cli.errors import Failure
 from ara_cli.store.files import digest_bytes
 from ara_cli.store.project import Project, work_tree
 
+_FEW = 100  # files that are quicker asked for by name than listed first
+
 
 class GitError(Failure):
     """Git refused. The message is git's own."""
@@ -53,7 +55,10 @@ def literal(top: Path, paths: Iterable[Path]) -> list[str]:
 def digests_at(top: Path, paths: Iterable[Path], revision: str = "HEAD") -> tuple[str | None, dict[Path, str]]:
     """A revision's commit, if there is one, and the content hash of each of these files that it holds."""
     paths = [path for path in paths if "\n" not in str(path)]
-    asked = [f"{revision}^{{commit}}", *(f"{revision}:{os.path.relpath(path, top)}" for path in paths)]
+    # Asked by name, git reads a folder's whole listing again for each of its files.
+    blobs = _blobs(top, revision, Path(os.path.commonpath(paths))) if len(paths) > _FEW else {}
+    names = (os.path.relpath(path, top) for path in paths)
+    asked = [f"{revision}^{{commit}}", *(blobs.get(name, f"{revision}:{name}") for name in names)]
     out = git_bytes(top, "cat-file", "--batch", "--follow-symlinks", stdin=os.fsencode("\n".join(asked) + "\n"))
     commit, found, start = None, {}, 0
     for path in (None, *paths):
@@ -66,6 +71,16 @@ def digests_at(top: Path, paths: Iterable[Path], revision: str = "HEAD") -> tupl
                 found[path] = digest_bytes(out[start : start + int(header[-1])])
             start += int(header[-1]) + 1
     return commit, found
+
+
+def _blobs(top: Path, revision: str, folder: Path) -> dict[str, str]:
+    """The id of each regular file that a revision holds under a folder; none if there is no such revision yet."""
+    try:
+        listing = git(top, "ls-tree", "-rz", revision, "--", *literal(top, [folder]))
+    except GitError:
+        return {}
+    entries = (line.partition("\t") for line in listing.split("\0") if line.startswith("100"))
+    return {name: about.split()[2] for about, _, name in entries}
 
 
 def differing(project: Project, hashes: Mapping[Path, str]) -> tuple[str | None, list[Path]]:

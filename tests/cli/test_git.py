@@ -2,6 +2,9 @@
 
 import pytest
 
+from ara_cli.store import git as store_git
+from ara_cli.store.files import digest_bytes
+
 
 @pytest.fixture
 def repo(repo):
@@ -164,3 +167,15 @@ def test_a_strangers_ledger_runs_nothing_and_is_not_written_through(repo):
     (repo.root / "evidence/C2").symlink_to(outside)
     assert "is a link" in repo.ara("run", "C2", expect=2).stderr
     assert not list(outside.iterdir())
+
+
+def test_many_files_are_looked_up_as_few_are(repo, monkeypatch):
+    paths = [repo.write(name, name) for name in ("a/x y.txt", "a/tab\there.txt", "a/é/deep.txt", "top.txt")]
+    (link := repo.root / "a/link.txt").symlink_to("../top.txt")
+    repo.commit()
+    wanted = {path: digest_bytes(path.read_bytes()) for path in (*paths, link)}
+    monkeypatch.setattr(store_git, "_FEW", 0)
+    for asked in ([*wanted, repo.root / "a/absent"], paths[:3], paths[:1]):
+        expected = {path: wanted[path] for path in asked if path in wanted}
+        assert store_git.digests_at(repo.root, asked) == (repo.git("rev-parse", "HEAD"), expected)
+    assert store_git.digests_at(repo.root, paths, "unborn") == (None, {})
