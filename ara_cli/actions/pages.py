@@ -2,15 +2,17 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ara_cli.store.files import Files, digest_bytes
 from ara_cli.store.project import Project
+from ara_cli.views.markdown import setting_label
 
 if TYPE_CHECKING:
     from ara_cli.actions.ledger import Ledger
+    from ara_cli.actions.status import Row
 
 PAGE, TREE = "README.md", "exploration_tree.yaml"
 is_plot = re.compile(r"plot-(margins|curves|levels|ablation)(-[0-9a-f]{8})?\.svg").fullmatch
@@ -21,7 +23,9 @@ _CONFLICT = re.compile(rb"^(<{7}|>{7})( |$)", re.M)
 _STATUSES = ("supported", "refuted", "inconclusive", "invalid", "stale", "open")
 _STATUS = r"[^*|\n]*\*\*([^*\n]*)\*\*"
 _VERDICT = re.compile(rf"\A# .*\n\s*{_STATUS}")
-_ROW = re.compile(rf"^\| *\[`([^`\n]+)`\]\([^)\n]*\) *\|{_STATUS}", re.M)
+_SETTING_ROW = re.compile(rf"^\| *(.+?) *\|{_STATUS}", re.M)  # on a claim's page, above its first section
+_INDEX_ROW = re.compile(rf"^\| *(?:\[`([^`\n]+)`\]\([^)\n]*\)|↳\s(.+?)) *\|{_STATUS}", re.M)
+_MAIN = "main"
 _FIX = "Rewrite the shared files: ara report"
 
 
@@ -51,24 +55,32 @@ def shared_files(project: Project) -> dict[Path, bytes]:
     return {path: data for path in paths if (data := read(path)) is not None}
 
 
-def wrong_statuses(project: Project, statuses: Mapping[str, str]) -> list[str]:
-    """A message for each shared page that shows another status for one of these claims, or holds a conflict."""
-    index = project.evidence / PAGE
-    pages = {index: "", project.evidence / TREE: ""} | {project.evidence / name / PAGE: name for name in statuses}
+def wrong_statuses(project: Project, rows: Sequence["Row"]) -> list[str]:
+    """A message for each shared page that shows another status for a setting of these claims, or holds a conflict."""
+    true = {(row["id"], setting_label(each["name"])): each for row in rows for each in row["settings"]}
+    pages = {project.evidence / name: "" for name in (PAGE, TREE)}
+    pages |= {project.evidence / row["id"] / PAGE: row["id"] for row in rows}
     problems = []
-    for path, claim_id in pages.items():
-        data = read(path) or b""
-        if _CONFLICT.search(data):
+    for path, owner in pages.items():
+        if _CONFLICT.search(data := read(path) or b""):
             problems.append(f"{project.name(path)} holds a merge conflict.")
             continue
-        text = data.decode(errors="replace")
-        shown = _ROW.findall(text) if path == index else [(claim_id, status) for status in _VERDICT.findall(text)]
-        problems += [
-            f"{project.name(path)} shows {name} as {status}, but it is {statuses[name]}."
-            for name, status in shown
-            if status.lower() in _STATUSES and statuses.get(name, status) != status
-        ]
+        for claim_id, label, status in _shown(data.decode(errors="replace"), owner) if path.name == PAGE else ():
+            if (now := true.get((claim_id, label))) and status.lower() in _STATUSES and status != now["status"]:
+                subject = claim_id + f" on {now['name']}" * (label != _MAIN)
+                problems.append(f"{project.name(path)} shows {subject} as {status}, but it is {now['status']}.")
     return [*problems[:-1], f"{problems[-1]}\n{_FIX}"] if problems else []
+
+
+def _shown(page: str, claim_id: str) -> Iterator[tuple[str, str, str]]:
+    """Each claim, setting and status on a claim's page or, without a claim, on the index."""
+    if claim_id:
+        yield from ((claim_id, _MAIN, status) for status in _VERDICT.findall(page))
+        yield from ((claim_id, row[1], row[2]) for row in _SETTING_ROW.finditer(page.partition("\n## ")[0]))
+        return
+    for named, label, status in _INDEX_ROW.findall(page):
+        claim_id = named or claim_id
+        yield claim_id, label or _MAIN, status
 
 
 def check_pages(ledger: "Ledger") -> tuple[list[str], list[str]]:

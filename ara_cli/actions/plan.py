@@ -15,7 +15,17 @@ from ara_cli.judge.verdict import Judgement, Rules
 from ara_cli.runner import machine
 from ara_cli.schema.claim import RESERVED_PLACEHOLDERS, Claim, Run
 from ara_cli.schema.expression import spell
-from ara_cli.schema.record import FORMAT, MAIN, Input, LaunchRecord, RunRecord, Setting, fingerprint, new_id
+from ara_cli.schema.record import (
+    FORMAT,
+    MAIN,
+    Input,
+    LaunchRecord,
+    RunRecord,
+    Setting,
+    distinct_name,
+    fingerprint,
+    new_id,
+)
 from ara_cli.store.experiment import Given, Resolved, Tree, hash_input, input_paths, resolve
 from ara_cli.store.project import Project
 
@@ -182,5 +192,5 @@ def _setting(entry: Entry, profile: str | None, inputs: dict[str, Input]) -> Set
     key = fingerprint([profile, {name: each.sha256 for name, each in inputs.items()}])[:16]
     known = {r.setting.key: r.setting.name for r in entry.history.records if isinstance(r, LaunchRecord)}
     name = " + ".join(filter(None, [profile, *(os.path.basename(inputs[each].path) for each in sorted(inputs))]))
-    name = known.get(key) or (f"{name} ({key[:6]})" if name in (MAIN, *known.values()) else name)
+    name = known.get(key) or distinct_name(name, key, [MAIN, *known.values()])
     return Setting(name=name, key=key, profile=profile, inputs=sorted(inputs))

@@ -32,7 +32,7 @@ def status(
         problems += [
             f"{row['id']} is {row['status']}." for row in found.claims if row["status"] in ("stale", "invalid")
         ]
-        problems += wrong_statuses(project, {row["id"]: row["status"] for row in found.claims})
+        problems += wrong_statuses(project, found.claims)
     if json:
         common.print_json({"claims": found.claims, "orphaned": found.orphaned, "problems": problems})
     else:

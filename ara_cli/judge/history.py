@@ -8,14 +8,17 @@ from itertools import pairwise
 from ara_cli.judge.verdict import Judgement, Rules, judge
 from ara_cli.schema.claim import SEEDS_AXIS, Claim
 from ara_cli.schema.record import (
+    MAIN,
     AuditRecord,
     KeepRecord,
     LaunchRecord,
     Record,
     RetractionRecord,
     RunRecord,
+    Setting,
     Trial,
     Variant,
+    distinct_name,
 )
 
 
@@ -45,6 +48,15 @@ class History:
     def outputs(self) -> list[str]:
         """Named files that the claim's runs have been seen to create, and which are therefore no sources."""
         return sorted({name for r in self.records if isinstance(r, LaunchRecord) for name in r.outputs})
+
+    @property
+    def settings(self) -> list[Setting]:
+        """The main setting, then each other one that was run. Two branches may have given theirs the same name."""
+        found = {MAIN: Setting(name=MAIN, key=MAIN)}
+        for key, runs in self._runs.items():
+            setting, taken = runs[-1].setting, (each.name for each in found.values())
+            found.setdefault(key, setting.model_copy(update={"name": distinct_name(setting.name, key, taken)}))
+        return list(found.values())
 
     def including(self, record: Record) -> "History":
         return History([*(each for each in self.records if each.id != record.id), record], self.unreadable)

@@ -9,7 +9,7 @@ from ara_cli.judge.audit import Finding, assess
 from ara_cli.judge.history import History
 from ara_cli.judge.verdict import Judgement, Rules
 from ara_cli.schema.claim import SEEDS_AXIS, Claim
-from ara_cli.schema.record import MAIN, AuditRecord, Experiment, KeepRecord, RunRecord, Setting
+from ara_cli.schema.record import AuditRecord, Experiment, KeepRecord, RunRecord, Setting
 
 NOT_HERE = "input not here"
 
@@ -61,13 +61,12 @@ class Standing:
 
 def stand(claim: Claim, history: History, present: Callable[[RunRecord, Experiment], Present | str]) -> Standing:
     """Derive the standing. `present` looks at the files for a setting's last run, or says why it cannot."""
-    settings = {MAIN: Setting(name=MAIN, key=MAIN)}
-    settings |= {r.setting.key: r.setting for r in history.records if isinstance(r, RunRecord) and not r.exploratory}
     rows = []
-    for setting in settings.values():
+    for setting in history.settings:
         row = SettingStanding(setting, "open", [])
         if last := history.last(setting.key):
             row = _stand_setting(claim, history, *last, present(last[0], last[1].experiment))
+            row.setting = setting
         row.qualifiers += _marks(history, row)
         rows.append(row)
     refuted = [row for row in rows if row.judgement and row.judgement.verdict.status == "refuted"]

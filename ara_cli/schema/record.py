@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal
 
@@ -44,6 +45,11 @@ def trial_name(seed: int, arm: str | None = None, variant: str | None = None) ->
     """A replication's variant is named after its seeds, which need no saying twice."""
     named = variant if variant and not re.fullmatch(r"\d+(,\d+)+(,…)?", variant) else None
     return ", ".join(filter(None, [named, arm, f"seed {seed}"]))
+
+
+def distinct_name(name: str, key: str, taken: Iterable[str]) -> str:
+    """A setting's name, with the start of its key if another setting has that name."""
+    return f"{name} ({key[:6]})" if name in taken else name
 
 
 class Input(Model):

@@ -100,7 +100,7 @@ def _verdict(standing: Standing, row: SettingStanding, places: Places) -> str:
 
 
 def _settings(standing: Standing, places: Places) -> str:
-    rows = [[md.text(row.setting.name, 200), _verdict(standing, row, places)] for row in standing.settings[1:]]
+    rows = [[md.setting_label(row.setting.name), _verdict(standing, row, places)] for row in standing.settings[1:]]
     return md.table(["Other\u00a0setting", "Its verdict"], rows, None)
 
 

@@ -53,7 +53,7 @@ def _rows(standing: Standing) -> list[list[str]]:
     typed = claim.imported.status.strip() if claim.imported else ""
     rows = [
         [
-            f"↳\u00a0{md.text(row.setting.name, 80)}",
+            f"↳\u00a0{md.setting_label(row.setting.name)}",
             sections.status(row.status, [], row.was),
             md.text(", ".join(sections.qualifiers(row.qualifiers))),
             "",

@@ -57,6 +57,11 @@ def state(word: str) -> str:
     return f"{_MARKS[word]}\u00a0**{word}**"
 
 
+def setting_label(name: str) -> str:
+    """A setting's name beside its status, where `ara status --check` reads it back."""
+    return text(name, 200)
+
+
 def table(header: Sequence[str], rows: Sequence[Sequence[str]], limit: int | None = ROWS) -> str:
     """Columns that are empty in every row are left out, and so is a table without rows."""
     if not (used := [index for index in range(len(header)) if any(row[index] for row in rows)]):

@@ -194,6 +194,20 @@ def test_settings_that_two_branches_named_alike_keep_their_own_figures(repo):
     assert "acc\n0.95\n0.15" in page(repo)
     plots = repo.root.glob("evidence/C1/plot-margins-*.svg")
     assert sorted(">pass<" in path.read_text() for path in plots) == [False, True]
+    _, first, second = repo.status()["settings"]
+    assert first["name"] == "new.json" and re.fullmatch(r"new\.json \([0-9a-f]{6}\)", second["name"])
+    repo.ara("status", "--check")
+
+
+def test_status_checks_what_the_pages_show_of_other_settings(repo):
+    repo.claim(run={"command": "cp {data} {out}/metrics.json", "inputs": {"data": "own.json"}})
+    repo.write("own.json", '{"acc": 0.85}')
+    repo.write("a|b_*.json", '{"acc": 0.15}')
+    refuted = repo.run("--data", "a|b_*.json", "--report", expect=3)["record"]
+    repo.ara("status", "--check")
+    repo.ara("retract", refuted, "--reason", "Wrong data.")
+    said = repo.ara("status", "--check", expect=1).stderr
+    assert said.count("shows C1 on a|b_*.json as refuted, but it is open") == 2
 
 
 def test_a_verdict_that_is_no_longer_its_records_says_so(repo):
