@@ -133,8 +133,13 @@ def _compare(old: Trial, new: Trial | None) -> list[Difference]:
         return [Difference(old.name, "(the trial)", "finished", new.ending if new else "not started")]
     then, now = repeatable(old.metrics), repeatable(new.metrics)
     paths = [path for path in then | now if (path in then and path in now) or not (old.omitted or new.omitted)]
-    return [
-        Difference(old.name, spell(path), then.get(path, "(absent)"), now.get(path, "(absent)"))
-        for path in paths
-        if repr(then.get(path, "(absent)")) != repr(now.get(path, "(absent)"))
-    ]
+    pairs = ((path, then.get(path, "(absent)"), now.get(path, "(absent)")) for path in paths)
+    return [_difference(old.name, path, a, b) for path, a, b in pairs if repr(a) != repr(b)]
+
+
+def _difference(trial: str, path: tuple[str | int, ...], recorded: Any, now: Any) -> Difference:
+    """Of two lists of one length, only the first items that differ."""
+    if isinstance(recorded, list) and isinstance(now, list) and len(recorded) == len(now):
+        index = next(index for index, item in enumerate(now) if repr(item) != repr(recorded[index]))
+        return _difference(trial, (*path, index), recorded[index], now[index])
+    return Difference(trial, spell(path), recorded, now)

@@ -47,7 +47,7 @@ def reproduce(
     if json:
         common.print_json({"same": not found.differences} | asdict(found))
     else:
-        rows = [[d.trial, d.metric, words.number(d.recorded, 17), words.number(d.now, 17)] for d in found.differences]
+        rows = [[d.trial, d.metric, words.exact(d.recorded), words.exact(d.now)] for d in found.differences]
         terminal.table(["Trial", "Metric", "Recorded", "Now"], rows[:50])
         outcome = f"{len(rows)} differ" if rows else "all are the same"
         compared = f"{words.count(found.compared, 'metric')} in {words.count(found.trials, 'trial')}, times aside"

@@ -194,6 +194,15 @@ def test_deleting_or_damaging_the_cache_changes_no_answer(refuted):
     assert answers[0] == answers[1] == refuted.json("status")
 
 
+def test_reproduce_shows_where_long_values_differ(repo):
+    repo.write("t.sh", 'echo "{\\"acc\\": 1, \\"by_level\\": [0,0,0,0,0,0,0,0,0,0.1234$LAST]}"')
+    repo.claim(run={"command": "sh t.sh", "metrics": "stdout"})
+    repo.commit()
+    name = repo.run()["record"]
+    repo.env["LAST"] = "00001"
+    assert "by_level[9]  0.1234    0.123400001" in repo.ara("reproduce", name, expect=1).stdout
+
+
 def test_reproduce_runs_the_code_as_it_was(repo):
     repo.write(
         "util.py",
