@@ -19,6 +19,7 @@ def start(trial: probe.Trial) -> torch.device:
     torch.set_flush_denormal(True)
     probe.environment(device=device.type, threads=torch.get_num_threads(), precision="float32")
     if device.type == "cuda":
+        torch.backends.cudnn.allow_tf32 = False  # or else a GRU rounds its operands, and is not float32
         probe.environment(gpu=torch.cuda.get_device_name(device))
     return device
 

@@ -12,6 +12,7 @@ from treeheap.nn import loss
 from treeheap.nn.codec import KINDS, Codec, exists
 from treeheap.nn.layout import MODES
 from treeheap.nn.translator import Translator
+from treeheap.optimiser import Optimiser, Updater
 from treeheap.training import count_parameters
 
 
@@ -138,3 +139,14 @@ def test_greedy_decoding_follows_the_reference_and_ends_by_itself(mode):
     expected = [row[1 : row.index(EOS) if EOS in row else None] for row in written.tolist()]
     assert model.decoder.greedy(tree, BOS, EOS, 6) == expected
     assert len(set(map(len, expected))) > 1
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+@pytest.mark.parametrize("mode", MODES)
+def test_an_update_of_fixed_shape_reads_nothing_back_from_its_device(mode, dtype):
+    """A CUDA graph needs that. A meta tensor has no values, so reading one raises."""
+    model, pairs = random_model("learned_gate").to("meta"), random_pairs(range(1, 17), [3] * 16)
+    vars(pairs).update({name: value.to("meta") for name, value in vars(pairs).items() if torch.is_tensor(value)})
+    value = model.loss(pairs.fixed(torch.arange(8, device="meta")), mode, loss.Workspace(dtype))
+    Updater(model, Optimiser("adamw", 0.1, clip=1.0)).update(value)
+    assert (value.device.type, value.shape, value.dtype) == ("meta", (), torch.float32)
