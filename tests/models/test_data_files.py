@@ -1,5 +1,6 @@
 """Corpus files as people save them, and the download, against a server on loopback."""
 
+import csv
 import gzip
 import hashlib
 import io
@@ -10,11 +11,14 @@ from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from ara_cli import probe
 from treeheap.data import source
 from treeheap.data.reader import read_english, read_pairs
 from treeheap.data.source import Download, fetch, locate
+from treeheap.data.table import table
 from treeheap.data.trees import Tree, read_trees
 
 PAIRS = [
@@ -66,6 +70,17 @@ FORMS = {
     "title_and_header.tsv": "My corpus\n\nEnglish\t中文\n" + TSV,
     "empty_rows.tsv": "\t\n" + TSV.replace("\n", "\n\n"),
     "spreadsheet.tsv": TSV.replace('"Look," she said.', '"""Look,"" she said."'),
+    "line_breaks.tsv": (
+        '"""Look,""\nshe said."\t她说：“看。”\r\n"We met\n\nat the\r\ncafé."\t"我们在咖啡馆见面。\n"\r\n'
+        '"It is\ncold today."\t今天很冷。\r\n'
+    ),
+    "break_in_the_middle_column.tsv": TSV.replace("\n", "\t#1\n").replace("今天很冷。", '"今天很冷。\n"'),
+    "break_in_every_remark.tsv": TSV.replace("\n", '\t"A remark\non two lines"\n'),
+    "break_in_the_only_remark.tsv": TSV.replace(
+        "It is cold today.\t今天很冷。", '"It is\ncold today."\t今天很冷。\tOK'
+    ),
+    "pasted_from_a_spreadsheet.tsv": TSV.replace("It is cold today.", '"It is\ncold today."'),
+    "tab_in_a_cell.tsv": TSV.replace("It is cold today.", '"It is\tcold today."'),
     "odd_spaces.tsv": TSV.replace("\t", " \t\u3000").replace(" is ", "\u2028is\r"),
     "decomposed.tsv": TSV.replace("é", "e\u0301"),
     "PACKED.TSV.GZ": gzip.compress(TSV.encode()),
@@ -77,6 +92,32 @@ def test_every_form_of_a_table_reads_the_same(save, name):
     path = save(name, FORMS[name])
     assert read_pairs(path) == PAIRS
     assert read_english(path) == [english for english, _ in PAIRS]
+
+
+@pytest.mark.parametrize(
+    "stray",
+    [
+        [('"I came.', "“我来了。"), ('I saw."', "我看见了。”")],
+        [('"I came.', '"我来了。'), ('I saw."', '我看见了。"')],
+        [("I came.", '"我来了。'), ('I saw."', "我看见了。")],
+        [('"I came.', '我来了。"'), ("I saw.", '"我看见了。')],
+    ],
+)
+def test_stray_quotation_marks_stay_text_and_join_no_rows(save, stray):
+    pairs = PAIRS[1:] + stray
+    assert read_pairs(save("x.tsv", "".join(f"{english}\t{chinese}\n" for english, chinese in pairs))) == pairs
+
+
+CELLS = st.text('a" \n', max_size=6).map(lambda text: text + "a" + text[::-1])
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.integers(2, 4).flatmap(lambda width: st.lists(st.lists(CELLS, min_size=width, max_size=width), max_size=5)))
+def test_a_table_is_read_as_a_spreadsheet_wrote_it(tmp_path_factory, cells):
+    path = tmp_path_factory.getbasetemp() / "written.tsv"
+    with path.open("w", newline="") as file:
+        csv.writer(file, "excel-tab").writerows(cells)
+    assert list(table(path)) == cells
 
 
 @pytest.mark.parametrize("names", [("x.en", "x.zh"), ("X.EN", "X.ZH"), ("x.zh-en.en.gz", "x.zh-en.zh.gz")])

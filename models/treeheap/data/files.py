@@ -3,10 +3,13 @@
 import gzip
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from ara_cli import probe
+
+SAMPLE = 1000  # the rows that decide what a file's columns hold
 
 
 def kind(path: Path) -> str:
@@ -27,7 +30,7 @@ def lines(path: Path) -> Iterator[str]:
                     )
                 if number == 1 and not line.endswith(b"\n") and b"\r" in line.strip():
                     probe.refuse(f"{path.name} ends its lines with CR alone. Save it with LF or CRLF line ends.")
-                yield line.decode("utf-8-sig").rstrip("\r\n")
+                yield line.decode().removeprefix("\ufeff").rstrip("\r\n")  # utf-8-sig takes three times as long
     except UnicodeError:
         probe.refuse(
             f"{path.name}:{number}: this is not UTF-8 text. Save it as UTF-8, or name it *.gz if it is gzipped."
@@ -38,12 +41,13 @@ def lines(path: Path) -> Iterator[str]:
         probe.refuse(f"{path.name} cannot be read: {error.strerror}. Give --data a corpus file.")
 
 
-def reasons(dropped: Counter[str]) -> str:
-    """`3 blank, 1 repeated`, the commonest first."""
-    return ", ".join(f"{count:,} {reason}" for reason, count in (+dropped).most_common())
+def first_rows(rows: Iterable[str]) -> list[str]:
+    """The first `SAMPLE` that are not blank."""
+    return list(islice(filter(str.strip, rows), SAMPLE))
 
 
 def note_dropped(dropped: Counter[str], total: int, unit: str) -> None:
     """Publish how many of the `total` rows were left out, and why."""
     if dropped.total():
-        probe.note(f"{dropped.total():,} of {total:,} {unit} were dropped: {reasons(dropped)}.")
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in (+dropped).most_common())
+        probe.note(f"{dropped.total():,} of {total:,} {unit} were dropped: {reasons}.")

@@ -4,18 +4,17 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice, zip_longest
+from itertools import zip_longest
 from pathlib import Path
 
 from ara_cli import probe
-from treeheap.data.files import kind, lines, note_dropped
+from treeheap.data.files import first_rows, kind, lines, note_dropped
+from treeheap.data.table import rows, table
 
 Pair = tuple[str, str]
 
 HAN = re.compile("[\u3400-\u9fff]")
-QUOTED = re.compile('"(?:[^"]|"")*"')
 HEADINGS = {"en", "eng", "english", "source", "src", "sentence", "text", "英文", "英语"}
-SAMPLE = 1000  # the rows that decide what a file's columns hold
 
 
 def read_pairs(path: Path) -> list[Pair]:
@@ -23,40 +22,40 @@ def read_pairs(path: Path) -> list[Pair]:
     sample: list[tuple[str, ...]]
     if kind(path) in (".en", ".zh"):
         english, chinese = _side(path, "en"), _side(path, "zh")
-        rows = _aligned(english, chinese)
-        sample, names = list(zip(_sample(english), _sample(chinese), strict=False)), (english.name, chinese.name)
+        found, name = _aligned(english, chinese), english.name
+        sample = list(zip(first_rows(lines(english)), first_rows(lines(chinese)), strict=False))
     else:
-        rows, sample = _table(path), [tuple(line.split("\t")) for line in _sample(path)]
-        names = (f"column 1 of {path.name}", f"column 2 of {path.name}")
+        found, name = table(path), f"column 1 of {path.name}"
+        sample = [tuple(row.split("\t")) for row in first_rows(rows(path))]
         _require_columns(sample, path.name)
         _require_sentences_first(sample, path.name)
-    _require_english([row[0] for row in sample], names[0])
+    _require_english([row[0] for row in sample], name)
     is_chinese = _mostly(HAN.search("".join(row[1:2])) for row in sample)
     if sample and not is_chinese:
         probe.note("The corpus's second language is not Chinese.")
-    return [(row[0], row[1]) for row in _usable(rows, 2, is_chinese)]
+    return [(row[0], row[1]) for row in _usable(found, 2, is_chinese)]
 
 
 def read_english(path: Path) -> list[str]:
     """The distinct English sentences of a plain text file, of a TSV file's first column, or of `x.en` given either."""
     path = _side(path, "en") if kind(path) == ".zh" else path
-    sample = _sample(path)
-    if _mostly("\t" in line.strip() for line in sample):
-        table = [tuple(line.split("\t")) for line in sample]
-        _require_sentences_first(table, path.name)
-        _require_english([row[0] for row in table], f"column 1 of {path.name}")
+    sample = first_rows(rows(path))
+    if _mostly("\t" in row.strip() for row in sample):
+        cells = [tuple(row.split("\t")) for row in sample]
+        _require_sentences_first(cells, path.name)
+        _require_english([row[0] for row in cells], f"column 1 of {path.name}")
         # A row that lacks the other columns is a title or a remark.
-        rows = (row[:1] if any(row[1:]) else [] for row in _table(path))
+        found = (row[:1] if any(row[1:]) else [] for row in table(path))
     else:
         _require_english(sample, path.name)
-        rows = ([line] for line in lines(path))
-    return [row[0] for row in _usable(rows, 1, is_chinese=False)]
+        found = ([line] for line in lines(path))
+    return [row[0] for row in _usable(found, 1, is_chinese=False)]
 
 
-def _usable(rows: Iterable[list[str]], columns: int, is_chinese: bool) -> list[tuple[str, ...]]:
+def _usable(found: Iterable[list[str]], columns: int, is_chinese: bool) -> list[tuple[str, ...]]:
     kept: dict[tuple[str, ...], None] = {}
     dropped: Counter[str] = Counter()
-    for row in rows:
+    for row in found:
         cells = tuple(unicodedata.normalize("NFC", " ".join(cell.split())) for cell in row[:columns])
         if len(cells) < columns or not all(cells):
             dropped["blank or incomplete"] += 1
@@ -72,13 +71,6 @@ def _usable(rows: Iterable[list[str]], columns: int, is_chinese: bool) -> list[t
             kept[cells] = None
     note_dropped(dropped, len(kept) + dropped.total(), "rows")
     return list(kept)
-
-
-def _table(path: Path) -> Iterator[list[str]]:
-    """A TSV file's rows. Quotation marks are text, unless all of them stand where a spreadsheet puts its own."""
-    quoted = all(QUOTED.fullmatch(cell) for line in lines(path) for cell in line.split("\t") if '"' in cell)
-    for line in lines(path):
-        yield [cell[1:-1].replace('""', '"') if quoted and '"' in cell else cell for cell in line.split("\t")]
 
 
 def _aligned(english: Path, chinese: Path) -> Iterator[list[str]]:
@@ -99,10 +91,6 @@ def _side(path: Path, language: str) -> Path:
     if path.exists() and not path.with_name(name).exists():
         probe.refuse(f"{path.name} is one of two aligned files, and {name} is missing. Put it in the same folder.")
     return path.with_name(name)
-
-
-def _sample(path: Path) -> list[str]:
-    return list(islice(filter(str.strip, lines(path)), SAMPLE))
 
 
 def _mostly(findings: Iterable[object]) -> bool:
