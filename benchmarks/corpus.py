@@ -1,7 +1,8 @@
 """Time and peak memory of loading a large parallel corpus: `python benchmarks/corpus.py [PAIRS]`.
 
 It loads a quarter of the pairs, then all of them, each in a new process with nothing cached. The sentences are three of
-the grammar's joined, which is about the length of news text and fills a heap of 64 leaves.
+the grammar's joined, which is about the length of news text and fills a heap of 64 leaves. As in news, a few
+translations are far longer, and every target is padded to the longest.
 """
 
 import random
@@ -23,9 +24,9 @@ def write(path: Path, count: int) -> None:
     """A TSV file of `count` pairs."""
     sentences, rng = list(generate(20_000, seed=0)), random.Random(0)
     with path.open("w", encoding="utf-8") as file:
-        for _ in range(count):
+        for row in range(count):
             english, chinese, _ = zip(*rng.sample(sentences, 3), strict=True)
-            file.write(f"{' '.join(english)}\t{''.join(chinese)}\n")
+            file.write(f"{' '.join(english)}\t{''.join(chinese) * (1 if row % 500 else 4)}\n")
 
 
 def load(path: Path, count: int) -> str:

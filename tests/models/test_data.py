@@ -1,8 +1,10 @@
 """The grammar, the splits, the tokenizer and the loaders built on them."""
 
 import json
+import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -126,6 +128,20 @@ def test_a_vocabulary_may_be_too_large_or_smaller_than_the_alphabet(tmp_path):
     roomy = train_tokenizer(["a cat sat " * 500], 5000, tmp_path)
     assert len(roomy) < 50 and roomy.vocab == 5000 and roomy.decode([4999]) == roomy.decode([UNK])
     assert len(train_tokenizer([sentence.chinese for sentence in SENTENCES], 40, tmp_path)) == 40
+
+
+@pytest.mark.parametrize("vocab", [32_768, 32_769])
+def test_the_narrow_ids_hold_the_whole_vocabulary(tmp_path, monkeypatch, vocab):
+    tokenizer = train_tokenizer(["a cat sat"], vocab, tmp_path)
+    monkeypatch.setattr(tokenizer, "encode", lambda _: [[vocab - 1, 4], [5]])
+    assert tokenizer.encode_flat(["a", "b"]).padded(np.array([True, True]), 2).tolist() == [[vocab - 1, 4], [5, PAD]]
+
+
+def test_encoding_leaves_no_copy_in_the_corpus(tmp_path):
+    tokenizer, sentence = train_tokenizer(["猫 狗"], 50, tmp_path), "".join(["猫"] * 40)
+    size = sys.getsizeof(sentence)
+    tokenizer.encode([sentence])
+    assert sys.getsizeof(sentence) == size
 
 
 def test_pairs_decode_to_their_text_and_the_heap_holds_nine_in_ten(trial, tmp_path):

@@ -22,10 +22,10 @@ WIDTHS = (4, 8, 16, 32, 64)
 
 @dataclass(frozen=True)
 class Split:
-    """N pairs. The tensors are int32 and padded with PAD, which is 0."""
+    """N pairs. The tensors are padded with PAD, which is 0."""
 
-    source: Tensor  # [N, leaves]: English, without BOS or EOS
-    target: Tensor  # [N, longest]: Chinese, then EOS; no BOS
+    source: Tensor  # [N, leaves] int32: English, without BOS or EOS
+    target: Tensor  # [N, longest] int16 if the vocabulary fits, else int32: Chinese, then EOS; no BOS
     text: list[Pair]  # as read: the references for BLEU
 
     def __len__(self) -> int:
@@ -101,6 +101,7 @@ def _fitting(
     )
     dropped[f"too short (under {shortest} tokens)"] += short.sum()
     keep = ~(long | short)
+    sources = torch.from_numpy(english.padded(keep, leaves)).int()  # an embedding takes nothing narrower
     target = chinese.padded(keep, int(chinese.lengths[keep].max(initial=0)) + 1)
     target[np.arange(len(target)), chinese.lengths[keep]] = EOS
-    return Split(torch.from_numpy(english.padded(keep, leaves)), torch.from_numpy(target), list(compress(text, keep)))
+    return Split(sources, torch.from_numpy(target), list(compress(text, keep)))

@@ -24,13 +24,16 @@ CHUNK = 20_000  # sentences encoded at once
 class Encoded(NamedTuple):
     """Many sentences' ids in one row: a list for each would take ten times the memory."""
 
-    ids: NDArray[np.int32]  # [sum of lengths]
+    ids: NDArray[np.integer]  # [sum of lengths]: int16, or int32 if the vocabulary needs it
     lengths: NDArray[np.int32]  # [N]
 
-    def padded(self, keep: NDArray[np.bool_], width: int) -> NDArray[np.int32]:
+    def padded(self, keep: NDArray[np.bool_], width: int) -> NDArray[np.integer]:
         """[kept, width]: the sentences that `keep` marks, with PAD after each."""
-        rows = np.full((int(keep.sum()), width), PAD, np.int32)
-        rows[np.arange(width) < self.lengths[keep, None]] = self.ids[np.repeat(keep, self.lengths)]
+        starts, lengths = (self.lengths.cumsum() - self.lengths)[keep], self.lengths[keep]
+        rows = np.full((len(lengths), width), PAD, self.ids.dtype)
+        for column in range(width):  # all at once, the mask and the copy of the ids would take as much again
+            reach = np.flatnonzero(lengths > column)
+            rows[reach, column] = self.ids[starts[reach] + column]
         return rows
 
 
@@ -47,14 +50,16 @@ class Tokenizer:
 
     def encode(self, sentences: Sequence[str]) -> list[list[int]]:
         """Each sentence's ids, without BOS or EOS."""
-        return list(self._processor.encode(list(sentences), num_threads=1))
+        # Given a str, SentencePiece makes Python keep a UTF-8 copy of it for as long as the str lives.
+        return list(self._processor.encode([sentence.encode() for sentence in sentences], num_threads=1))
 
     def encode_flat(self, sentences: Sequence[str]) -> Encoded:
         """The same as `encode`, for a whole corpus."""
-        ids, lengths = [np.empty(0, np.int32)], list[int]()
+        narrow = np.int16 if self.vocab <= 1 << 15 else np.int32
+        ids, lengths = [np.empty(0, narrow)], list[int]()
         for start in range(0, len(sentences), CHUNK):
             rows = self.encode(sentences[start : start + CHUNK])
-            ids.append(np.fromiter(chain.from_iterable(rows), np.int32))
+            ids.append(np.fromiter(chain.from_iterable(rows), narrow))
             lengths += map(len, rows)
         return Encoded(np.concatenate(ids), np.array(lengths, np.int32))
 
