@@ -1,6 +1,9 @@
 """What the STONE-1 probes share: scores, interventions, text metrics, the cached stage and resuming."""
 
 import json
+from collections import Counter
+from math import log
+from statistics import fmean
 
 import pytest
 import torch
@@ -9,6 +12,7 @@ from ara_cli import probe
 from tests.models.stone_helpers import VOCABULARY, random_model, random_pairs, reference_loss, tiny_trial
 from treeheap import checkpoints
 from treeheap.data.pairs import Split
+from treeheap.data.tokenizer import PAD
 from treeheap.nn.layout import MODES
 from treeheap.probes import frozen_pressure
 from treeheap.stone import evaluation
@@ -128,6 +132,17 @@ def test_bleu_is_on_the_characters_of_the_text(out):
     bleu = 100 * (11 / 12 * 9 / 10 * 7 / 8 * 5 / 6) ** 0.25
     assert metrics == pytest.approx({"bleu": bleu, "exact_match": 0.5, "severe_repetition": 0})
     assert "reference  你买她的书。\noutput     我买她的书。" in (out / "samples.txt").read_text()
+
+
+def test_the_baselines_count_no_padding_and_find_a_test_source_in_training(out):
+    with open_experiment(tiny_trial(out)) as experiment:
+        train, test = experiment.pairs.train, experiment.pairs.test
+        train.source[:2] = test.source[0]
+        found = experiment.baselines()
+    counts = Counter(token for token in train.target.flatten().tolist() if token != PAD)
+    total = counts.total() + experiment.pairs.tokenizer.vocab
+    nll = fmean(log(total / (counts[token] + 1)) for token in test.target.flatten().tolist() if token != PAD)
+    assert found == pytest.approx({"unigram_nll": nll, "test_overlap": 1 / len(test)})
 
 
 def test_the_checksum_sees_one_changed_bit():

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Any
 
 from ara_cli import probe
-from treeheap.probes.stone_arms import depth_use, measure, retrain_decoder
+from treeheap.probes.stone_arms import depth_use, measure
 from treeheap.stone.experiment import checksum, open_experiment
 
 
@@ -20,7 +20,7 @@ def main() -> None:
         metrics: dict[str, Any] = {**experiment.baselines()}
         metrics["pretrained"] = {"encoder_sha256": checksum(pretrained.encoder)}
         for mode in ("floor", "native", "leaf"):
-            model, outcome = retrain_decoder(experiment, pretrained, mode, mode)
+            model, outcome = experiment.retrained(pretrained, mode, mode)
             metrics[mode] = measure(experiment, model, outcome, mode, mode) | {
                 "encoder_sha256": checksum(model.encoder)
             }

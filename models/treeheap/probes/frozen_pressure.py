@@ -6,7 +6,6 @@ reads only the root, the other descends to the last visible level.
 
 from __future__ import annotations
 
-from copy import deepcopy
 from typing import Any
 
 from ara_cli import probe
@@ -20,11 +19,8 @@ from treeheap.training import count_parameters
 
 def arm(experiment: Experiment, pretrained: Translator, name: str, mode: str) -> dict[str, Any]:
     """Train a copy of the model in one read mode, and measure it."""
-    model = deepcopy(pretrained)
-    if experiment.trial.params["freeze_encoder"]:
-        model.encoder.requires_grad_(False)
-    initial = experiment.valid.score(model, mode).nll
-    outcome = experiment.go_on(model, mode, experiment.steps("arm_steps"), stage=f"{name} arm")
+    initial = experiment.valid.score(pretrained, mode).nll
+    model, outcome = experiment.retrained(pretrained, mode, name, freeze=experiment.trial.params["freeze_encoder"])
     metrics = {"initial_valid_nll": initial, **measure(experiment, model, outcome, mode, name)}
     metrics["encoder_sha256"] = checksum(model.encoder)
     if name == "leaf":

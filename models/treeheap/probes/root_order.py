@@ -10,7 +10,7 @@ from typing import Any
 
 from ara_cli import probe
 from treeheap.nn.translator import Translator
-from treeheap.probes.stone_arms import measure, retrain_decoder
+from treeheap.probes.stone_arms import measure
 from treeheap.stone.experiment import Experiment, checksum, open_experiment
 from treeheap.stone.interventions import Damage, force_algebraic, pre_fold_mirror
 
@@ -28,7 +28,7 @@ def main() -> None:
         metrics: dict[str, Any] = {**experiment.baselines()}
         metrics["pretrained"] = {"test_nll": experiment.test.score(tree, "root").nll, **root_damage(experiment, tree)}
         for name, pretrained in {"tree": tree, "bag": bag}.items():
-            model, outcome = retrain_decoder(experiment, pretrained, "root", name)
+            model, outcome = experiment.retrained(pretrained, "root", name)
             metrics[name] = measure(experiment, model, outcome, "root", name) | root_damage(experiment, model)
             metrics[name]["encoder_unchanged"] = checksum(model.encoder) == checksum(pretrained.encoder)
         probe.report(metrics)

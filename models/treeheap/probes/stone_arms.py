@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from copy import deepcopy
 from typing import Any
 
 from treeheap.nn.translator import Translator
@@ -33,10 +32,3 @@ def depth_use(experiment: Experiment, model: Translator, outcome: Outcome) -> di
 def root_only_damage(experiment: Experiment, model: Translator) -> float:
     """The rise in test NLL when a native model may read only the root, with no further training."""
     return experiment.test.score(model, "root").nll - experiment.test.score(model, "native").nll
-
-
-def retrain_decoder(experiment: Experiment, pretrained: Translator, mode: str, name: str) -> tuple[Translator, Outcome]:
-    """A copy of the model whose decoder has gone on training in `mode`, on the frozen encoder."""
-    model = deepcopy(pretrained)
-    model.encoder.requires_grad_(False)
-    return model, experiment.go_on(model, mode, experiment.steps("arm_steps"), stage=f"{name} arm")

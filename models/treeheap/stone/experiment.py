@@ -1,12 +1,13 @@
 """One trial of a STONE-1 probe: its data, its models, and their training.
 
     with open_experiment(probe.trial()) as experiment:
-        model, outcome = experiment.pretrained(codec="algebraic")
-        experiment.go_on(model, "leaf", experiment.steps("arm_steps"), stage="leaf")
+        pretrained, _ = experiment.pretrained(codec="algebraic")
+        model, outcome = experiment.retrained(pretrained, "leaf", "leaf")
         probe.report(experiment.quality(model, "leaf", "leaf"))
 
 Beside the params of `load_pairs` it reads `dim`, `hidden`, `codec`, `batch_size`, `rate`, `pretrain_steps`,
 `generated_scale`, `max_epochs` and `precision`. Claims that agree on these and on the data share pretrained models.
+`retrained` also reads `arm_steps`.
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ import hashlib
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -119,9 +121,15 @@ class Experiment:
             probe.note_dead_parameters(model, outcome.dead, stage)
         return model.eval(), outcome
 
-    def go_on(self, model: Translator, mode: str, steps: int, stage: str) -> Outcome:
-        """Train the model's trainable parameters further, with a new optimiser. Every call gets the same batches."""
-        return self._fit(model, mode, steps, stage, self._rows(1))
+    def retrained(self, model: Translator, mode: str, name: str, *, freeze: bool = True) -> tuple[Translator, Outcome]:
+        """A copy of the model that has gone on training in `mode`, with a new optimiser and its encoder frozen.
+
+        Every call gets the same batches.
+        """
+        model = deepcopy(model)
+        if freeze:
+            model.encoder.requires_grad_(False)
+        return model, self._fit(model, mode, self.steps("arm_steps"), f"{name} arm", self._rows(1))
 
     def quality(self, model: Translator, mode: str, name: str) -> dict[str, Any]:
         """The metrics of one arm. Sample translations go to `samples-<name>.txt` in the trial's folder."""
@@ -137,8 +145,11 @@ class Experiment:
     def baselines(self) -> dict[str, float]:
         """The test NLL of token frequencies alone, and the share of test sources that occur in training."""
         train, test = self.pairs.train, self.pairs.test
-        counts = train.target[train.target != PAD].bincount(minlength=self.pairs.tokenizer.vocab)
-        known, asked = (map(bytes, split.source.numpy()) for split in (train, test))
+        # Neither figure copies the training split, which at the reported scale would take a gigabyte.
+        counts = train.target.flatten().bincount(minlength=self.pairs.tokenizer.vocab)
+        counts[PAD] = 0
+        asked = list(map(bytes, test.source.numpy()))
+        known = set(asked).intersection(map(bytes, train.source.numpy()))
         return {
             "unigram_nll": self.test.unigram_nll(counts),
             "test_overlap": probe.overlap(known, asked, "test sources"),
