@@ -13,6 +13,7 @@ scope:
     - a read depth that is forced, on an encoder that was trained and then frozen
   out:
     - learned stopping, as the decoder never chooses how deep it reads
+    - how much of the gain is due to the descent, since further training lowers the NLL in any read mode
     - product quality of the translations
     - a linguistic reading of the levels
     - a comparison of BLEU with the reported figure, which was on BPE ids with the length capped by the reference; ours
