@@ -16,7 +16,10 @@ from treeheap.runtime import onednn
 
 IGNORE = -100  # a target that does not count
 CHUNK = 1 << 26  # logits at a time
-ALIGN = 32  # in bfloat16 the matrix units want whole tiles, and a CPU compiles a kernel for each new shape
+NEVER = -1e4  # the logit of a word that only fills a row up
+# A product writes rows of an odd length a third slower. In bfloat16 the matrix units also want whole tiles, and a CPU
+# compiles a kernel for each new shape.
+ALIGN = 32
 BLOCK = 2048  # words at a time in a CPU's bfloat16 gradients, whose kernels slow down on wider ones
 
 
@@ -62,10 +65,11 @@ class _OutputLoss(torch.autograd.Function):
     @onednn(True)
     def forward(ctx: Any, features: Tensor, weight: Tensor, bias: Tensor, targets: Tensor, space: Workspace) -> Tensor:
         (vocabulary, width), counted = weight.shape, targets != IGNORE
+        spare = -vocabulary % ALIGN
         shares = (counted / counted.sum())[:, None]  # (P, 1): each token's weight in the mean
         d_weight = gathered = space.matrix("d_weight", vocabulary, width, weight)
         if space.dtype != weight.dtype:
-            bias = F.pad(bias.to(space.dtype), (0, -vocabulary % ALIGN), value=-1e4)  # words that are never chosen
+            bias = F.pad(bias.to(space.dtype), (0, spare), value=NEVER)
             reduced, gathered = (space.matrix(name, len(bias), width, bias) for name in ("reduced", "gathered"))
             reduced[:vocabulary] = weight
             weight = reduced
@@ -74,9 +78,11 @@ class _OutputLoss(torch.autograd.Function):
         chances, d_features, d_bias = [], torch.zeros_like(features), torch.zeros_like(bias)
         chunks = (tensor.chunk(parts) for tensor in (features, d_features, targets.clamp(min=0)[:, None], shares))
         for index, (rows, d_rows, wanted, share) in enumerate(zip(*chunks, strict=True)):
-            logits = space.matrix("logits", len(rows), len(bias), bias)
+            aligned = space.matrix("logits", len(rows), vocabulary + spare, bias)
+            aligned[:, len(bias) :].fill_(NEVER)
+            logits = aligned[:, : len(bias)]
             torch.addmm(bias, rows.to(space.dtype), weight.T, out=logits)
-            chances.append(torch.softmax(logits, 1, out=logits).gather(1, wanted))
+            chances.append(torch.softmax(aligned, 1, out=aligned).gather(1, wanted))
             d_logits = logits.scatter_(1, wanted, chances[-1] - 1)
             weighted = (rows * share).to(space.dtype)
             for words in (slice(first, first + block) for first in range(0, len(bias), block)):
