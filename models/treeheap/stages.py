@@ -48,6 +48,7 @@ def cached(cache: Path, key: str, stage: str, make: Callable[[], dict[str, Any]]
 def resumable(cache: Path, key: str) -> Iterator[Path]:
     """A folder for the running probe's checkpoints. It goes when the block ends well, so a replication trains anew."""
     script = getattr(sys.modules["__main__"], "__file__", None)
-    folder = cache / "checkpoints" / f"{key[:32]}-{_digest([Path(script)] if script else [])[:16]}"
+    code = [*filter(None, [script]), *sorted(_PACKAGE.glob("probes/[!.]*.py"))]
+    folder = cache / "checkpoints" / f"{key[:32]}-{_digest([*map(Path, code)])[:16]}"
     yield folder
     shutil.rmtree(folder, ignore_errors=True)

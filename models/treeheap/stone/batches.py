@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import torch
 from torch import Tensor
 from torch.nn import functional as F
 
@@ -15,7 +16,7 @@ class Batches:
 
     def __init__(self, source: Tensor, target: Tensor) -> None:
         self.source, self.target = source, target
-        self.lengths, self.target_lengths = source.ne(PAD).sum(1), target.ne(PAD).sum(1)
+        self.lengths, self.target_lengths = _lengths(source), _lengths(target)
         self.extent = int(self.lengths.max())
 
     def __len__(self) -> int:
@@ -42,3 +43,8 @@ class Batches:
     def _steps(self, rows: Tensor) -> tuple[Tensor, Tensor]:
         targets = self.target[rows].T.long()  # (T, B)
         return F.pad(targets[:-1], (0, 0, 1, 0), value=BOS), targets
+
+
+def _lengths(tokens: Tensor) -> Tensor:
+    """A sum counts in 64 bits, which for a whole corpus at once would take a gigabyte."""
+    return torch.cat([part.ne(PAD).sum(1) for part in torch.split(tokens, 1 << 16)])
