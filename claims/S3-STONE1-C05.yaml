@@ -41,6 +41,7 @@ run:
     generated_scale: 0.3  # the generated corpus is easier, and gets this share of the steps
     max_epochs: 4         # of pretraining; on a small corpus all stages shrink in proportion
     precision: auto       # bfloat16 where the processor has it
+    pretrain: true        # with false, the arms start from a new model and keep their number of updates
     freeze_encoder: true
     leaf_mode: leaf       # how the leaf arm reads; with root, the gates on depth have to fail
   seeds: [0, 1, 2]
@@ -77,7 +78,7 @@ ablations:
   encoder:
     algebraic: {codec: algebraic}
     frozen_random: {codec: frozen_random}
-    untrained: {pretrain_steps: 0}
+    untrained: {pretrain: false}
 reported:
   source: SameTime project (Houming818), STONE-1 report; one seed, 1,000,000 pairs, 66.5 minutes on an RTX 3090
   metrics:

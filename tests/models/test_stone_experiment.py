@@ -9,7 +9,7 @@ import pytest
 import torch
 
 from ara_cli import probe
-from tests.models.stone_helpers import VOCABULARY, random_model, random_pairs, reference_loss, tiny_trial
+from tests.models.stone_helpers import VOCABULARY, random_model, random_pairs, reference_loss, tiny_claim, tiny_trial
 from treeheap import checkpoints
 from treeheap.data.pairs import Split
 from treeheap.data.tokenizer import PAD
@@ -183,6 +183,19 @@ def test_every_stage_shrinks_alike(out):
         epoch = len(experiment.train) // 16
         assert (experiment.steps("pretrain_steps"), experiment.steps("arm_steps")) == (epoch, round(epoch / 4))
     assert "max_epochs" in notes(out)
+
+
+def test_the_untrained_variant_gives_its_arms_the_updates_of_the_baseline(out, monkeypatch):
+    def updates(**variant):
+        trial = tiny_trial(out, pretrain_steps=96, arm_steps=24, max_epochs=1, **variant)
+        monkeypatch.setattr(probe, "trial", lambda: trial)
+        frozen_pressure.main()
+        metrics = json.loads((out / "metrics.json").read_text())
+        return metrics["pretrained"]["updates"], metrics["leaf"]["updates"]
+
+    pretraining, arm = updates()
+    assert 0 < arm < 24 and pretraining > arm
+    assert updates(**tiny_claim()["ablations"]["encoder"]["untrained"]) == (0, arm)
 
 
 @pytest.mark.parametrize("bad", [{"codec": "best"}, {"rate": "fast"}, {"dim": 0}, {"precision": "half"}], ids=str)

@@ -33,7 +33,7 @@ def main() -> None:
     """Run one trial."""
     with open_experiment(probe.trial()) as experiment:
         modes = {"root": "root", "leaf": experiment.choice("leaf_mode", MODES)}
-        model, outcome = experiment.pretrained()
+        model, outcome = experiment.pretrained(steps=None if experiment.trial.params["pretrain"] else 0)
         native = experiment.test.score(model, "native")
         metrics: dict[str, Any] = {"parameters": count_parameters(model), **experiment.baselines()}
         metrics["pretrained"] = {
