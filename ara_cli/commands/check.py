@@ -40,14 +40,14 @@ def reproduce(
     from ara_cli.actions.options import Options
     from ara_cli.actions.reproduce import reproduce as run_again
     from ara_cli.store.project import Project
-    from ara_cli.views import terminal, words
+    from ara_cli.views import numerals, terminal, words
 
     options = Options(inputs=common.given_inputs(data, inputs), jobs=jobs, device=device.value)
     found = run_again(Project.find(), name, options)
     if json:
         common.print_json({"same": not found.differences} | asdict(found))
     else:
-        rows = [[d.trial, d.metric, words.exact(d.recorded), words.exact(d.now)] for d in found.differences]
+        rows = [[d.trial, d.metric, numerals.exact(d.recorded), numerals.exact(d.now)] for d in found.differences]
         terminal.table(["Trial", "Metric", "Recorded", "Now"], rows[:50])
         outcome = f"{len(rows)} differ" if rows else "all are the same"
         compared = f"{words.count(found.compared, 'metric')} in {words.count(found.trials, 'trial')}, times aside"

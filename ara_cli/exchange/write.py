@@ -13,7 +13,7 @@ from ara_cli.schema.claim import Claim
 from ara_cli.store import yaml_text
 from ara_cli.store.imported import CLAIM_NUMBER, QUALIFIER, as_texts
 from ara_cli.views import markdown as md
-from ara_cli.views import plain, trace, words
+from ara_cli.views import numerals, plain, trace, words
 
 RESULT_FILE = re.compile(r"evidence/results/C\d+\.md")
 
@@ -205,8 +205,8 @@ def _setting(row: SettingStanding) -> str:
             md.text(gate.name) + " (validity)" * gate.validity,
             md.code(gate.check, limits.GATE_CHARACTERS),
             gate.outcome,
-            _text("; ".join(f"{seed.seed}: {words.seed_value(seed)}" for seed in gate.seeds)),
-            words.interval(gate),
+            _text("; ".join(f"{seed.seed}: {numerals.seed_value(seed)}" for seed in gate.seeds)),
+            numerals.interval(gate),
         ]
         for gate in verdict.gates
     ]

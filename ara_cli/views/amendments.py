@@ -7,7 +7,7 @@ from ara_cli.judge.standing import moved_goalposts
 from ara_cli.schema.claim import Gate
 from ara_cli.schema.expression import spell
 from ara_cli.schema.record import GateResult, RunRecord
-from ara_cli.views import words
+from ara_cli.views import numerals
 
 
 @dataclass
@@ -37,7 +37,7 @@ def goalposts(run: RunRecord) -> dict[str, str]:
         "statement": " ".join(claim.statement.split()),
         **{f"gate {name}": check(gate) for name, gate in claim.gates.items()},
         **{f"validity check {name}": check(gate) for name, gate in claim.validity.items()},
-        **{spell(("params", name)): words.exact(value) for name, value in params.items()},
+        **{spell(("params", name)): numerals.exact(value) for name, value in params.items()},
         "seeds": ", ".join(map(str, run.seeds)),
     }
 

@@ -7,7 +7,7 @@ from ara_cli.judge.history import History
 from ara_cli.judge.standing import SettingStanding, Standing
 from ara_cli.schema.claim import SEEDS_AXIS, Claim
 from ara_cli.schema.record import MAIN, AuditRecord, LaunchRecord, Record, RunRecord
-from ara_cli.views import figures, mermaid, sections, trace, words
+from ara_cli.views import figures, mermaid, numerals, sections, trace, words
 from ara_cli.views import markdown as md
 from ara_cli.views.amendments import amendments
 from ara_cli.views.sections import Gallery
@@ -208,7 +208,7 @@ def _dropped(standing: Standing, places: Places) -> str:
                     seed for seed in gate.seeds if seed.seed not in kept and not (gate.validity and seed.holds)
                 ):
                     gave.setdefault(seed.seed, []).append(
-                        f"{gate.name} {words.seed_value(seed)}{' ✗' * (not seed.holds)}"
+                        f"{gate.name} {numerals.seed_value(seed)}{' ✗' * (not seed.holds)}"
                     )
             last |= {seed: (run, ", ".join(results)) for seed, results in gave.items()}
         setting = md.text(row.setting.name, 200) * (row.setting.key != MAIN)

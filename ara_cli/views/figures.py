@@ -12,7 +12,7 @@ from ara_cli.schema.claim import SEEDS_AXIS, Claim
 from ara_cli.schema.expression import COMPARISONS, Path, parse, spell
 from ara_cli.schema.record import MAIN, GateResult, SeedResult, Verdict
 from ara_cli.views import markdown as md
-from ara_cli.views import words
+from ara_cli.views import numerals, words
 from ara_cli.views.amendments import check
 
 _SEED_COLUMNS, _METRICS, _VARIANTS = 5, 300, 8
@@ -45,7 +45,7 @@ def gates(verdict: Verdict) -> str:
     rows = []
     for gate in verdict.gates:
         by_seed = {seed.seed: _on_seed(gate, seed) for seed in gate.seeds} if listed else {}
-        values = [by_seed.get(seed, "") for seed in seeds] if listed else [md.text(words.many_seeds(gate, unit))]
+        values = [by_seed.get(seed, "") for seed in seeds] if listed else [md.text(numerals.many_seeds(gate, unit))]
         # In a column of its own, the check would push the last seeds out of sight.
         named = f"{_name(gate.name, gate.validity)}: {md.code(gate.check, 2000)}"
         rows.append([named + " over the mean" * (gate.over == "mean"), md.state(gate.outcome), *values])
@@ -132,19 +132,19 @@ def _interval(gate: GateResult) -> str:
     where = {"pass": "wholly on the passing side", "fail": "wholly on the failing side", "undecided": "on both sides"}
     return (
         f"The 95% interval of the mean margin of {md.code(gate.name)}, its distance from the threshold, is "
-        f"{words.interval(gate)}: {where[gate.outcome]}."
+        f"{numerals.interval(gate)}: {where[gate.outcome]}."
     )
 
 
 def _on_seed(gate: GateResult, seed: SeedResult) -> str:
-    value = words.gate_value(gate, seed)
+    value = numerals.gate_value(gate, seed)
     asides = ["repeats disagree"] * (seed.holds is None and seed.value is not None)
     asides += [f"{seed.samples}\u00a0trials"] * (seed.samples > 1)
     return md.text(value) + "\u00a0✗" * (seed.holds is False) + f" ({', '.join(asides)})" * bool(asides)
 
 
 def _figure(judgement: Judgement, path: Path) -> str:
-    return md.text(words.figure(judgement, path), 120)
+    return md.text(numerals.figure(judgement, path), 120)
 
 
 def _path(name: str) -> Path:
@@ -161,4 +161,4 @@ def _as_typed(value: Any) -> str:
         return f"[{', '.join(map(_as_typed, value))}]"
     if isinstance(value, str):
         return value
-    return words.number(value, 15 if isinstance(value, float) else 4)
+    return numerals.number(value, 15 if isinstance(value, float) else 4)

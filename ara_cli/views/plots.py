@@ -8,7 +8,7 @@ from ara_cli.judge.metrics import is_number
 from ara_cli.judge.verdict import Judgement
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.record import GateResult
-from ara_cli.views import figures, svg, words
+from ara_cli.views import figures, numerals, svg, words
 from ara_cli.views.svg import Axis, Panel
 
 _PANELS, _BARS, _POINTS = 12, 64, 100
@@ -55,7 +55,7 @@ def levels(claim: Claim, judgement: Judgement) -> Plot | None:
     """Each metric that is a short list of numbers, as bars by position."""
     lists = {}
     for name, path in (words.key_metrics(claim) | figures.measured(judgement)).items():
-        found = words.over_seeds(judgement, path)
+        found = numerals.over_seeds(judgement, path)
         short = [each for each in found if isinstance(each, list) and 1 < len(each) <= _BARS]
         if short and all(map(is_number, short[0])) and any(map(_finite, short[0])):
             lists[name] = short
@@ -69,7 +69,7 @@ def ablation(claim: Claim, axis: str, variants: dict[str, Judgement]) -> Plot | 
     """What the gates read, under each variant."""
     shown = dict(list(variants.items())[: 2 * _PANELS])
     found = {
-        name: [_numbers(words.over_seeds(each, path)) for each in shown.values()]
+        name: [_numbers(numerals.over_seeds(each, path)) for each in shown.values()]
         for name, path in words.key_metrics(claim).items()
     }
     found = {name: values for name, values in found.items() if any(values)}
@@ -156,7 +156,7 @@ def _variants(name: str, variants: dict[str, Judgement], values: list[list[float
         shapes += [
             svg.box(x.at(0), middle - 8, x.at(_mean(found)), middle + 8, colour, 0.8),
             svg.line([(x.at(min(found)), middle), (x.at(max(found)), middle)], "ink", 1.5),
-            svg.text(x.at(max(*found, 0)) + 6, middle + 4, words.number(_mean(found)), 72, "ink"),
+            svg.text(x.at(max(*found, 0)) + 6, middle + 4, numerals.number(_mean(found)), 72, "ink"),
         ]
     return Panel(bottom + 22, shapes)
 

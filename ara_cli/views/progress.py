@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ara_cli import messages
 from ara_cli.judge.metrics import is_number
-from ara_cli.views.words import number
+from ara_cli.views.numerals import number
 
 if TYPE_CHECKING:
     from rich.live import Live

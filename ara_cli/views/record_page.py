@@ -15,7 +15,7 @@ from ara_cli.schema.record import (
     RetractionRecord,
     RunRecord,
 )
-from ara_cli.views import figures, sections, trace, words
+from ara_cli.views import figures, numerals, sections, trace, words
 from ara_cli.views import markdown as md
 from ara_cli.views.amendments import amendments
 from ara_cli.views.sections import Gallery
@@ -122,8 +122,8 @@ def _trials(record: LaunchRecord) -> list[str]:
         [
             md.text(trial.name, 120),
             md.text(fault or "finished", 200) + ", not launched by ara" * trial.recorded,
-            "" if trial.seconds is None else f"{words.number(trial.seconds, 3)} s",
-            "" if trial.peak_memory_mb is None else f"{words.number(trial.peak_memory_mb, 2)} MB",
+            "" if trial.seconds is None else f"{numerals.number(trial.seconds, 3)} s",
+            "" if trial.peak_memory_mb is None else f"{numerals.number(trial.peak_memory_mb, 2)} MB",
             md.text(", ".join(f"{name} {value}" for name, value in trial.environment.items()), 120),
             md.text(", ".join(trial.omitted), 120),
         ]

@@ -9,7 +9,7 @@ from ara_cli.judge.standing import NOT_HERE, SettingStanding
 from ara_cli.judge.verdict import Judgement, Rules, sample
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.record import MAIN, AuditRecord, LaunchRecord, Machine, Record, Trial, fingerprint
-from ara_cli.views import figures, plots, words
+from ara_cli.views import figures, numerals, plots, words
 from ara_cli.views import markdown as md
 from ara_cli.views.amendments import Amendment, goalposts
 
@@ -163,7 +163,7 @@ def provenance(record: LaunchRecord, launched: Sequence[LaunchRecord], first: La
     }
     files = experiment.sources | experiment.data
     sources = [[md.code(name.removeprefix("@")), md.code(digest[:12])] for name, digest in files.items()]
-    values = [[md.code(name), md.code(words.exact(value))] for name, value in experiment.params.items()]
+    values = [[md.code(name), md.code(numerals.exact(value))] for name, value in experiment.params.items()]
     inputs = [f"--input {shlex.quote(f'{name}=PATH')}" for name, each in experiment.inputs.items() if each.outside]
     launchable = experiment.command or experiment.probe
     return md.blocks(

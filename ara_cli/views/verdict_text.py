@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ara_cli.judge.audit import Finding
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.record import MAIN, GateResult, Record, RunRecord, Verdict
-from ara_cli.views import figures, terminal, words
+from ara_cli.views import figures, numerals, terminal, words
 from ara_cli.views.amendments import check
 from ara_cli.views.terminal import Cell, Span
 
@@ -59,7 +59,7 @@ def print_audit(finding: Finding, claim: Claim | None = None) -> None:
             name,
             terminal.state(each.verdict.status),
             *(terminal.state(gate.outcome) if gate.seeds else "" for gate in each.verdict.gates if not gate.validity),
-            *(words.figure(each, path) for path in metrics.values()),
+            *(numerals.figure(each, path) for path in metrics.values()),
         ]
         for name, each in compared.items()
     ]
@@ -83,12 +83,12 @@ def print_audit(finding: Finding, claim: Claim | None = None) -> None:
 def _values(gate: GateResult, unit: str) -> list[Span]:
     spans: list[Span] = []
     if len(gate.seeds) > _LISTED_SEEDS:
-        spans.append(words.many_seeds(gate, unit))
+        spans.append(numerals.many_seeds(gate, unit))
     else:
         for seed in gate.seeds:
-            text = words.gate_value(gate, seed) + " (repeats disagree)" * (
+            text = numerals.gate_value(gate, seed) + " (repeats disagree)" * (
                 seed.holds is None and seed.value is not None
             )
             between = "  " if " " not in text else "\n" if terminal.columns() < 160 else ",  "
             spans += [between * bool(spans), (f"{text} ✗", "red") if seed.holds is False else text]
-    return spans + ([(f"\n95% margin: {words.interval(gate)}", "dim")] if gate.interval else [])
+    return spans + ([(f"\n95% margin: {numerals.interval(gate)}", "dim")] if gate.interval else [])
