@@ -140,11 +140,15 @@ def growth(home: Path) -> None:
             for claims in (100, 1000)
         }
         compare(f"ara {command.split()[0]} at ten times the size", works, rounds)
-    works = {}
-    for size in (500, 5000):
-        source, target = standard_folder(home / f"standard{size}", size), with_claim(repository(home / f"in{size}"))
-        works[f"{size:,} claims and nodes"] = partial(sh, target, ARA, "import", source)
-    compare("ara import at ten times the size", works, 1)
+    targets = {size: with_claim(repository(home / f"in{size}")) for size in (500, 5000)}
+    for size in targets:
+        standard_folder(home / f"import{size}", size)
+    for command in ("import", "export"):
+        works = {
+            f"{size:,} claims and nodes": partial(sh, target, ARA, command, home / f"{command}{size}")
+            for size, target in targets.items()
+        }
+        compare(f"ara {command} at ten times the size", works, 1)
 
 
 def main() -> None:

@@ -1,0 +1,73 @@
+"""Test NLL of the pretrained STONE-1 model in bfloat16 beside float32, from the same start and on the same batches.
+
+    python benchmarks/precision.py CORPUS [--device cuda] [--seeds 100 101 102]
+
+The sizes are S3-STONE1-C05's. A processor without bfloat16 multiplies the rounded operands in float32 and rounds the
+result, as the matrix units do; that shows the arithmetic, and nothing of the speed.
+"""
+
+import argparse
+import os
+from contextlib import nullcontext
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import torch
+from torch.utils._python_dispatch import TorchDispatchMode
+
+from ara_cli.probe import Trial
+from ara_cli.store.claims import read_claim
+from ara_cli.store.files import Files
+from treeheap.nn.loss import mean_nll
+from treeheap.runtime import has_bfloat16
+from treeheap.stone.experiment import open_experiment
+
+CLAIM = Path(__file__).parents[1] / "claims/S3-STONE1-C05.yaml"
+PRODUCTS = {torch.ops.aten.mm, torch.ops.aten.addmm, torch.ops.aten.addmm_, torch.ops.aten.addmv_}
+
+
+class Emulated(TorchDispatchMode):
+    """Products of bfloat16 tensors, summed in float32. Torch's own fallback is many times slower."""
+
+    def __torch_dispatch__(self, func, types, args=(), kwargs=None):
+        kwargs = dict(kwargs or {})
+        if func.overloadpacket not in PRODUCTS:
+            return func(*args, **kwargs)
+        target = args[0] if func.overloadpacket.__name__.endswith("_") else kwargs.pop("out", None)
+        result = func.overloadpacket(*(each.float() for each in args), **kwargs)
+        return result.bfloat16() if target is None else target.copy_(result)
+
+
+def emulated_nll(*args):
+    with Emulated():
+        return mean_nll(*args)
+
+
+def final_nll(trial, dtype):
+    with open_experiment(trial) as experiment:
+        experiment.dtype = dtype
+        emulating = dtype == torch.bfloat16 and not has_bfloat16(experiment.device)
+        with patch("treeheap.nn.translator.mean_nll", emulated_nll) if emulating else nullcontext():
+            model, _ = experiment.pretrained()
+        return experiment.test.score(model, "native").nll
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("corpus")
+    parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[100, 101, 102])
+    options = parser.parse_args()
+    params = read_claim(Files(), CLAIM).run.params | {"data": options.corpus}
+    print(f"{'seed':>6}{'float32':>10}{'bfloat16':>10}{'gap':>9}")
+    for seed in options.seeds:
+        with TemporaryDirectory() as folder:
+            os.environ["ARA_OUT"] = folder  # takes the trial's notes and progress
+            trial = Trial(seed, params, Path(folder), Path(folder), options.device)
+            full, reduced = (final_nll(trial, dtype) for dtype in (torch.float32, torch.bfloat16))
+        print(f"{seed:>6}{full:>10.4f}{reduced:>10.4f}{reduced - full:>+9.4f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
