@@ -1,9 +1,10 @@
 """Test NLL of the pretrained STONE-1 model in bfloat16 beside float32, from the same start and on the same batches.
 
-    python benchmarks/precision.py CORPUS [--device cuda] [--seeds 100 101 102]
+    python benchmarks/precision.py CORPUS [--device cuda] [--seeds 100 101 …]
 
-The sizes are S3-STONE1-C05's. A processor without bfloat16 multiplies the rounded operands in float32 and rounds the
-result, as the matrix units do; that shows the arithmetic, and nothing of the speed.
+The sizes are S3-STONE1-C05's. Training magnifies any difference, so a control trains in float32 at a rate that is one
+part in a million higher. A processor without bfloat16 multiplies the rounded operands in float32 and rounds the result,
+as the matrix units do; that shows the arithmetic, and nothing of the speed.
 """
 
 import argparse
@@ -44,9 +45,9 @@ def emulated_nll(*args):
         return mean_nll(*args)
 
 
-def final_nll(trial, dtype):
+def final_nll(trial, dtype, nudge=0.0):
     with open_experiment(trial) as experiment:
-        experiment.dtype = dtype
+        experiment.dtype, experiment.rate = dtype, experiment.rate * (1 + nudge)
         emulating = dtype == torch.bfloat16 and not has_bfloat16(experiment.device)
         with patch("treeheap.nn.translator.mean_nll", emulated_nll) if emulating else nullcontext():
             model, _ = experiment.pretrained()
@@ -57,16 +58,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus")
     parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
-    parser.add_argument("--seeds", type=int, nargs="+", default=[100, 101, 102])
+    parser.add_argument("--seeds", type=int, nargs="+", default=range(100, 106))
     options = parser.parse_args()
     params = read_claim(Files(), CLAIM).run.params | {"data": options.corpus}
-    print(f"{'seed':>6}{'float32':>10}{'bfloat16':>10}{'gap':>9}")
+    print(f"{'seed':>6}{'float32':>10}{'bfloat16':>10}{'control':>10}")
     for seed in options.seeds:
         with TemporaryDirectory() as folder:
             os.environ["ARA_OUT"] = folder  # takes the trial's notes and progress
             trial = Trial(seed, params, Path(folder), Path(folder), options.device)
             full, reduced = (final_nll(trial, dtype) for dtype in (torch.float32, torch.bfloat16))
-        print(f"{seed:>6}{full:>10.4f}{reduced:>10.4f}{reduced - full:>+9.4f}", flush=True)
+            control = final_nll(trial, torch.float32, 1e-6)
+        print(f"{seed:>6}{full:>10.3f}{reduced - full:>+10.3f}{control - full:>+10.3f}", flush=True)
 
 
 if __name__ == "__main__":
