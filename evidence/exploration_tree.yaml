@@ -16,6 +16,14 @@ tree:
     result: all 7 gates pass on 3 seeds
     timestamp: '2027-01-02T11:07:01Z'
     evidence: evidence/M0-ALGEBRA-C01/20270102T110701656-6b6e9355
+  - id: 20270102T131249632-c9ffcc7e
+    type: experiment
+    title: Run
+    description: 'run: supported (3 trials launched)'
+    status: supported
+    result: all 7 gates pass on 3 seeds
+    timestamp: '2027-01-02T13:12:49Z'
+    evidence: evidence/M0-ALGEBRA-C01/20270102T131249632-c9ffcc7e
 - id: claim:M0-KERNEL-C01
   type: question
   title: 'M0-KERNEL-C01: Matching needs an interaction term'
@@ -33,13 +41,21 @@ tree:
     result: all 5 gates pass on 3 seeds
     timestamp: '2027-01-02T11:07:09Z'
     evidence: evidence/M0-KERNEL-C01/20270102T110709026-942d2ddc
+  - id: 20270102T133815276-33636f3b
+    type: experiment
+    title: Run
+    description: 'run: supported (3 trials launched)'
+    status: supported
+    result: all 5 gates pass on 3 seeds
+    timestamp: '2027-01-02T13:38:15Z'
+    evidence: evidence/M0-KERNEL-C01/20270102T133815276-33636f3b
 - id: claim:M0-KERNEL-C02
   type: question
   title: 'M0-KERNEL-C02: A shared kernel needs fewer samples and carries over'
   description: 'On pattern search, a kernel shared by all addresses needs fewer samples than an MLP and a Transformer
     of matched size, and carries over better than both to unseen addresses, mirrored trees and two-hop patterns.
 
-    Status: refuted (synthetic data, pilot).'
+    Status: refuted (synthetic data, pilot, earlier refuted).'
   also_depends_on: ['claim:M0-KERNEL-C01']
   children:
   - id: 20270102T110718340-5acd2d24
@@ -68,6 +84,24 @@ tree:
       No gate changed.
     timestamp: '2027-01-02T12:09:25Z'
     evidence: evidence/M0-KERNEL-C02/20270102T120925531-3e040f63
+  - id: 20270102T140008019-6a49dadf
+    type: experiment
+    title: Run
+    description: 'run: refuted (3 trials launched)'
+    status: refuted
+    result: two_hop_patterns fails on 3 seeds
+    timestamp: '2027-01-02T14:00:08Z'
+    evidence: evidence/M0-KERNEL-C02/20270102T140008019-6a49dadf
+    children:
+    - id: 20270102T140008019-6a49dadf:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: On pattern search, a kernel shared by all addresses needs fewer samples than an MLP and a Transformer
+        of matched size, and carries over better than both to unseen addresses, mirrored trees and two-hop patterns.
+      failure_mode: two_hop_patterns fails on 3 seeds
+      why_failed: 'two_hop_patterns: kernel.two_hop_accuracy - max(mlp.two_hop_accuracy, transformer.two_hop_accuracy)
+        >= 0.05'
+      timestamp: '2027-01-02T14:00:08Z'
 - id: claim:M0-SOFT-C03
   type: question
   title: 'M0-SOFT-C03: The gradient reaches soft plus'
@@ -84,6 +118,14 @@ tree:
     result: all 3 gates pass on 4 seeds
     timestamp: '2027-01-02T11:06:56Z'
     evidence: evidence/M0-SOFT-C03/20270102T110656745-1fe2017b
+  - id: 20270102T131256483-23e019b9
+    type: experiment
+    title: Run
+    description: 'run: supported (4 trials launched)'
+    status: supported
+    result: all 3 gates pass on 4 seeds
+    timestamp: '2027-01-02T13:12:56Z'
+    evidence: evidence/M0-SOFT-C03/20270102T131256483-23e019b9
 - id: claim:M0-SOFT-C04
   type: question
   title: 'M0-SOFT-C04: Soft plus collapses to the right address'
@@ -108,13 +150,30 @@ tree:
       outcome: 'full: supported; no_alignment: refuted; raw: refuted; random_projection: refuted'
       timestamp: '2027-01-02T11:00:31Z'
       evidence: evidence/M0-SOFT-C04/20270102T110031587-75a88012
+  - id: 20270102T125636392-8af52dde
+    type: experiment
+    title: Run
+    description: 'run: supported (4 trials launched)'
+    status: supported
+    result: its gate passes on 4 seeds
+    timestamp: '2027-01-02T12:56:36Z'
+    evidence: evidence/M0-SOFT-C04/20270102T125636392-8af52dde
+    children:
+    - id: 20270102T125641908-cb5cb180
+      type: experiment
+      title: Audit of features
+      result: 'The claim depends on features: with “no_alignment”, “raw” or “random_projection”, the gate “collapses”
+        no longer passes.'
+      outcome: 'full: supported; no_alignment: refuted; raw: refuted; random_projection: refuted'
+      timestamp: '2027-01-02T12:56:41Z'
+      evidence: evidence/M0-SOFT-C04/20270102T125641908-cb5cb180
 - id: claim:M0-SOFT-C05
   type: question
   title: 'M0-SOFT-C05: The kernel-guided write beats the naive and the encoder''s write'
   description: 'On random search trees and clean features, soft plus guided by one shared kernel beats two writes of matched
     size: the naive memory write, with either router, and soft plus guided by an encoder of the whole heap.
 
-    Status: refuted (synthetic data, pilot).'
+    Status: refuted (synthetic data, pilot, earlier refuted).'
   also_depends_on: ['claim:M0-SOFT-C03']
   children:
   - id: 20270102T110818436-f380cac9
@@ -142,13 +201,30 @@ tree:
       counted run.
     timestamp: '2027-01-02T12:09:25Z'
     evidence: evidence/M0-SOFT-C05/20270102T120925863-fdab9182
+  - id: 20270102T133829300-fa06e224
+    type: experiment
+    title: Run
+    description: 'run: refuted (3 trials launched)'
+    status: refuted
+    result: write_matters fails on 3 seeds
+    timestamp: '2027-01-02T13:38:29Z'
+    evidence: evidence/M0-SOFT-C05/20270102T133829300-fa06e224
+    children:
+    - id: 20270102T133829300-fa06e224:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: 'On random search trees and clean features, soft plus guided by one shared kernel beats two writes of
+        matched size: the naive memory write, with either router, and soft plus guided by an encoder of the whole heap.'
+      failure_mode: write_matters fails on 3 seeds
+      why_failed: 'write_matters: kernel.sample_efficiency - naive_kernel.sample_efficiency >= 0.01'
+      timestamp: '2027-01-02T13:38:29Z'
 - id: claim:S1-SYNTAX-C01
   type: question
   title: 'S1-SYNTAX-C01: A kernel reads local syntax'
   description: 'From up to 1,000 dependency trees, a kernel learns which heads govern a subject, an object and a modifier
     better than flat models of matched size that get the same edges, and better than itself on shuffled trees.
 
-    Status: refuted (synthetic data, pilot).'
+    Status: refuted (synthetic data, pilot, earlier refuted).'
   also_depends_on: ['claim:M0-KERNEL-C01']
   children:
   - id: 20270102T110902567-16841ef6
@@ -176,6 +252,31 @@ tree:
     result: beats_flat is undecided on 5 seeds
     timestamp: '2027-01-02T11:10:02Z'
     evidence: evidence/S1-SYNTAX-C01/20270102T111002216-a43bd822
+  - id: 20270102T140208821-fd872eed
+    type: experiment
+    title: Run
+    description: 'run: refuted (5 trials launched)'
+    status: refuted
+    result: beats_flat fails on 5 seeds
+    timestamp: '2027-01-02T14:02:08Z'
+    evidence: evidence/S1-SYNTAX-C01/20270102T140208821-fd872eed
+    children:
+    - id: 20270102T140208821-fd872eed:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: From up to 1,000 dependency trees, a kernel learns which heads govern a subject, an object and a modifier
+        better than flat models of matched size that get the same edges, and better than itself on shuffled trees.
+      failure_mode: beats_flat fails on 5 seeds
+      why_failed: 'beats_flat: kernel.f1 - max(gru.f1, transformer.f1) >= 0.01'
+      timestamp: '2027-01-02T14:02:08Z'
+  - id: 20270102T140344290-178e24df
+    type: experiment
+    title: Run on en_ewt-ud-dev.conllu
+    description: 'run on en_ewt-ud-dev.conllu: inconclusive (5 trials launched)'
+    status: inconclusive
+    result: beats_flat is undecided on 5 seeds
+    timestamp: '2027-01-02T14:03:44Z'
+    evidence: evidence/S1-SYNTAX-C01/20270102T140344290-178e24df
 - id: claim:S1-WMT-ECHO-C01
   type: question
   title: 'S1-WMT-ECHO-C01: A TreeHeap kernel echoes short BPE sequences'
@@ -209,13 +310,37 @@ tree:
       outcome: 'with: supported; without: supported'
       timestamp: '2027-01-02T11:06:06Z'
       evidence: evidence/S1-WMT-ECHO-C01/20270102T110606292-9b02a707
+  - id: 20270102T125657140-1bbed52e
+    type: experiment
+    title: Run on news-commentary-zh-en.tsv
+    description: 'run on news-commentary-zh-en.tsv: supported (3 trials launched)'
+    status: supported
+    result: all 3 gates pass on 3 seeds
+    timestamp: '2027-01-02T12:56:57Z'
+    evidence: evidence/S1-WMT-ECHO-C01/20270102T125657140-1bbed52e
+  - id: 20270102T131300734-1a39d747
+    type: experiment
+    title: Run
+    description: 'run: supported (3 trials launched)'
+    status: supported
+    result: all 3 gates pass on 3 seeds
+    timestamp: '2027-01-02T13:13:00Z'
+    evidence: evidence/S1-WMT-ECHO-C01/20270102T131300734-1a39d747
+    children:
+    - id: 20270102T140525313-a4a8242d
+      type: experiment
+      title: Audit of compose
+      result: Setting compose to “without” changed nothing that the gates read.
+      outcome: 'with: supported; without: supported'
+      timestamp: '2027-01-02T14:05:25Z'
+      evidence: evidence/S1-WMT-ECHO-C01/20270102T140525313-a4a8242d
 - id: claim:S1-WMT-ECHO-C02
   type: question
   title: 'S1-WMT-ECHO-C02: Long echo through the root'
   description: 'Read from its root alone, a tree echoes windows of 8 to 16 and of 16 to 32 tokens with a token accuracy
     of at least 0.97, and no more than 0.05 under a GRU, a Transformer or a pointer of its size.
 
-    Status: refuted (synthetic data, pilot).'
+    Status: refuted (synthetic data, pilot, earlier refuted).'
   also_depends_on: ['claim:S1-WMT-ECHO-C01']
   children:
   - id: 20270102T112247232-9ae64b81
@@ -256,6 +381,44 @@ tree:
         tree.accuracy.long - transformer.accuracy.long) >= -0.05; matches_pointer: min(tree.accuracy.medium - pointer.accuracy.medium,
         tree.accuracy.long - pointer.accuracy.long) >= -0.05'
       timestamp: '2027-01-02T11:29:46Z'
+  - id: 20270102T133943612-defc077b
+    type: experiment
+    title: Run
+    description: 'run: refuted (3 trials launched)'
+    status: refuted
+    result: reads_long, matches_transformer, matches_pointer fail on 3 seeds
+    timestamp: '2027-01-02T13:39:43Z'
+    evidence: evidence/S1-WMT-ECHO-C02/20270102T133943612-defc077b
+    children:
+    - id: 20270102T133943612-defc077b:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: Read from its root alone, a tree echoes windows of 8 to 16 and of 16 to 32 tokens with a token accuracy
+        of at least 0.97, and no more than 0.05 under a GRU, a Transformer or a pointer of its size.
+      failure_mode: reads_long, matches_transformer, matches_pointer fail on 3 seeds
+      why_failed: 'reads_long: tree.accuracy.long >= 0.97; matches_transformer: min(tree.accuracy.medium - transformer.accuracy.medium,
+        tree.accuracy.long - transformer.accuracy.long) >= -0.05; matches_pointer: min(tree.accuracy.medium - pointer.accuracy.medium,
+        tree.accuracy.long - pointer.accuracy.long) >= -0.05'
+      timestamp: '2027-01-02T13:39:43Z'
+  - id: 20270102T134148434-29f06ca3
+    type: experiment
+    title: Run on news-commentary-zh-en.tsv
+    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched)'
+    status: refuted
+    result: reads_long, matches_transformer, matches_pointer fail on 3 seeds
+    timestamp: '2027-01-02T13:41:48Z'
+    evidence: evidence/S1-WMT-ECHO-C02/20270102T134148434-29f06ca3
+    children:
+    - id: 20270102T134148434-29f06ca3:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: Read from its root alone, a tree echoes windows of 8 to 16 and of 16 to 32 tokens with a token accuracy
+        of at least 0.97, and no more than 0.05 under a GRU, a Transformer or a pointer of its size.
+      failure_mode: reads_long, matches_transformer, matches_pointer fail on 3 seeds
+      why_failed: 'reads_long: tree.accuracy.long >= 0.97; matches_transformer: min(tree.accuracy.medium - transformer.accuracy.medium,
+        tree.accuracy.long - transformer.accuracy.long) >= -0.05; matches_pointer: min(tree.accuracy.medium - pointer.accuracy.medium,
+        tree.accuracy.long - pointer.accuracy.long) >= -0.05'
+      timestamp: '2027-01-02T13:41:48Z'
 - id: claim:S1-WMT-ECHO-C03
   type: question
   title: 'S1-WMT-ECHO-C03: Noisy echo through the root'
@@ -263,7 +426,7 @@ tree:
     twice as often as a constant guess, and no more than 0.05 less often than a GRU, a Transformer or a pointer of its
     size.
 
-    Status: refuted (synthetic data, pilot).'
+    Status: refuted (synthetic data, pilot, earlier refuted).'
   also_depends_on: ['claim:S1-WMT-ECHO-C01']
   children:
   - id: 20270102T112427581-2d062636
@@ -337,6 +500,49 @@ tree:
       guess, after a calibration seed on news text reached 1.9 times on dropped tokens. No gate changed.
     timestamp: '2027-01-02T12:09:25Z'
     evidence: evidence/S1-WMT-ECHO-C03/20270102T120925155-23324e5c
+  - id: 20270102T134352139-f252176a
+    type: experiment
+    title: Run
+    description: 'run: refuted (3 trials launched)'
+    status: refuted
+    result: matches_gru, matches_transformer, matches_pointer fail on 3 seeds
+    timestamp: '2027-01-02T13:43:52Z'
+    evidence: evidence/S1-WMT-ECHO-C03/20270102T134352139-f252176a
+    children:
+    - id: 20270102T134352139-f252176a:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: Read from its root alone, a tree restores a masked token, a dropped token and two swapped tokens at
+        least twice as often as a constant guess, and no more than 0.05 less often than a GRU, a Transformer or a pointer
+        of its size.
+      failure_mode: matches_gru, matches_transformer, matches_pointer fail on 3 seeds
+      why_failed: 'matches_gru: min(tree.accuracy.mask - gru.accuracy.mask, tree.accuracy.drop - gru.accuracy.drop, tree.accuracy.swap
+        - gru.accuracy.swap) >= -0.05; matches_transformer: min(tree.accuracy.mask - transformer.accuracy.mask, tree.accuracy.drop
+        - transformer.accuracy.drop, tree.accuracy.swap - transformer.accuracy.swap) >= -0.05; matches_pointer: min(tree.accuracy.mask
+        - pointer.accuracy.mask, tree.accuracy.drop - pointer.accuracy.drop, tree.accuracy.swap - pointer.accuracy.swap)
+        >= -0.05'
+      timestamp: '2027-01-02T13:43:52Z'
+  - id: 20270102T134610731-31a017ad
+    type: experiment
+    title: Run on news-commentary-zh-en.tsv
+    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched)'
+    status: refuted
+    result: restores, matches_transformer, matches_pointer fail on 3 seeds
+    timestamp: '2027-01-02T13:46:10Z'
+    evidence: evidence/S1-WMT-ECHO-C03/20270102T134610731-31a017ad
+    children:
+    - id: 20270102T134610731-31a017ad:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: Read from its root alone, a tree restores a masked token, a dropped token and two swapped tokens at
+        least twice as often as a constant guess, and no more than 0.05 less often than a GRU, a Transformer or a pointer
+        of its size.
+      failure_mode: restores, matches_transformer, matches_pointer fail on 3 seeds
+      why_failed: 'restores: min(tree.accuracy.mask, tree.accuracy.drop, tree.accuracy.swap) >= 2 * guess; matches_transformer:
+        min(tree.accuracy.mask - transformer.accuracy.mask, tree.accuracy.drop - transformer.accuracy.drop, tree.accuracy.swap
+        - transformer.accuracy.swap) >= -0.05; matches_pointer: min(tree.accuracy.mask - pointer.accuracy.mask, tree.accuracy.drop
+        - pointer.accuracy.drop, tree.accuracy.swap - pointer.accuracy.swap) >= -0.05'
+      timestamp: '2027-01-02T13:46:10Z'
 - id: claim:S1-WMT-ECHO-C04
   type: question
   title: 'S1-WMT-ECHO-C04: A subheap can be read from its node'
@@ -344,7 +550,7 @@ tree:
     and a window, each with a token accuracy of at least 0.97, and no more than 0.05 under a GRU, a Transformer or a pointer
     of its size.
 
-    Status: refuted (synthetic data, pilot).'
+    Status: refuted (synthetic data, pilot, earlier refuted).'
   also_depends_on: ['claim:S1-WMT-ECHO-C01']
   children:
   - id: 20270102T113111575-31197f3c
@@ -383,13 +589,49 @@ tree:
       failure_mode: reads_windows fails on 3 seeds
       why_failed: 'reads_windows: tree.accuracy.window >= 0.97'
       timestamp: '2027-01-02T11:32:33Z'
+  - id: 20270102T134825065-0df44721
+    type: experiment
+    title: Run
+    description: 'run: refuted (3 trials launched)'
+    status: refuted
+    result: reads_windows fails on 3 seeds
+    timestamp: '2027-01-02T13:48:25Z'
+    evidence: evidence/S1-WMT-ECHO-C04/20270102T134825065-0df44721
+    children:
+    - id: 20270102T134825065-0df44721:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: Read from the addressed node alone, a tree gives back the left subheap, the right one, the one at a
+        path, and a window, each with a token accuracy of at least 0.97, and no more than 0.05 under a GRU, a Transformer
+        or a pointer of its size.
+      failure_mode: reads_windows fails on 3 seeds
+      why_failed: 'reads_windows: tree.accuracy.window >= 0.97'
+      timestamp: '2027-01-02T13:48:25Z'
+  - id: 20270102T135020292-21e1bf18
+    type: experiment
+    title: Run on news-commentary-zh-en.tsv
+    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched)'
+    status: refuted
+    result: reads_windows fails on 3 seeds
+    timestamp: '2027-01-02T13:50:20Z'
+    evidence: evidence/S1-WMT-ECHO-C04/20270102T135020292-21e1bf18
+    children:
+    - id: 20270102T135020292-21e1bf18:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: Read from the addressed node alone, a tree gives back the left subheap, the right one, the one at a
+        path, and a window, each with a token accuracy of at least 0.97, and no more than 0.05 under a GRU, a Transformer
+        or a pointer of its size.
+      failure_mode: reads_windows fails on 3 seeds
+      why_failed: 'reads_windows: tree.accuracy.window >= 0.97'
+      timestamp: '2027-01-02T13:50:20Z'
 - id: claim:S1-WMT-ECHO-C05
   type: question
   title: 'S1-WMT-ECHO-C05: The short-echo advantage survives fair baselines'
   description: 'Read from its root alone, a tree echoes windows of 3 to 8 tokens at the published thresholds, and its
     exact match is at least 0.05 above that of a GRU, a Transformer and a pointer of its size.
 
-    Status: refuted (synthetic data, pilot).'
+    Status: refuted (synthetic data, pilot, earlier refuted).'
   also_depends_on: ['claim:S1-WMT-ECHO-C01']
   children:
   - id: 20270102T113354597-d91bb051
@@ -428,6 +670,42 @@ tree:
       why_failed: 'beats_transformer: tree.exact - transformer.exact >= 0.05; beats_pointer: tree.exact - pointer.exact
         >= 0.05'
       timestamp: '2027-01-02T11:35:14Z'
+  - id: 20270102T135220810-f7340dd3
+    type: experiment
+    title: Run
+    description: 'run: refuted (3 trials launched)'
+    status: refuted
+    result: beats_transformer, beats_pointer fail on 3 seeds
+    timestamp: '2027-01-02T13:52:20Z'
+    evidence: evidence/S1-WMT-ECHO-C05/20270102T135220810-f7340dd3
+    children:
+    - id: 20270102T135220810-f7340dd3:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: Read from its root alone, a tree echoes windows of 3 to 8 tokens at the published thresholds, and its
+        exact match is at least 0.05 above that of a GRU, a Transformer and a pointer of its size.
+      failure_mode: beats_transformer, beats_pointer fail on 3 seeds
+      why_failed: 'beats_transformer: tree.exact - transformer.exact >= 0.05; beats_pointer: tree.exact - pointer.exact
+        >= 0.05'
+      timestamp: '2027-01-02T13:52:20Z'
+  - id: 20270102T135421945-e8d38673
+    type: experiment
+    title: Run on news-commentary-zh-en.tsv
+    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched)'
+    status: refuted
+    result: beats_transformer, beats_pointer fail on 3 seeds
+    timestamp: '2027-01-02T13:54:21Z'
+    evidence: evidence/S1-WMT-ECHO-C05/20270102T135421945-e8d38673
+    children:
+    - id: 20270102T135421945-e8d38673:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: Read from its root alone, a tree echoes windows of 3 to 8 tokens at the published thresholds, and its
+        exact match is at least 0.05 above that of a GRU, a Transformer and a pointer of its size.
+      failure_mode: beats_transformer, beats_pointer fail on 3 seeds
+      why_failed: 'beats_transformer: tree.exact - transformer.exact >= 0.05; beats_pointer: tree.exact - pointer.exact
+        >= 0.05'
+      timestamp: '2027-01-02T13:54:21Z'
 - id: claim:S3-STONE1
   type: question
   title: 'S3-STONE1: Milestone: good translation at a learned depth'
@@ -442,7 +720,7 @@ tree:
   description: 'A trained gate that picks which child anchors each fold translates better than always anchoring on the
     left and than a frozen random gate, and the model depends on the left and right addresses.
 
-    Status: refuted (synthetic data, pilot).'
+    Status: refuted (synthetic data, pilot, earlier refuted).'
   children:
   - id: 20270102T111114050-813e91ef
     type: experiment
@@ -480,6 +758,42 @@ tree:
       why_failed: 'beats_always_left: always_left.test_nll - learned_gate.test_nll >= 0.05; beats_random_gate: random_gate.test_nll
         - learned_gate.test_nll >= 0.10; address_swap_damage: max(learned_gate.address_swap_damage) >= 0.10'
       timestamp: '2027-01-02T11:49:11Z'
+  - id: 20270102T131405270-e865efb4
+    type: experiment
+    title: Run
+    description: 'run: refuted (3 trials launched)'
+    status: refuted
+    result: beats_always_left, beats_random_gate fail on 3 seeds
+    timestamp: '2027-01-02T13:14:05Z'
+    evidence: evidence/S3-STONE1-C01/20270102T131405270-e865efb4
+    children:
+    - id: 20270102T131405270-e865efb4:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: A trained gate that picks which child anchors each fold translates better than always anchoring on the
+        left and than a frozen random gate, and the model depends on the left and right addresses.
+      failure_mode: beats_always_left, beats_random_gate fail on 3 seeds
+      why_failed: 'beats_always_left: always_left.test_nll - learned_gate.test_nll >= 0.05; beats_random_gate: random_gate.test_nll
+        - learned_gate.test_nll >= 0.10'
+      timestamp: '2027-01-02T13:14:05Z'
+  - id: 20270102T131603324-c3d3a66d
+    type: experiment
+    title: Run on tatoeba-cmn-eng.tsv
+    description: 'run on tatoeba-cmn-eng.tsv: refuted (3 trials launched)'
+    status: refuted
+    result: beats_always_left, beats_random_gate, address_swap_damage fail on 3 seeds
+    timestamp: '2027-01-02T13:16:03Z'
+    evidence: evidence/S3-STONE1-C01/20270102T131603324-c3d3a66d
+    children:
+    - id: 20270102T131603324-c3d3a66d:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: A trained gate that picks which child anchors each fold translates better than always anchoring on the
+        left and than a frozen random gate, and the model depends on the left and right addresses.
+      failure_mode: beats_always_left, beats_random_gate, address_swap_damage fail on 3 seeds
+      why_failed: 'beats_always_left: always_left.test_nll - learned_gate.test_nll >= 0.05; beats_random_gate: random_gate.test_nll
+        - learned_gate.test_nll >= 0.10; address_swap_damage: max(learned_gate.address_swap_damage) >= 0.10'
+      timestamp: '2027-01-02T13:16:03Z'
 - id: claim:S3-STONE1-C02
   type: question
   title: 'S3-STONE1-C02: A learned codec beats fixed ones'
@@ -515,13 +829,39 @@ tree:
       failure_mode: root_only_damage fails on 3 seeds
       why_failed: 'root_only_damage: learned.root_only_damage >= 0.50'
       timestamp: '2027-01-02T11:45:17Z'
+  - id: 20270102T132231474-fced5225
+    type: experiment
+    title: Run
+    description: 'run: inconclusive (3 trials launched)'
+    status: inconclusive
+    result: beats_algebraic, beats_frozen_random, address_swap_damage, root_only_damage are undecided on 3 seeds
+    timestamp: '2027-01-02T13:22:31Z'
+    evidence: evidence/S3-STONE1-C02/20270102T132231474-fced5225
+  - id: 20270102T132418958-e82e23f9
+    type: experiment
+    title: Run on tatoeba-cmn-eng.tsv
+    description: 'run on tatoeba-cmn-eng.tsv: refuted (3 trials launched)'
+    status: refuted
+    result: root_only_damage fails on 3 seeds
+    timestamp: '2027-01-02T13:24:18Z'
+    evidence: evidence/S3-STONE1-C02/20270102T132418958-e82e23f9
+    children:
+    - id: 20270102T132418958-e82e23f9:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: With the left child as every fold's anchor, a codec with learned residuals translates better than the
+        algebraic one and than one with frozen random residuals, and the decoder depends on the residuals, on the addresses
+        and on the levels under the root.
+      failure_mode: root_only_damage fails on 3 seeds
+      why_failed: 'root_only_damage: learned.root_only_damage >= 0.50'
+      timestamp: '2027-01-02T13:24:18Z'
 - id: claim:S3-STONE1-C03
   type: question
   title: 'S3-STONE1-C03: A larger model beats longer training'
   description: 'A model with about 1.8 times the parameters translates better than the smaller one does after twice as
     many updates.
 
-    Status: refuted (synthetic data, pilot).'
+    Status: refuted (synthetic data, pilot, earlier refuted).'
   children:
   - id: 20270102T111351110-bba0b297
     type: experiment
@@ -548,6 +888,31 @@ tree:
     result: larger_wins is undecided on 3 seeds
     timestamp: '2027-01-02T11:42:31Z'
     evidence: evidence/S3-STONE1-C03/20270102T114231381-bf526aac
+  - id: 20270102T132936855-d673f3a3
+    type: experiment
+    title: Run
+    description: 'run: refuted (3 trials launched)'
+    status: refuted
+    result: larger_wins fails on 3 seeds
+    timestamp: '2027-01-02T13:29:36Z'
+    evidence: evidence/S3-STONE1-C03/20270102T132936855-d673f3a3
+    children:
+    - id: 20270102T132936855-d673f3a3:dead-end
+      type: dead_end
+      title: Refuted
+      hypothesis: A model with about 1.8 times the parameters translates better than the smaller one does after twice
+        as many updates.
+      failure_mode: larger_wins fails on 3 seeds
+      why_failed: 'larger_wins: small.test_nll - large.test_nll >= 0.08'
+      timestamp: '2027-01-02T13:29:36Z'
+  - id: 20270102T133029533-002ba7e0
+    type: experiment
+    title: Run on tatoeba-cmn-eng.tsv
+    description: 'run on tatoeba-cmn-eng.tsv: inconclusive (3 trials launched)'
+    status: inconclusive
+    result: larger_wins is undecided on 3 seeds
+    timestamp: '2027-01-02T13:30:29Z'
+    evidence: evidence/S3-STONE1-C03/20270102T133029533-002ba7e0
 - id: claim:S3-STONE1-C04
   type: question
   title: 'S3-STONE1-C04: Training alone opens recursive reading'
@@ -572,6 +937,22 @@ tree:
     result: non_root_mass, root_only_damage, address_swap_damage, mirror_damage are undecided on 3 seeds
     timestamp: '2027-01-02T11:36:33Z'
     evidence: evidence/S3-STONE1-C04/20270102T113633336-37ea704b
+  - id: 20270102T133739718-c2dddf06
+    type: experiment
+    title: Run
+    description: 'run: inconclusive (3 trials launched)'
+    status: inconclusive
+    result: address_swap_damage is undecided on 3 seeds
+    timestamp: '2027-01-02T13:37:39Z'
+    evidence: evidence/S3-STONE1-C04/20270102T133739718-c2dddf06
+  - id: 20270102T133757177-d4b2453b
+    type: experiment
+    title: Run on tatoeba-cmn-eng.tsv
+    description: 'run on tatoeba-cmn-eng.tsv: inconclusive (3 trials launched)'
+    status: inconclusive
+    result: non_root_mass, root_only_damage, address_swap_damage, mirror_damage are undecided on 3 seeds
+    timestamp: '2027-01-02T13:37:57Z'
+    evidence: evidence/S3-STONE1-C04/20270102T133757177-d4b2453b
 - id: claim:S3-STONE1-C04-ROOT
   type: question
   title: 'S3-STONE1-C04-ROOT: The root is no bag of words'
@@ -604,6 +985,22 @@ tree:
       which is not to say that it gains from it.'
     timestamp: '2027-01-02T12:09:24Z'
     evidence: evidence/S3-STONE1-C04-ROOT/20270102T120924757-2f8530ea
+  - id: 20270102T133250919-f999ca9f
+    type: experiment
+    title: Run
+    description: 'run: supported (3 trials launched)'
+    status: supported
+    result: both gates pass on 3 seeds
+    timestamp: '2027-01-02T13:32:50Z'
+    evidence: evidence/S3-STONE1-C04-ROOT/20270102T133250919-f999ca9f
+  - id: 20270102T133405701-ed7144a5
+    type: experiment
+    title: Run on tatoeba-cmn-eng.tsv
+    description: 'run on tatoeba-cmn-eng.tsv: inconclusive (3 trials launched)'
+    status: inconclusive
+    result: mirror_damage is undecided on 3 seeds
+    timestamp: '2027-01-02T13:34:05Z'
+    evidence: evidence/S3-STONE1-C04-ROOT/20270102T133405701-ed7144a5
 - id: claim:S3-STONE1-C05
   type: question
   title: 'S3-STONE1-C05: A decoder forced down a frozen tree learns to read it'
@@ -637,6 +1034,31 @@ tree:
     result: all 4 gates pass on 3 seeds
     timestamp: '2027-01-02T11:00:44Z'
     evidence: evidence/S3-STONE1-C05/20270102T110044902-1b7a6c81
+  - id: 20270102T125239380-aa3b9d13
+    type: experiment
+    title: Run
+    description: 'run: supported (3 trials launched)'
+    status: supported
+    result: all 4 gates pass on 3 seeds
+    timestamp: '2027-01-02T12:52:39Z'
+    evidence: evidence/S3-STONE1-C05/20270102T125239380-aa3b9d13
+    children:
+    - id: 20270102T140638483-57c50fe2
+      type: experiment
+      title: Audit of encoder
+      result: 'The claim depends on encoder: with “algebraic” or “frozen_random”, the gate “recursive_gain” no longer
+        passes; with “untrained”, the gates “detail_shuffle_damage” and “matches_root” no longer pass.'
+      outcome: 'algebraic: inconclusive; frozen_random: inconclusive; untrained: refuted'
+      timestamp: '2027-01-02T14:06:38Z'
+      evidence: evidence/S3-STONE1-C05/20270102T140638483-57c50fe2
+  - id: 20270102T125340536-b96e815b
+    type: experiment
+    title: Run on tatoeba-cmn-eng.tsv
+    description: 'run on tatoeba-cmn-eng.tsv: supported (3 trials launched)'
+    status: supported
+    result: all 4 gates pass on 3 seeds
+    timestamp: '2027-01-02T12:53:40Z'
+    evidence: evidence/S3-STONE1-C05/20270102T125340536-b96e815b
 - id: claim:S3-STONE1-C06
   type: question
   title: 'S3-STONE1-C06: A depth floor keeps a frozen tree in use'
@@ -663,6 +1085,22 @@ tree:
     result: detail_shuffle_damage is undecided on 3 seeds
     timestamp: '2027-01-02T11:36:46Z'
     evidence: evidence/S3-STONE1-C06/20270102T113646253-44595160
+  - id: 20270102T135625540-33d2a051
+    type: experiment
+    title: Run
+    description: 'run: supported (3 trials launched)'
+    status: supported
+    result: all 4 gates pass on 3 seeds
+    timestamp: '2027-01-02T13:56:25Z'
+    evidence: evidence/S3-STONE1-C06/20270102T135625540-33d2a051
+  - id: 20270102T135727197-97335efe
+    type: experiment
+    title: Run on tatoeba-cmn-eng.tsv
+    description: 'run on tatoeba-cmn-eng.tsv: inconclusive (3 trials launched)'
+    status: inconclusive
+    result: detail_shuffle_damage is undecided on 3 seeds
+    timestamp: '2027-01-02T13:57:27Z'
+    evidence: evidence/S3-STONE1-C06/20270102T135727197-97335efe
 - id: claim:S3-STONE1-C07
   type: question
   title: 'S3-STONE1-C07: Joint training with a floor beats the root'
@@ -689,4 +1127,20 @@ tree:
     result: all 5 gates pass on 5 seeds
     timestamp: '2027-01-02T11:53:23Z'
     evidence: evidence/S3-STONE1-C07/20270102T115323026-ce3e8700
-# Written by ara report, which overwrites any edit. SHA-256 of the rest: 0eee88fc444f9d23e4392ef768b9f84241e41d283c9e1febcb1bb892986cf343
+  - id: 20270102T125840021-30611180
+    type: experiment
+    title: Run
+    description: 'run: supported (5 trials launched)'
+    status: supported
+    result: all 5 gates pass on 5 seeds
+    timestamp: '2027-01-02T12:58:40Z'
+    evidence: evidence/S3-STONE1-C07/20270102T125840021-30611180
+  - id: 20270102T130112834-3024edcb
+    type: experiment
+    title: Run on tatoeba-cmn-eng.tsv
+    description: 'run on tatoeba-cmn-eng.tsv: supported (5 trials launched)'
+    status: supported
+    result: all 5 gates pass on 5 seeds
+    timestamp: '2027-01-02T13:01:12Z'
+    evidence: evidence/S3-STONE1-C07/20270102T130112834-3024edcb
+# Written by ara report, which overwrites any edit. SHA-256 of the rest: 139dd3d58b7ad68ae19127490a0e732888040da2efc67e097215731f9d4272ef
