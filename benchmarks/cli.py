@@ -4,6 +4,7 @@ make bench                                  # installs the peers in .venv-peers
 .venv/bin/python benchmarks/cli.py [overhead] [status] [help] [growth]
 """
 
+import compileall
 import os
 import shutil
 import statistics
@@ -107,7 +108,7 @@ def overhead(home: Path) -> None:
             works["MLflow (commits nothing)"] = calling(
                 with_script(repository(home / "mlflow"), MLFLOW), python, "tracked.py"
             )
-        compare(f"One trivial run, recorded, in a repository of {files or 1:,} files", works, 9)
+        compare(f"One trivial run, recorded, in a repository with {files:,} other files", works, 9)
 
 
 def status(home: Path) -> None:
@@ -152,6 +153,8 @@ def growth(home: Path) -> None:
 
 
 def main() -> None:
+    # pip compiled the peers. Under PYTHONDONTWRITEBYTECODE, an editable install would be compiled on every call.
+    compileall.compile_dir(Path(__file__).parents[1] / "ara_cli", quiet=1)
     parts = {"overhead": overhead, "status": status, "help": help_, "growth": growth}
     with tempfile.TemporaryDirectory() as scratch:
         config = Path(scratch, "gitconfig")
