@@ -23,7 +23,7 @@ TRIAL = """
 sleep "0.0$((ARA_SEED * 2 + 1))"
 token=$(cat /proc/sys/kernel/random/uuid)
 echo "{\\"acc\\": 0.9$ARA_SEED, \\"token\\": \\"$token\\"}" > "$ARA_OUT/metrics.json"
-echo "$$ $token" >> ../done
+echo "$$ $token $ARA_OUT" >> ../done
 """
 
 
@@ -31,7 +31,7 @@ class Scratch:
     """A project with unfinished work of its user's in it."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self.root = folder, folder / "project"
+        self.folder, self.root = folder, folder.resolve() / "project"
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(("GIT_", "ARA_"))}
         self.env |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_OPTIONAL_LOCKS": "0"}
         (self.root / "claims").mkdir(parents=True)
@@ -69,10 +69,17 @@ class Scratch:
         (self.root / "claims" / f"{name}.yaml").write_text(json.dumps(content))
         return name
 
-    def finished(self) -> set[str]:
-        """The tokens of the trials that have logged theirs and exited."""
-        lines = (line.split() for line in (self.folder / "done").read_text().splitlines())
-        return {token for pid, token in lines if not is_alive(int(pid))}
+    def finished(self, before: set[Path]) -> set[str]:
+        """The tokens of the trials that have logged theirs and exited, in the runs that are not among `before`.
+
+        A trial of an earlier, killed run may have been ended between logging and exiting, and is rightly interrupted.
+        """
+        lines = (line.split(maxsplit=2) for line in (self.folder / "done").read_text().splitlines())
+        return {token for pid, token, out in lines if Path(out).parents[1] not in before and not is_alive(int(pid))}
+
+    def runs(self) -> set[Path]:
+        """The journals and the local folders of the runs so far."""
+        return {*self.root.glob(".git/ara/*/pending/*/*"), *self.root.glob(".ara/runs/*/*")}
 
     def committed(self) -> list[dict]:
         """The records in HEAD."""
@@ -110,16 +117,22 @@ def kills(folder: Path, count: int, seed: int = 0) -> dict:
     (hook := scratch.root / ".git/hooks/pre-commit").write_text("#!/bin/sh\nsleep 0.05\n")  # widens the commits
     hook.chmod(0o755)
     faults, finished, phases, rounds = [], set(), Counter(), 0
+
+    def unbroken(claim: str) -> list[str]:
+        before, found = scratch.runs(), scratch.ara("run", claim)
+        finished.update(scratch.finished(before))
+        return found
+
     while phases.total() < count:
         rounds += 1
         began = time.monotonic()
-        faults += scratch.ara("run", scratch.claim(f"WHOLE-{rounds}"))
+        faults += unbroken(scratch.claim(f"WHOLE-{rounds}"))
         life, claim = time.monotonic() - began, scratch.claim(f"KILLED-{rounds}")
         for _ in range(min(ROUND, count - phases.total())):
-            before = {*scratch.root.glob(".git/ara/*/pending/*/*"), *scratch.root.glob(".ara/runs/*/*")}
+            before = scratch.runs()
             ara = scratch.start("run", claim)
             time.sleep(rng.uniform(0, 1.1 * life))
-            finished |= scratch.finished()
+            finished |= scratch.finished(before)
             rng.choice([os.kill, os.killpg])(ara.pid, signal.SIGKILL)
             faults += fault_of(ara)
             if ara.returncode == -signal.SIGKILL:  # or else it had ended, and does not count
@@ -127,7 +140,7 @@ def kills(folder: Path, count: int, seed: int = 0) -> dict:
             if (staged := scratch.git("diff", "--cached", "--name-only")) != "staged\n":
                 time.sleep(0.5)  # the dead run's git may be between moving HEAD and writing the index
                 faults += [f"staged: {staged}"] * (scratch.git("diff", "--cached", "--name-only") != "staged\n")
-        faults += scratch.ara("run", claim) + scratch.untidy()
+        faults += unbroken(claim) + scratch.untidy()
     records = scratch.committed()
     tokens = Counter(t["metrics"]["token"] for record in records for t in record.get("trials", []) if "metrics" in t)
     faults += [f"the finished trial {each} is in {tokens[each]} records" for each in finished if tokens[each] != 1]
