@@ -23,9 +23,8 @@ _CONFLICT = re.compile(rb"^(<{7}|>{7})( |$)", re.M)
 _STATUSES = ("supported", "refuted", "inconclusive", "invalid", "stale", "open")
 _STATUS = r"[^*|\n]*\*\*([^*\n]*)\*\*"
 _VERDICT = re.compile(rf"\A# .*\n\s*{_STATUS}")
-_SETTING_ROW = re.compile(rf"^\| *(.+?) *\|{_STATUS}", re.M)  # on a claim's page, above its first section
-_INDEX_ROW = re.compile(rf"^\| *(?:\[`([^`\n]+)`\]\([^)\n]*\)|↳\s(.+?)) *\|{_STATUS}", re.M)
-_MAIN = "main"
+_SETTING_ROW = re.compile(rf"^\| *+(.*?[^ \n]) *\|{_STATUS}", re.M)  # on a claim's page, above its first section
+_INDEX_ROW = re.compile(rf"^\| *(?:\[`([^`\n]+)`\]\([^)\n]*\)|↳\s(.*?[^ \n])) *\|{_STATUS}", re.M)
 _FIX = "Rewrite the shared files: ara report"
 
 
@@ -57,7 +56,11 @@ def shared_files(project: Project) -> dict[Path, bytes]:
 
 def wrong_statuses(project: Project, rows: Sequence["Row"]) -> list[str]:
     """A message for each shared page that shows another status for a setting of these claims, or holds a conflict."""
-    true = {(row["id"], setting_label(each["name"])): each for row in rows for each in row["settings"]}
+    true = {
+        (row["id"], setting_label(each["name"]) if rank else None): each
+        for row in rows
+        for rank, each in enumerate(row["settings"])
+    }
     pages = {project.evidence / name: "" for name in (PAGE, TREE)}
     pages |= {project.evidence / row["id"] / PAGE: row["id"] for row in rows}
     problems = []
@@ -67,20 +70,20 @@ def wrong_statuses(project: Project, rows: Sequence["Row"]) -> list[str]:
             continue
         for claim_id, label, status in _shown(data.decode(errors="replace"), owner) if path.name == PAGE else ():
             if (now := true.get((claim_id, label))) and status.lower() in _STATUSES and status != now["status"]:
-                subject = claim_id + f" on {now['name']}" * (label != _MAIN)
+                subject = claim_id + f" on {now['name']}" * bool(label)
                 problems.append(f"{project.name(path)} shows {subject} as {status}, but it is {now['status']}.")
     return [*problems[:-1], f"{problems[-1]}\n{_FIX}"] if problems else []
 
 
-def _shown(page: str, claim_id: str) -> Iterator[tuple[str, str, str]]:
-    """Each claim, setting and status on a claim's page or, without a claim, on the index."""
+def _shown(page: str, claim_id: str) -> Iterator[tuple[str, str | None, str]]:
+    """Each claim, setting and status on a claim's page or, without a claim, on the index. The main setting is None."""
     if claim_id:
-        yield from ((claim_id, _MAIN, status) for status in _VERDICT.findall(page))
+        yield from ((claim_id, None, status) for status in _VERDICT.findall(page))
         yield from ((claim_id, row[1], row[2]) for row in _SETTING_ROW.finditer(page.partition("\n## ")[0]))
         return
     for named, label, status in _INDEX_ROW.findall(page):
         claim_id = named or claim_id
-        yield claim_id, label or _MAIN, status
+        yield claim_id, label or None, status
 
 
 def check_pages(ledger: "Ledger") -> tuple[list[str], list[str]]:

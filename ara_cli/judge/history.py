@@ -52,11 +52,11 @@ class History:
     @property
     def settings(self) -> list[Setting]:
         """The main setting, then each other one that was run. Two branches may have given theirs the same name."""
-        found = {MAIN: Setting(name=MAIN, key=MAIN)}
-        for key, runs in self._runs.items():
-            setting, taken = runs[-1].setting, (each.name for each in found.values())
-            found.setdefault(key, setting.model_copy(update={"name": distinct_name(setting.name, key, taken)}))
-        return list(found.values())
+        found = [Setting(name=MAIN, key=MAIN)]
+        for setting in (runs[-1].setting for key, runs in self._runs.items() if key != MAIN):
+            name = distinct_name(setting.name, setting.key, (each.name for each in found))
+            found.append(setting.model_copy(update={"name": name}))
+        return found
 
     def including(self, record: Record) -> "History":
         return History([*(each for each in self.records if each.id != record.id), record], self.unreadable)

@@ -65,8 +65,7 @@ def stand(claim: Claim, history: History, present: Callable[[RunRecord, Experime
     for setting in history.settings:
         row = SettingStanding(setting, "open", [])
         if last := history.last(setting.key):
-            row = _stand_setting(claim, history, *last, present(last[0], last[1].experiment))
-            row.setting = setting
+            row = _stand_setting(claim, history, setting, *last, present(last[0], last[1].experiment))
         row.qualifiers += _marks(history, row)
         rows.append(row)
     refuted = [row for row in rows if row.judgement and row.judgement.verdict.status == "refuted"]
@@ -134,7 +133,7 @@ def moved_goalposts(run: RunRecord, claim: Claim) -> str:
 
 
 def _stand_setting(
-    claim: Claim, history: History, run: RunRecord, anchor: RunRecord | KeepRecord, now: Present | str
+    claim: Claim, history: History, setting: Setting, run: RunRecord, anchor: RunRecord | KeepRecord, now: Present | str
 ) -> SettingStanding:
     experiment = anchor.experiment
     changes = [now] if isinstance(now, str) else []
@@ -144,7 +143,7 @@ def _stand_setting(
     judged = run.claim if changes else claim
     judgement = history.judge(Rules.of(judged, run.setting, experiment, run.seeds), experiment.hash)
     status = "stale" if changes else judgement.verdict.status
-    row = SettingStanding(run.setting, status, labels(judged, run.setting, judgement), run, judgement, changes)
+    row = SettingStanding(setting, status, labels(judged, run.setting, judgement), run, judgement, changes)
     row.notes = notes(judgement)
 
     # Every distinct audit stands, so that auditing again with fewer variants or other seeds hides nothing.
