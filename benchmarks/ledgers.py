@@ -10,14 +10,14 @@ import subprocess
 import sys
 from pathlib import Path
 
-from ara_cli.actions.ledger import Ledger
+from ara_cli.git.discovery import workspace_at
 from ara_cli.judge.conclude import conclude
 from ara_cli.judge.history import History
+from ara_cli.ledger.ledger import Ledger
+from ara_cli.reports.record_page import record_files
 from ara_cli.schema.record import RunRecord, new_id
 from ara_cli.store import yaml_text
-from ara_cli.store.project import Project
 from ara_cli.store.records import seal
-from ara_cli.views.record_page import record_files
 
 ARA = str(Path(sys.executable).with_name("ara"))
 # As little work as a script can do, so that what is timed is the tool round it.
@@ -56,7 +56,7 @@ def with_claim(folder: Path) -> Path:
 
 def ledger(folder: Path, claims: int, runs_each: int) -> Path:
     """`C`, and so many further claims with so many runs each."""
-    project, rng = Project(with_claim(repository(folder))), random.Random(0)
+    project, rng = workspace_at(with_claim(repository(folder))), random.Random(0)
     (model,) = Ledger(project).entry("C").history.records
     assert isinstance(model, RunRecord)
     for number in range(claims):

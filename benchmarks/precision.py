@@ -17,9 +17,9 @@ from unittest.mock import patch
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
+from ara_cli.filesystem.files import Files
 from ara_cli.probe import Trial
 from ara_cli.store.claims import read_claim
-from ara_cli.store.files import Files
 from treeheap.nn.loss import mean_nll
 from treeheap.runtime import has_bfloat16
 from treeheap.stone.experiment import open_experiment

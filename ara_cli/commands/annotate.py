@@ -9,7 +9,7 @@ from ara_cli.commands.run import EXIT_STATUS, show_result
 from ara_cli.errors import AraError
 
 if TYPE_CHECKING:
-    from ara_cli.actions.publish import Published
+    from ara_cli.engine.publish import Published
     from ara_cli.schema.record import NoteType
 
 Why = Annotated[str, typer.Option(metavar="TEXT", help="Why. It is published.")]
@@ -25,13 +25,12 @@ def note(
     json: common.Json = False,
 ) -> None:
     """Add a node to a claim's exploration tree."""
-    from ara_cli.actions import annotate
-    from ara_cli.store.project import Project
+    from ara_cli.engine import annotate
 
     flags: dict[NoteType, bool] = {"decision": decision, "dead_end": dead_end, "insight": insight, "question": question}
     if len(kinds := [kind for kind, given in flags.items() if given]) != 1:
         raise AraError("Say what kind of note it is.\nGive one of --decision, --dead-end, --insight and --question.")
-    _print([annotate.note(Project.find(claim_id), claim_id, kinds[0], text)], json)
+    _print([annotate.note(common.workspace(claim_id), claim_id, kinds[0], text)], json)
 
 
 def record(
@@ -44,14 +43,13 @@ def record(
     json: common.Json = False,
 ) -> None:
     """Judge metrics that were made elsewhere."""
-    from ara_cli.actions import annotate
-    from ara_cli.actions.options import Options
-    from ara_cli.actions.run import result_of
-    from ara_cli.store.project import Project
+    from ara_cli.engine import annotate
+    from ara_cli.engine.options import Options
+    from ara_cli.engine.run import result_of
 
-    project = Project.find(claim_id)
+    workspace = common.workspace(claim_id)
     options = Options(profile, common.given_inputs(data, inputs), reason=reason, ask=common.ask_reason)
-    result = result_of(project, annotate.record(project, claim_id, files, options))
+    result = result_of(workspace, annotate.record(workspace, claim_id, files, options))
     form = show_result(result, json)
     if json:
         common.print_json({"runs": [form]})
@@ -60,22 +58,21 @@ def record(
 
 def keep(claim_id: common.ClaimId, reason: Why, json: common.Json = False) -> None:
     """Carry a verdict over a refactoring, in the open."""
-    from ara_cli.actions import annotate
-    from ara_cli.store.project import Project
+    from ara_cli.engine import annotate
 
-    _print(annotate.keep(Project.find(claim_id), claim_id, reason), json)
+    _print(annotate.keep(common.workspace(claim_id), claim_id, reason), json)
 
 
 def retract(name: common.RecordName, reason: Why, json: common.Json = False) -> None:
     """Stop a record from counting. It stays visible, with the reason."""
-    from ara_cli.actions import annotate
-    from ara_cli.store.project import Project
+    from ara_cli.engine import annotate
 
-    _print([annotate.retract(Project.find(), name, reason)], json)
+    _print([annotate.retract(common.workspace(), name, reason)], json)
 
 
 def _print(published: "list[Published[Any]]", json: bool) -> None:
-    from ara_cli.views import json_forms, verdict_text
+    from ara_cli.terminal import verdict_text
+    from ara_cli.views import json_forms
 
     if json:
         forms = [json_forms.saved(each.record, each.commit) for each in published]

@@ -36,27 +36,27 @@ def audit(
     json: common.Json = False,
 ) -> None:
     """Find what a claim depends on, or whether it holds on other seeds."""
-    from ara_cli.actions.audit import audit_claim, claims_with
-    from ara_cli.actions.ledger import Ledger
-    from ara_cli.actions.publish import settle
+    from ara_cli.engine.audit import audit_claim, claims_with
+    from ara_cli.engine.publish import recover_runs
+    from ara_cli.ledger.ledger import Ledger
     from ara_cli.schema.claim import SEEDS_AXIS
-    from ara_cli.store.project import Project
-    from ara_cli.views import json_forms, terminal, verdict_text
+    from ara_cli.terminal import printing, verdict_text
+    from ara_cli.views import json_forms
 
     if (ablate is None) == (seeds is None) or (seeds is not None and not claim_id):
         raise AraError("Say what to audit.\nWrite ara audit [ID] --ablate AXIS, or ara audit ID --seeds 7,8,9.")
     options = launching.options(context.params)
-    project = Project.find(claim_id)
-    recovered = settle(project)
-    selected = [(claim_id or "", SEEDS_AXIS)] if ablate is None else claims_with(Ledger(project), ablate, claim_id)
+    workspace = common.workspace(claim_id)
+    recovered = recover_runs(workspace)
+    selected = [(claim_id or "", SEEDS_AXIS)] if ablate is None else claims_with(Ledger(workspace), ablate, claim_id)
 
     def work(each: str, axis: str) -> tuple[dict[str, Any], int]:
-        result = audit_claim(project, each, axis, options, recovered)
+        result = audit_claim(workspace, each, axis, options, recovered)
         record = result.finding.record
         if not json:
-            terminal.heading(f"{record.claim.id}  {record.claim.title}".rstrip())
+            printing.heading(f"{record.claim.id}  {record.claim.title}".rstrip())
             verdict_text.print_audit(result.finding)
             verdict_text.print_saved(record, result.commit)
         return json_forms.audit(result.finding) | {"commit": result.commit, "launched": result.launched}, 0
 
-    launching.go_through(project, selected, work, "audits" if json else None, report)
+    launching.go_through(workspace, selected, work, "audits" if json else None, report)

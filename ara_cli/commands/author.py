@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from ara_cli.commands import common
 from ara_cli.commands.common import ClaimId, Json, pairs, print_json
 from ara_cli.errors import AraError
 
@@ -16,7 +17,7 @@ def init(
     json: Json = False,
 ) -> None:
     """Make claims/, evidence/ and, outside one, a git repository."""
-    from ara_cli.actions import author
+    from ara_cli.engine import author
 
     added, commit = author.init(Path.cwd(), example)
     if json:
@@ -61,9 +62,8 @@ def add(
     json: Json = False,
 ) -> None:
     """Write a claim and commit it."""
-    from ara_cli.actions.author import add_claim
     from ara_cli.commands.common import seed_list
-    from ara_cli.store.project import Project
+    from ara_cli.engine.author import add_claim
     from ara_cli.store.yaml_text import scalar
 
     for each in (*(gate or ()), *(mean_gate or ())):
@@ -97,7 +97,7 @@ def add(
         ),
         gates={name: {"check": check, "over": "mean"} if name in means else check for name, check in checks.items()},
     )
-    path, commit = add_claim(Project.find(), content)
+    path, commit = add_claim(common.workspace(), content)
     _print(path, commit, json, f"Run it: ara run {claim_id}" if command else "")
 
 
@@ -113,10 +113,9 @@ def scope(
     json: Json = False,
 ) -> None:
     """Add scope notes to a claim. The file's comments and order survive."""
-    from ara_cli.actions.author import scope_claim
-    from ara_cli.store.project import Project
+    from ara_cli.engine.author import scope_claim
 
-    _print(*scope_claim(Project.find(claim_id), claim_id, inside or (), out or ()), json)
+    _print(*scope_claim(common.workspace(claim_id), claim_id, inside or (), out or ()), json)
 
 
 def _given(**values: Any) -> dict[str, Any]:

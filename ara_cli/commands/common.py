@@ -4,20 +4,31 @@ import math
 import sys
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ara_cli import messages
 from ara_cli.errors import AraError
 
+if TYPE_CHECKING:
+    from ara_cli.store.workspace import Workspace
+
+
+def workspace(wanted: str | None = None) -> "Workspace":
+    from ara_cli.events import Events, Notice
+    from ara_cli.git.discovery import find_workspace
+
+    events = Events(lambda event: messages.say(event.text) if isinstance(event, Notice) else None)
+    return find_workspace(Path.cwd(), events, wanted)
+
 
 def complete_id(incomplete: str) -> list[str]:
     """The claim ids that start with what was typed."""
-    from ara_cli.store.project import Project
 
     try:
-        paths = Project.find().claim_paths()
+        paths = workspace().claim_paths()
     except AraError:
         return []
     return [path.stem for path in paths if path.stem.casefold().startswith(incomplete.casefold())]

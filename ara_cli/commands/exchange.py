@@ -18,22 +18,26 @@ def import_(
     """Take in the claims and the trace of a standard ARA folder. A typed status never becomes a verdict."""
     from dataclasses import asdict
 
-    from ara_cli.actions.import_ import import_folder
-    from ara_cli.store.project import Project
-    from ara_cli.views import terminal, words
+    from ara_cli.exchange.importer import import_folder
+    from ara_cli.terminal import printing
+    from ara_cli.views import words
 
     try:
-        project = Project.find()
+        workspace = common.workspace()
     except AraError:
         if not dry_run:
             raise
-        project = None
-    done = import_folder(project, folder, prefix, dry_run=dry_run)
+        workspace = None
+    if workspace and not dry_run:
+        from ara_cli.engine.publish import recover_runs
+
+        recover_runs(workspace)
+    done = import_folder(workspace, folder, prefix, dry_run=dry_run)
     if json:
         common.print_json(asdict(done))
     else:
         for problem in done.problems:
-            terminal.line(problem)
+            printing.line(problem)
         for label, names in (
             ("Not read", done.not_read),
             ("To be updated" if dry_run else "Updated", done.updated),
@@ -41,9 +45,9 @@ def import_(
             ("Here from elsewhere, so not imported", done.already_here),
         ):
             if names:
-                terminal.line((f"{label}: ", "dim"), ", ".join(names))
+                printing.line((f"{label}: ", "dim"), ", ".join(names))
         outcome = f"Wrote {words.count(len(done.written), 'file')}" if done.written else "Nothing has changed"
-        terminal.line(
+        printing.line(
             f"Found {words.count(done.claims, 'claim')}, {words.count(done.nodes, 'node')} and "
             f"{words.count(len(done.problems), 'problem')}. {'Nothing was written' if dry_run else outcome}"
             f"{f'; commit {done.commit[:7]}' if done.commit else ''}."
@@ -64,12 +68,12 @@ def export(
     """Write the ledger as a standard ARA folder. No file that ara did not write is overwritten."""
     from dataclasses import asdict
 
-    from ara_cli.actions.export import export as export_ledger
-    from ara_cli.store.project import Project
-    from ara_cli.views import terminal, words
+    from ara_cli.exchange.export import export as export_ledger
+    from ara_cli.terminal import printing
+    from ara_cli.views import words
 
-    done = export_ledger(Project.find(), folder)
+    done = export_ledger(common.workspace(), folder)
     if json:
         common.print_json(asdict(done))
     else:
-        terminal.line(f"Wrote {words.count(done.claims, 'claim')} and {words.count(done.nodes, 'node')} to {folder}.")
+        printing.line(f"Wrote {words.count(done.claims, 'claim')} and {words.count(done.nodes, 'node')} to {folder}.")

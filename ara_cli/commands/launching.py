@@ -10,8 +10,8 @@ from ara_cli.commands import common
 from ara_cli.errors import AraError, Interrupted
 
 if TYPE_CHECKING:
-    from ara_cli.actions.options import Options
-    from ara_cli.store.project import Project
+    from ara_cli.engine.options import Options
+    from ara_cli.store.workspace import Workspace
 
 How = TypeVar("How")
 _WORST_FIRST = (2, 1, 5, 3, 4, 0)
@@ -19,7 +19,7 @@ _WORST_FIRST = (2, 1, 5, 3, 4, 0)
 
 def options(flags: Mapping[str, Any]) -> "Options":
     """The options that a command's arguments give, which `flags` holds by name."""
-    from ara_cli.actions.options import Options
+    from ara_cli.engine.options import Options
 
     return Options(
         **{name: flags[name] for name in ("profile", "reason", "fresh", "snapshot", "jobs")},
@@ -33,7 +33,7 @@ def options(flags: Mapping[str, Any]) -> "Options":
 
 
 def go_through(
-    project: "Project",
+    workspace: "Workspace",
     selected: Sequence[tuple[str, How]],
     work: Callable[[str, How], tuple[dict[str, Any], int]],
     json_key: str | None,
@@ -56,7 +56,7 @@ def go_through(
     if report:
         from ara_cli.commands.report import report_after
 
-        report_after(project)
+        report_after(workspace)
     raise typer.Exit(min(statuses, key=_WORST_FIRST.index, default=0))
 
 

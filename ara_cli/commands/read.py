@@ -20,23 +20,22 @@ def status(
     json: common.Json = False,
 ) -> None:
     """The table of claims, each with its status and qualifiers."""
-    from ara_cli.actions.status import status as read_status
-    from ara_cli.store.project import Project
+    from ara_cli.ledger.status import status as read_status
 
-    project = Project.find(prefix)
-    found = read_status(project, prefix)
+    workspace = common.workspace(prefix)
+    found = read_status(workspace, prefix)
     problems = found.problems
     if check:
-        from ara_cli.actions.pages import wrong_statuses
+        from ara_cli.reports.shared_files import wrong_statuses
 
         problems += [
             f"{row['id']} is {row['status']}." for row in found.claims if row["status"] in ("stale", "invalid")
         ]
-        problems += wrong_statuses(project, found.claims)
+        problems += wrong_statuses(workspace, found.claims)
     if json:
         common.print_json({"claims": found.claims, "orphaned": found.orphaned, "problems": problems})
     else:
-        from ara_cli.views.status_table import print_status
+        from ara_cli.terminal.status_table import print_status
 
         print_status(found.claims, found.orphaned)
         if not (found.claims or problems):
@@ -48,19 +47,19 @@ def status(
 
 def show(claim_id: common.ClaimId, json: common.Json = False) -> None:
     """One claim: its gates on each seed, scope, history, and why it has its status."""
-    from ara_cli.actions.ledger import Ledger
-    from ara_cli.actions.space import local_files
-    from ara_cli.store.project import Project
-    from ara_cli.views import claim_text, json_forms
+    from ara_cli.engine.local_files import local_files
+    from ara_cli.ledger.ledger import Ledger
+    from ara_cli.terminal import claim_text
+    from ara_cli.views import json_forms
 
-    ledger = Ledger(Project.find(claim_id))
+    ledger = Ledger(common.workspace(claim_id))
     entry = ledger.entry(claim_id)
-    standing = ledger.standing(entry)
-    files = local_files(ledger.project, standing)
+    claim_status = ledger.claim_status(entry)
+    files = local_files(ledger.workspace, claim_status)
     if json:
-        common.print_json(json_forms.claim(standing) | {"local_files": files, "problems": entry.problems})
+        common.print_json(json_forms.claim(claim_status) | {"local_files": files, "problems": entry.problems})
     else:
-        claim_text.print_claim(standing, entry.waiting, files)
+        claim_text.print_claim(claim_status, entry.waiting, files)
     for problem in [*entry.problems, *(f"The record {each} was deleted." for each in entry.history.deleted)]:
         messages.say(problem)
     raise typer.Exit(2 if entry.problems else 0)

@@ -9,18 +9,17 @@ from ara_cli.commands import common
 from ara_cli.errors import AraError
 
 if TYPE_CHECKING:
-    from ara_cli.actions.report import Report
-    from ara_cli.store.project import Project
+    from ara_cli.reports.report import Report
+    from ara_cli.store.workspace import Workspace
 
 
 def report(json: common.Json = False) -> None:
     """Rewrite and commit the pages, the plots and the exploration tree. This also settles a merge conflict in them."""
     from dataclasses import asdict
 
-    from ara_cli.actions.report import report as write_report
-    from ara_cli.store.project import Project
+    from ara_cli.reports.report import report as write_report
 
-    result = write_report(Project.find())
+    result = write_report(common.workspace())
     if json:
         common.print_json(asdict(result))
     else:
@@ -29,15 +28,15 @@ def report(json: common.Json = False) -> None:
     raise typer.Exit(2 if result.problems else 0)
 
 
-def report_after(project: "Project") -> None:
+def report_after(workspace: "Workspace") -> None:
     """The report of `--report`. It speaks on standard error, and leaves the exit status to the verdict."""
-    from ara_cli.actions.report import report as write_report
-    from ara_cli.store.commit import under_way
+    from ara_cli.git.commit import under_way
+    from ara_cli.reports.report import report as write_report
 
-    if operation := under_way(project):
+    if operation := under_way(workspace):
         return messages.say(f"The shared pages were left alone, since {operation} is under way. Afterwards: ara report")
     try:
-        result = write_report(project)
+        result = write_report(workspace)
     except AraError as error:
         return messages.say(f"The shared pages are not committed: {error}")
     messages.say(_summary(result))

@@ -10,13 +10,12 @@ from ara_cli.commands import common
 
 def commit(json: common.Json = False) -> None:
     """Commit the records that wait, and record runs that were cut short. Exit 1 if git still refuses."""
-    from ara_cli.actions.publish import settle
+    from ara_cli.engine.publish import recover_runs
     from ara_cli.runner.journal import journals
-    from ara_cli.store.project import Project
 
-    project = Project.find()
-    settle(project)
-    waiting = [journal.path.name for journal in journals(project) if journal.sealed.exists() or not journal.alive()]
+    workspace = common.workspace()
+    recover_runs(workspace)
+    waiting = [journal.path.name for journal in journals(workspace) if journal.sealed.exists() or not journal.alive()]
     if json:
         common.print_json({"waiting": waiting})
     elif not waiting:
@@ -33,25 +32,24 @@ def clean(
     """Show the space that .ara/ takes and, with a flag, free it. No verdict depends on it."""
     from rich.filesize import decimal
 
-    from ara_cli.actions import space
-    from ara_cli.actions.publish import settle
-    from ara_cli.store.project import Project
-    from ara_cli.views import terminal
+    from ara_cli.engine import local_files
+    from ara_cli.engine.publish import recover_runs
+    from ara_cli.terminal import printing
 
-    project = Project.find()
-    parts = list(space.PARTS) if everything else ["runs"] * runs + ["cache"] * cache
-    before = space.usage(project)
+    workspace = common.workspace()
+    parts = list(local_files.PARTS) if everything else ["runs"] * runs + ["cache"] * cache
+    before = local_files.usage(workspace)
     if parts:
-        settle(project)
-        if space.free(project, parts):
+        recover_runs(workspace)
+        if local_files.free(workspace, parts):
             messages.say("A run is under way, so what it may need was spared.")
-    after = space.usage(project) if parts else before
+    after = local_files.usage(workspace) if parts else before
     freed = sum(before.values()) - sum(after.values())
     if json:
         return common.print_json({"bytes": after, "freed": freed})
-    terminal.table(
+    printing.table(
         ["Folder", "Size", "Holds"],
-        [[f".ara/{p}", decimal(after[p]), about] for p, about in space.PARTS.items()],
+        [[f".ara/{p}", decimal(after[p]), about] for p, about in local_files.PARTS.items()],
         whole=(0, 1),
     )
-    return terminal.line(f"Freed {decimal(freed)}." if parts else "Free it with --runs, --cache or --all.")
+    return printing.line(f"Freed {decimal(freed)}." if parts else "Free it with --runs, --cache or --all.")

@@ -10,10 +10,10 @@ from ara_cli.exchange.convert_claims import Converted, Converter
 from ara_cli.exchange.convert_trace import convert_trace, plain
 from ara_cli.exchange.fields import Written
 from ara_cli.exchange.folder import Folder
+from ara_cli.exchange.imported_traces import ImportedTrace
 from ara_cli.exchange.read_claims import read_claims
 from ara_cli.exchange.read_trace import Draft, read_trace
-from ara_cli.store.files import Files
-from ara_cli.store.imported import ImportedTrace
+from ara_cli.filesystem.files import Files
 
 _TRACE_FILE = re.compile(r"[^/]*/(.*[\W_])?(tree|dag|graph|trace|exploration)([\W_].*)?\.(ya?ml|json|md)", re.I)
 

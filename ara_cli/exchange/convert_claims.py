@@ -9,9 +9,9 @@ from markdown_it.common.utils import unescapeAll
 
 from ara_cli.exchange.fields import NOTES, Field, Written, split_key
 from ara_cli.exchange.folder import Folder, Ids, Place
+from ara_cli.exchange.trace_links import Node, untangle
 from ara_cli.exchange.vocabulary import IMPORTED, LEDGER_ID, TYPED_STATUS, bare, ids_in, role
 from ara_cli.schema.claim import check_id
-from ara_cli.store.forest import Node, untangle
 
 _EMPTY = re.compile(r"[\W_]*(none|n/?a|无)?[\W_]*", re.I)
 _NONE = re.compile(r"[\W_]*(none|n/a|无)\s*[(（.。;；:：—–-]", re.I)  # as in "None (unlike C02)"

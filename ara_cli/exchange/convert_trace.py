@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 from ara_cli.exchange.folder import Folder, Ids, Place
+from ara_cli.exchange.imported_traces import as_text, as_texts
 from ara_cli.exchange.read_trace import Draft, Drafts, Edge, named_ids
+from ara_cli.exchange.trace_links import Node, untangle
 from ara_cli.exchange.vocabulary import is_claim_id
-from ara_cli.store.forest import Node, untangle
-from ara_cli.store.imported import as_text, as_texts
 
 _CLAIM_KEYS = ("supports", "refutes", "claim", "claims", "claim_id", "claim_ids", "claim_link", "claim_links")
 _NO_LINK = ("none", "null", "-", "n/a")

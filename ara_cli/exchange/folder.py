@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from ara_cli.store.files import Files
+from ara_cli.filesystem.files import Files
 
 FILE_BYTES = 10_000_000
 

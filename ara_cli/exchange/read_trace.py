@@ -8,8 +8,8 @@ from unicodedata import normalize
 
 from ara_cli.exchange.blocks import blocks
 from ara_cli.exchange.folder import Folder, Place
+from ara_cli.exchange.imported_traces import as_text, as_texts
 from ara_cli.exchange.located_yaml import Map, documents
-from ara_cli.store.imported import as_text, as_texts
 
 _TYPES = "question|experiment|decision|dead_end|pivot|insight|observation|discovery"
 _NAMES_TYPE = re.compile(rf"(?:\w+_)?({_TYPES})s?")

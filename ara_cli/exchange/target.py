@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ara_cli.errors import AraError
 from ara_cli.exchange.write import RESULT_FILE
-from ara_cli.store import disk
-from ara_cli.store.files import digest_bytes, digest_file, load_cache
+from ara_cli.filesystem import disk
+from ara_cli.filesystem.files import digest_bytes, digest_file, load_cache
 
 MANIFEST = ".ara-export.json"  # the hash of each file as ara wrote it
 

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ara_cli.exchange.imported_traces import CLAIM_NUMBER, QUALIFIER, as_texts
 from ara_cli.exchange.vocabulary import IMPORTED, LEDGER_ID, TYPED_STATUS
+from ara_cli.judge.claim_status import ClaimStatus, SettingStatus
 from ara_cli.judge.history import History
-from ara_cli.judge.standing import SettingStanding, Standing
+from ara_cli.reports import markdown as md
 from ara_cli.schema import limits
 from ara_cli.schema.claim import Claim
 from ara_cli.store import yaml_text
-from ara_cli.store.imported import CLAIM_NUMBER, QUALIFIER, as_texts
-from ara_cli.views import markdown as md
-from ara_cli.views import numerals, plain, trace, words
+from ara_cli.views import number_format, plain, trace, words
 
 RESULT_FILE = re.compile(r"evidence/results/C\d+\.md")
 
@@ -21,12 +21,12 @@ RESULT_FILE = re.compile(r"evidence/results/C\d+\.md")
 class Export:
     """The claims under the standard's numbers."""
 
-    def __init__(self, standings: Sequence[Standing]) -> None:
-        self.standings = sorted(standings, key=lambda each: _order(each.claim.id))
-        self.numbers = {each.claim.id: f"C{index:02}" for index, each in enumerate(self.standings, 1)}
-        self._dependencies = trace.dependencies(self.standings)
+    def __init__(self, claim_statuses: Sequence[ClaimStatus]) -> None:
+        self.claim_statuses = sorted(claim_statuses, key=lambda each: _order(each.claim.id))
+        self.numbers = {each.claim.id: f"C{index:02}" for index, each in enumerate(self.claim_statuses, 1)}
+        self._dependencies = trace.dependencies(self.claim_statuses)
         self._named = {
-            alias.casefold(): self.numbers[each.claim.id] for each in standings for alias in each.claim.aliases
+            alias.casefold(): self.numbers[each.claim.id] for each in claim_statuses for alias in each.claim.aliases
         }
         self._named |= {name.casefold(): number for name, number in self.numbers.items()}
 
@@ -36,8 +36,8 @@ class Export:
 
     def tree(self, imported: list[trace.Node], orphans: Sequence[History]) -> list[trace.Node]:
         """The ledger's tree. An imported claim adds no node until it has a record, so its trace keeps its shape."""
-        shown = [each for each in self.standings if each.history.records or not each.claim.imported]
-        tree = trace.ledger_tree(shown if shown or imported else self.standings, imported, orphans)
+        shown = [each for each in self.claim_statuses if each.history.records or not each.claim.imported]
+        tree = trace.ledger_tree(shown if shown or imported else self.claim_statuses, imported, orphans)
         numbers = {trace.question_id(name): number for name, number in self.numbers.items()}
         for question in (node for node in tree if node["id"] in numbers):
             for node in walk([question]):
@@ -50,23 +50,23 @@ class Export:
 
     def files(self, title: str, tree: list[trace.Node]) -> dict[str, bytes]:
         """Every file of the folder, by name."""
-        tried = [each for each in self.standings if each.history.records]
+        tried = [each for each in self.claim_statuses if each.history.records]
         return {
             "PAPER.md": self._paper(title),
-            "logic/claims.md": md.page(["# Claims", *map(self._claim, self.standings)]),
-            "logic/experiments.md": md.page(["# Experiments", *map(self._experiment, self.standings)]),
+            "logic/claims.md": md.page(["# Claims", *map(self._claim, self.claim_statuses)]),
+            "logic/experiments.md": md.page(["# Experiments", *map(self._experiment, self.claim_statuses)]),
             "trace/exploration_tree.yaml": trace.tree_bytes(tree),
             "evidence/README.md": self._index(tried),
         } | {f"evidence/results/{self.numbers[each.claim.id]}.md": self._result(each) for each in tried}
 
     def _paper(self, title: str) -> bytes:
-        statuses = Counter(each.main.status for each in self.standings)
+        statuses = Counter(each.main.status for each in self.claim_statuses)
         tally = ", ".join(f"{count} {status}" for status, count in sorted(statuses.items()))
-        abstract = f"A ledger of {words.count(len(self.standings), 'claim')}{f': {tally}' * bool(tally)}."
+        abstract = f"A ledger of {words.count(len(self.claim_statuses), 'claim')}{f': {tally}' * bool(tally)}."
         front = yaml_text.dump({"title": plain.line(title), "abstract": abstract}).decode()
         rows = [
             [self.numbers[each.claim.id], _text(each.claim.id), _text(_status(each.main)), md.text(each.claim.heading)]
-            for each in self.standings
+            for each in self.claim_statuses
         ]
         parts = ("logic/claims.md", "logic/experiments.md", "trace/exploration_tree.yaml", "evidence/README.md")
         return md.page(
@@ -79,30 +79,30 @@ class Export:
             ]
         )
 
-    def _claim(self, standing: Standing) -> str:
-        claim, rows = standing.claim, standing.settings
+    def _claim(self, claim_status: ClaimStatus) -> str:
+        claim, rows = claim_status.claim, claim_status.settings
         number, imported = self.numbers[claim.id], claim.imported
         fields = [
             ("Statement", claim.statement),
-            ("Status", _status(standing.main)),
+            ("Status", _status(claim_status.main)),
             (TYPED_STATUS, imported.status if imported else ""),
             (LEDGER_ID, claim.id),
             ("Falsification criteria", claim.falsified_if),
             *(("In scope", note) for note in claim.scope.inside),
             *(("Out of scope", note) for note in claim.scope.out),
             *(("Other setting", f"{row.setting.name}: {_status(row)}") for row in rows[1:]),
-            *(("Found by the trials", note) for note in _findings(standing.main)),
-            ("Proof", f"E{number[1:]}" * _has_experiment(standing)),
+            *(("Found by the trials", note) for note in _findings(claim_status.main)),
+            ("Proof", f"E{number[1:]}" * _has_experiment(claim_status)),
             ("Dependencies", ", ".join(self.numbers[other] for other in self._dependencies[claim.id]) or "none"),
             ("Missing claims", ", ".join(name for name in claim.depends_on if name.casefold() not in self._named)),
             *_imported_fields(claim),
         ]
         return md.blocks(f"## {number}: {_text(claim.heading)}", _fields(fields))
 
-    def _experiment(self, standing: Standing) -> str:
-        if not _has_experiment(standing):
+    def _experiment(self, claim_status: ClaimStatus) -> str:
+        if not _has_experiment(claim_status):
             return ""
-        claim, run = standing.claim, standing.claim.run
+        claim, run = claim_status.claim, claim_status.claim.run
         number = self.numbers[claim.id]
         command = run.command if isinstance(run.command, str) else " ".join(run.argv)
         fields = [
@@ -118,23 +118,23 @@ class Export:
             ),
         ]
         result = f"- **Evidence**: {md.link(number, f'../evidence/results/{number}.md')}"
-        body = "\n".join([_fields(fields), *[result] * bool(standing.history.records)])
+        body = "\n".join([_fields(fields), *[result] * bool(claim_status.history.records)])
         return md.blocks(f"## E{number[1:]}: {_text(claim.heading)}", body)
 
-    def _index(self, tried: Sequence[Standing]) -> bytes:
+    def _index(self, tried: Sequence[ClaimStatus]) -> bytes:
         rows = []
         for each in tried:
             name = f"results/{(number := self.numbers[each.claim.id])}.md"
             rows.append([md.link(name, name), number, _text(f"{each.claim.id}: {_status(each.main)}")])
         return md.page(["# Evidence", md.table(["File", "Claims", "Description"], rows, None) or "There is none yet."])
 
-    def _result(self, standing: Standing) -> bytes:
-        claim, history = standing.claim, standing.history
+    def _result(self, claim_status: ClaimStatus) -> bytes:
+        claim, history = claim_status.claim, claim_status.history
         events = [f"{md.code(record.id)} {md.text(words.event(record, history))}" for record in history.records]
         return md.page(
             [
                 f"# {self.numbers[claim.id]}: {_text(claim.heading)}",
-                *map(_setting, standing.settings),
+                *map(_setting, claim_status.settings),
                 md.section("## Records", md.bullets(events, None)),
             ]
         )
@@ -183,20 +183,20 @@ def _imported_fields(claim: Claim) -> Iterator[tuple[str, str]]:
             yield (IMPORTED + key, text) if fits else (f"{IMPORTED}Notes", f"{key}: {text}")
 
 
-def _has_experiment(standing: Standing) -> bool:
-    return bool(standing.claim.run.launchable or standing.claim.checks or standing.history.records)
+def _has_experiment(claim_status: ClaimStatus) -> bool:
+    return bool(claim_status.claim.run.launchable or claim_status.claim.checks or claim_status.history.records)
 
 
-def _status(row: SettingStanding) -> str:
+def _status(row: SettingStatus) -> str:
     beside = [f"was {row.was}"] * bool(row.was) + row.qualifiers
     return row.status + f" ({', '.join(beside)})" * bool(beside)
 
 
-def _findings(row: SettingStanding) -> list[str]:
+def _findings(row: SettingStatus) -> list[str]:
     return [*row.notes, *(finding.sentence for finding in row.findings)]
 
 
-def _setting(row: SettingStanding) -> str:
+def _setting(row: SettingStatus) -> str:
     if not (row.run and row.judgement):
         return ""
     verdict = row.judgement.verdict
@@ -205,8 +205,8 @@ def _setting(row: SettingStanding) -> str:
             md.text(gate.name) + " (validity)" * gate.validity,
             md.code(gate.check, limits.GATE_CHARACTERS),
             gate.outcome,
-            _text("; ".join(f"{seed.seed}: {numerals.seed_value(seed)}" for seed in gate.seeds)),
-            numerals.interval(gate),
+            _text("; ".join(f"{seed.seed}: {number_format.seed_value(seed)}" for seed in gate.seeds)),
+            number_format.interval(gate),
         ]
         for gate in verdict.gates
     ]

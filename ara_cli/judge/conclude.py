@@ -3,8 +3,8 @@
 from typing import TypeVar, cast
 
 from ara_cli.judge.audit import assess
+from ara_cli.judge.claim_status import labels
 from ara_cli.judge.history import History
-from ara_cli.judge.standing import labels
 from ara_cli.schema.record import AuditRecord, Record, RunRecord
 
 R = TypeVar("R", bound=Record)

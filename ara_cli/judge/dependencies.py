@@ -21,7 +21,7 @@ def in_order(ids: Iterable[str], dependencies: Callable[[str], Sequence[str]]) -
         raise AraError(f"Claims depend on each other in a cycle: {cycle}.\nRemove one depends_on.") from None
 
 
-class Resting:
+class UnsupportedDependencies:
     """The qualifiers `rests on`: each dependency that is not supported, looking through those that are."""
 
     def __init__(self, dependencies: Callable[[str], Sequence[str]], status: Callable[[str], str]) -> None:

@@ -16,10 +16,10 @@ from ara_cli.schema.record import (
     RetractionRecord,
     RunRecord,
     Setting,
-    Trial,
     Variant,
     distinct_name,
 )
+from ara_cli.schema.trial import Trial
 
 
 class History:
@@ -29,7 +29,7 @@ class History:
         self.records = sorted(records, key=lambda record: record.id)
         self.unreadable = sorted(unreadable)
         self.retractions = {r.retracts: r for r in self.records if isinstance(r, RetractionRecord)}
-        self.standing = [record for record in self.records if record.id not in self.retractions]
+        self.unretracted = [record for record in self.records if record.id not in self.retractions]
         self._runs: dict[str, list[RunRecord]] = {}
         for record in self.records:
             if isinstance(record, RunRecord) and not record.exploratory:
@@ -76,7 +76,7 @@ class History:
         if not runs:
             return None
         anchor: RunRecord | KeepRecord = runs[-1]
-        for keep in (record for record in self.standing if isinstance(record, KeepRecord)):
+        for keep in (record for record in self.unretracted if isinstance(record, KeepRecord)):
             if keep.id > anchor.id and keep.setting.key == setting and keep.carries == anchor.experiment.hash:
                 anchor = keep
         return runs[-1], anchor
@@ -84,14 +84,14 @@ class History:
     def lineage(self, experiment: str) -> list[str]:
         """An experiment's hash, then those that `ara keep` carried over to it, nearest first."""
         hashes = [experiment]
-        for record in reversed(self.standing):
+        for record in reversed(self.unretracted):
             if isinstance(record, KeepRecord) and record.experiment.hash in hashes and record.carries not in hashes:
                 hashes.append(record.carries)
         return hashes
 
     def own_trials(self, experiment: str) -> list[Trial]:
         """The counted trials that ran exactly this experiment."""
-        runs = (r for r in self.standing if isinstance(r, RunRecord) and not r.exploratory)
+        runs = (r for r in self.unretracted if isinstance(r, RunRecord) and not r.exploratory)
         return [trial for run in runs if run.experiment.hash == experiment for trial in run.trials]
 
     def judge(self, rules: Rules, experiment: str) -> Judgement:
@@ -121,7 +121,7 @@ class History:
         if variant.experiment == audit.experiment.hash and audit.axis != SEEDS_AXIS:
             return self.judge(rules, variant.experiment)
         trials = []
-        for record in self.standing:
+        for record in self.unretracted:
             if isinstance(record, AuditRecord):
                 names = {each.name for each in record.variants if each.experiment == variant.experiment}
                 trials += [trial for trial in record.trials if trial.variant in names]

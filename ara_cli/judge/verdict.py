@@ -9,19 +9,12 @@ from typing import Any, Literal
 from ara_cli.judge.evaluate import Reading, Unjudgeable, read
 from ara_cli.judge.interval import t_interval
 from ara_cli.judge.metrics import flatten, is_number, lookup, repeatable
-from ara_cli.schema.claim import Claim, Gate
-from ara_cli.schema.record import (
-    Experiment,
-    GateResult,
-    Outcome,
-    SeedResult,
-    Setting,
-    Status,
-    Trial,
-    Verdict,
-    fingerprint,
-    trial_name,
-)
+from ara_cli.schema.base import fingerprint
+from ara_cli.schema.claim import Claim
+from ara_cli.schema.gate import Gate
+from ara_cli.schema.record import Experiment, Setting
+from ara_cli.schema.trial import Trial, trial_name
+from ara_cli.schema.verdict import GateResult, Outcome, SeedResult, Status, Verdict
 
 
 @dataclass(frozen=True)

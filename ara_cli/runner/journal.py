@@ -20,18 +20,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
-from ara_cli import messages
-from ara_cli.runner import harvest
+from ara_cli.filesystem import disk
+from ara_cli.filesystem.files import Files, load_cache
+from ara_cli.runner import trial_result
 from ara_cli.runner.job import ENDED, JOB, MACHINE, RESERVE, STARTED, Ended, Job
 from ara_cli.runner.process import end_marked
 from ara_cli.runner.slurm_queue import SUBMISSION, Submission, Task
-from ara_cli.schema.record import AuditRecord, Machine, RunRecord, Trial, fingerprint
-from ara_cli.store import disk
+from ara_cli.schema.base import fingerprint
+from ara_cli.schema.record import AuditRecord, Machine, RunRecord
+from ara_cli.schema.trial import Trial
 from ara_cli.store.experiment import hash_input
-from ara_cli.store.files import Files, load_cache
-from ara_cli.store.project import Project
 from ara_cli.store.records import is_record_id
 from ara_cli.store.snapshots import remove_snapshot
+from ara_cli.store.workspace import Workspace
 
 _GLANCE = 3.0  # seconds that a command which is not following a run waits for Slurm
 _WINDING_DOWN = 10.0  # seconds; supervisors take less to end their trials
@@ -43,8 +44,8 @@ class Journal:
 
     lock: IO[bytes]  # only in the process that began the run, or took it over
 
-    def __init__(self, project: Project, path: Path) -> None:
-        self.project, self.path = project, path
+    def __init__(self, workspace: Workspace, path: Path) -> None:
+        self.workspace, self.path = workspace, path
         self.sealed = path / "record"
         self.tasks: list[Task] = []  # as Slurm last gave them
         self._trials: dict[int, Trial] = {}
@@ -81,11 +82,11 @@ class Journal:
                 unsure = not all(map(self._ended_by_itself, numbers))
                 if unsure and (submission.cluster in _silent or not self.ask_slurm(_GLANCE)):
                     _silent.add(submission.cluster)
-                    messages.say_once(self.unanswered)
+                    self.workspace.events.say_once(self.unanswered)
                 return not all(map(self.over, numbers))
         return False
 
-    def outwait(self) -> None:
+    def wait_for_supervisors(self) -> None:
         """If ara was killed just now, wait for its supervisors, or its finished trials would be run again."""
         deadline = time.monotonic() + _WINDING_DOWN
         while disk.is_locked(self.path / "lock") and not (disk.is_locked(self.path / "owner") or self.submission):
@@ -121,7 +122,7 @@ class Journal:
         """The checkout that the trials run in, if they have one."""
         with contextlib.suppress(FileNotFoundError):
             parents = Path(self.jobs[0]["cwd"]).parents if self.jobs else ()
-            return next((each for each in parents if each.parent == self.project.local / "snapshots"), None)
+            return next((each for each in parents if each.parent == self.workspace.local / "snapshots"), None)
         return None
 
     def tidy(self) -> None:
@@ -131,7 +132,7 @@ class Journal:
                 if (folder / RESERVE).exists():  # which a supervisor removes once it has ended them all
                     end_marked(str(folder))
         if snapshot := self.snapshot:
-            remove_snapshot(self.project, snapshot, self.path.parent.name)
+            remove_snapshot(self.workspace, snapshot, self.path.parent.name)
 
     def folder(self, number: int) -> Path:
         return self.path / str(number)
@@ -206,20 +207,22 @@ class Journal:
         job = self.jobs[number]
         if changed := [name for name in ended.get("touched", ()) if not self._input_intact(job["inputs"][name])]:
             ended = ended | {"ending": "changed", "detail": f"{', '.join(changed)} changed during the run"}
-        return harvest.trial(job, ended, self.folder(number), self.draft.claim, harvest.allowance(len(self.jobs)))
+        return trial_result.trial(
+            job, ended, self.folder(number), self.draft.claim, trial_result.allowance(len(self.jobs))
+        )
 
     def _input_intact(self, watched: list[str]) -> bool:
         try:
-            return hash_input(self.project.files(), watched[1::2]) == watched[0]
+            return hash_input(self.workspace.files(), watched[1::2]) == watched[0]
         except OSError:
             return False
 
 
-def journals(project: Project) -> list[Journal]:
+def journals(workspace: Workspace) -> list[Journal]:
     """All that is under way or waiting, oldest first."""
-    folders = (project.pending / claim for claim in Files().names(project.pending))
+    folders = (workspace.pending / claim for claim in Files().names(workspace.pending))
     paths = [folder / name for folder in folders for name in Files().names(folder) if is_record_id(name)]
-    return [Journal(project, path) for path in sorted(paths, key=lambda path: path.name)]
+    return [Journal(workspace, path) for path in sorted(paths, key=lambda path: path.name)]
 
 
 def trial_folder(run_folder: Path, seed: int, arm: str | None, variant: str | None = None) -> Path:

@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from ara_cli import messages
 from ara_cli.runner.journal import Journal
 from ara_cli.runner.supervision import reap, start_supervisor
 
@@ -61,7 +60,7 @@ def run_here(journal: Journal, at_once: int, gpus: Sequence[str], watcher: Watch
             for key, _ in selector.select(0.2):
                 selector.unregister(key.fileobj)
                 if trouble := reap(journal.folder(key.data), running.pop(key.data)[0]):
-                    messages.say(trouble)
+                    journal.workspace.events.say(trouble)
                 going &= watcher.ended(key.data)
             if stop.signal or not going:
                 going = False

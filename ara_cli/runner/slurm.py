@@ -9,7 +9,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ara_cli import messages
 from ara_cli.errors import AraError, Failure
 from ara_cli.runner.journal import Journal
 from ara_cli.runner.local import Stop, Watcher
@@ -88,14 +87,14 @@ def follow(journal: Journal, watcher: Watcher, stop: Stop) -> bool:
         if waited >= due:
             due = waited + min(1 + waited / 10, 30)  # the controller is shared with many
             if not journal.ask_slurm(_PATIENCE) and not stop.signal:
-                messages.say_once(journal.unanswered)
+                journal.workspace.events.say_once(journal.unanswered)
         for number in [number for number in left if journal.over(number)]:
             left.remove(number)
             if not watcher.ended(number):
                 submission.cancel()
         pending = {n: journal.tasks[n].reason for n in left if journal.tasks and journal.tasks[n].state == "PENDING"}
         for reason in set(pending.values()) - {"None", "JobArrayTaskLimit"}:
-            messages.say_once(f"  waiting in Slurm's queue: {reason}")
+            journal.workspace.events.say_once(f"  waiting in Slurm's queue: {reason}")
         watcher.tick([number for number in left if number not in pending])
         time.sleep(min(0.2 + waited / 100, 2) if left else 0)
     return not left

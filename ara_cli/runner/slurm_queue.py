@@ -8,8 +8,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ara_cli.filesystem import disk
 from ara_cli.runner.job import Ended
-from ara_cli.store import disk
 
 SUBMISSION = "slurm.json"
 

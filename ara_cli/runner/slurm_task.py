@@ -7,10 +7,10 @@ import signal
 import sys
 from pathlib import Path
 
+from ara_cli.filesystem import disk
 from ara_cli.runner.job import MACHINE
 from ara_cli.runner.slurm_queue import Submission
 from ara_cli.runner.supervision import reap, start_supervisor
-from ara_cli.store import disk
 
 
 def send(journal: str, count: int) -> None:

@@ -13,10 +13,10 @@ import signal
 from collections.abc import Iterator
 from pathlib import Path
 
+from ara_cli.filesystem import disk
 from ara_cli.runner import process
 from ara_cli.runner.job import ENDED, FULL, JOB, METRICS, RESERVE, STARTED, Ended, Job
 from ara_cli.schema.limits import METRICS_BYTES
-from ara_cli.store import disk
 
 _SIDE_FILES = ("findings.json", "environment.json", "refusal.txt")
 _SIDE_BYTES = 100_000

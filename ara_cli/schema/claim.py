@@ -4,33 +4,16 @@ import re
 import shlex
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
-from pydantic_core import PydanticUndefined
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from ara_cli.schema import limits
-from ara_cli.schema.expression import INEQUALITIES, Node, parse
+from ara_cli.schema.base import Section
+from ara_cli.schema.gate import Gate, Gates
 
 RESERVED_PLACEHOLDERS = ("seed", "out", "params_file")
 SEEDS_AXIS = "seeds"
-
-
-class Model(BaseModel):
-    """Unknown keys are errors. Validators are built on first use, which keeps start-up short."""
-
-    model_config = ConfigDict(extra="forbid", defer_build=True, populate_by_name=True)
-
-    @classmethod
-    def __pydantic_init_subclass__(cls, **_: Any) -> None:
-        """Make an empty default anew. Pydantic would deep-copy it, which is a tenth of the time to read a record."""
-        for field in cls.model_fields.values():
-            if field.default in ([], {}):
-                field.default, field.default_factory = PydanticUndefined, type(field.default)
-
-    def plain(self) -> dict[str, Any]:
-        """The model as it is stored: plain data, without what is at its default."""
-        return self.model_dump(by_alias=True, exclude_defaults=True)
 
 
 def check_id(text: str) -> str:
@@ -90,45 +73,6 @@ Params = Annotated[dict[str, Any], _shorthand(type(None), lambda _: {}), AfterVa
 Seeds = Annotated[list[int], BeforeValidator(parse_seeds), AfterValidator(check_seeds)]
 
 
-class Section(Model):
-    """A part of a claim. A key with nothing after it is a key left out."""
-
-    def plain(self) -> dict[str, Any]:
-        """What was written, even where it is the default: a profile's `labels: []` overrides."""
-        return self.model_dump(by_alias=True, exclude_unset=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _drop_empty(cls, data: Any) -> Any:
-        if not isinstance(data, dict):
-            return data
-        return {key: value for key, value in data.items() if value is not None or key not in (*cls.model_fields, "in")}
-
-
-class Gate(Section):
-    """A comparison over one seed's metrics, judged on each seed or on the mean margin."""
-
-    check: str
-    over: Literal["each", "mean"] = "each"
-
-    @property
-    def tree(self) -> Node:
-        return parse(self.check)
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if self.tree.op not in INEQUALITIES and self.over == "mean":
-            raise ValueError("is judged over the mean, which needs exactly one inequality, such as a - b >= 0.01.")
-        return self
-
-
-def _gate(value: Any) -> Any:
-    return {"check": value} if isinstance(value, str) else value
-
-
-Gates = dict[str, Annotated[Gate, BeforeValidator(_gate, json_schema_input_type=Gate | str)]]
-
-
 class Scope(Section):
     """How far the claim reaches."""
 
@@ -170,6 +114,8 @@ class Run(Section):
     outputs: Texts = Field(default=[], description="Globs of files that the experiment writes: never sources.")
     env: dict[str, str] = {}
     metrics: str | None = Field(default=None, description="Where the metrics are: a path, a glob or `stdout`.")
+    items: str | None = Field(default=None, description="A table with a row for each test item: a path or a glob.")
+    item_key: str | None = Field(default=None, description="The column of `items` that identifies an item.")
     seeds: Seeds | None = None
     repeats: int | None = Field(default=None, ge=1, le=limits.SEEDS)
     labels: Texts = []
@@ -255,6 +201,8 @@ class Reported(Section):
     """Somebody else's figures: shown beside ours, never counted."""
 
     source: str = ""
+    status: str = Field(default="", description="The authors' own verdict, in their words.")
+    note: str = Field(default="", description="Why their figures may not compare with ours.")
     metrics: dict[str, Any] = {}
 
 
@@ -289,8 +237,8 @@ class Claim(Section):
     @field_validator("validity")
     @classmethod
     def _check_validity(cls, checks: dict[str, Gate]) -> dict[str, Gate]:
-        if any(check.over == "mean" for check in checks.values()):
-            raise ValueError("checks one trial at a time, so it cannot have over: mean.")
+        if any(check.over != "each" for check in checks.values()):
+            raise ValueError("checks one trial at a time, so it cannot have over: mean, items or std.")
         return checks
 
     @field_validator("profiles", "ablations")

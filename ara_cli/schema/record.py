@@ -1,31 +1,23 @@
 """Records, as `ara` stores them in `evidence/<ID>/<record id>/evidence.yaml`."""
 
-import hashlib
-import json
 import os
-import re
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
-from ara_cli.schema.claim import Claim, Model
+from ara_cli.schema.base import Model
+from ara_cli.schema.claim import Claim
+from ara_cli.schema.trial import Trial
+from ara_cli.schema.verdict import Verdict
 
 FORMAT = 1
 MAIN = "main"
 
-Outcome = Literal["pass", "fail", "undecided"]
-Status = Literal["supported", "refuted", "inconclusive", "invalid"]
-Ending = Literal["finished", "crashed", "timed out", "interrupted", "no metrics", "changed"]
 NoteType = Literal["decision", "dead_end", "insight", "question"]
 RecordId = Annotated[str, Field(pattern=r"^\d{8}T\d{9}-[0-9a-f]{8}$"), AfterValidator(lambda id: time_of(id) and id)]
 Commit = Annotated[str, Field(pattern=r"^[0-9a-f]{40,64}$")]
-
-
-def fingerprint(data: Any) -> str:
-    """SHA-256 of plain data, whatever the order of its keys."""
-    return hashlib.sha256(json.dumps(data, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
 def new_id(after: str = "") -> str:
@@ -39,12 +31,6 @@ def new_id(after: str = "") -> str:
 def time_of(record_id: str) -> datetime:
     """When the record was begun."""
     return datetime.fromisoformat(f"{record_id[:15]}.{record_id[15:18]}Z")
-
-
-def trial_name(seed: int, arm: str | None = None, variant: str | None = None) -> str:
-    """A replication's variant is named after its seeds, which need no saying twice."""
-    named = variant if variant and not re.fullmatch(r"\d+(,\d+)+(,…)?", variant) else None
-    return ", ".join(filter(None, [named, arm, f"seed {seed}"]))
 
 
 def distinct_name(name: str, key: str, taken: Iterable[str]) -> str:
@@ -84,72 +70,6 @@ class Setting(Model):
     key: str
     profile: str | None = None
     inputs: list[str] = []
-
-
-class LocalFile(Model):
-    """Something that a trial left in `.ara/`."""
-
-    name: str
-    bytes: int
-    sha256: str
-
-
-class Trial(Model):
-    """One process, one seed."""
-
-    seed: int
-    arm: str | None = None
-    variant: str | None = None
-    ending: Ending
-    detail: str = Field(default="", description="In ara's own words, or the exception's type; never the log.")
-    exit_status: int | None = None
-    seconds: float | None = None
-    peak_memory_mb: float | None = None
-    recorded: bool = Field(default=False, description="Not launched by ara.")
-    metrics: dict[str, Any] = {}
-    omitted: list[str] = Field(default=[], description="Bulky metrics that no gate read, left in `.ara/`.")
-    labels: list[str] = []
-    notes: list[str] = []
-    environment: dict[str, str | int] = {}
-    curves: dict[str, list[float]] = Field(default={}, description="`stage: name` to step, value, step, value…")
-    files: list[LocalFile] = []
-
-    @property
-    def name(self) -> str:
-        return trial_name(self.seed, self.arm, self.variant)
-
-
-class SeedResult(Model):
-    """One gate on one seed. For a single comparison, `value` is the measured side and `bound` the other."""
-
-    seed: int
-    holds: bool | None = Field(description="Null where repeats of the seed disagree.")
-    value: float | str | bool | None = None
-    bound: float | str | bool | None = None
-    margin: float | None = Field(default=None, description="For one inequality: positive on the right side.")
-    samples: int = 1
-
-
-class GateResult(Model):
-    """One gate over the seeds."""
-
-    name: str
-    check: str
-    over: Literal["each", "mean"] = "each"
-    validity: bool = False
-    outcome: Outcome
-    interval: list[float] | None = Field(default=None, description="The 95% t-interval of the margin.")
-    seeds: list[SeedResult] = []
-
-
-class Verdict(Model):
-    """The gates judged on a set of trials."""
-
-    status: Status
-    unit: Literal["seed", "repeat"] = Field(default="seed", description="Repeats are numbered like seeds.")
-    qualifiers: list[str] = []
-    gates: list[GateResult] = []
-    faults: list[str] = Field(default=[], description="Why seeds have no valid trial.")
 
 
 class Machine(Model):

@@ -6,7 +6,7 @@ from typing import Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from ara_cli.schema.claim import Model
+from ara_cli.schema.base import Model
 
 # The keys that only some types have. Any other type is allowed, and has none of them.
 TYPE_KEYS = {

@@ -1,1 +1,1 @@
-"""Files, hashes, source discovery, caches and git."""
+"""Where a project keeps what, and reading its claim files."""

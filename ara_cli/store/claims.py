@@ -8,10 +8,10 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from ara_cli.errors import AraError, suggest
+from ara_cli.filesystem.files import Files
 from ara_cli.schema import limits
 from ara_cli.schema.claim import Claim
 from ara_cli.store import yaml_text
-from ara_cli.store.files import Files
 
 _TYPED_UNDER = ("params", "arms", "ablations", "metrics", "fields")
 _EXPECTED = {

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from ara_cli.errors import AraError
+from ara_cli.filesystem.files import Files, combine
+from ara_cli.schema.base import fingerprint
 from ara_cli.schema.claim import Run
-from ara_cli.schema.record import Experiment, Input, fingerprint
-from ara_cli.store.files import Files, combine
+from ara_cli.schema.record import Experiment, Input
 from ara_cli.store.sources import Sources
 
 

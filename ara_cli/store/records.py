@@ -6,10 +6,11 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from ara_cli.errors import AraError
-from ara_cli.schema.record import FORMAT, KINDS, Record, fingerprint
+from ara_cli.filesystem.files import Files, digest_bytes
+from ara_cli.schema.base import fingerprint
+from ara_cli.schema.record import FORMAT, KINDS, Record
 from ara_cli.store import yaml_text
 from ara_cli.store.claims import explain
-from ara_cli.store.files import Files, digest_bytes
 
 RECORD_FILE = "evidence.yaml"
 is_record_id = re.compile(r"\d{8}T\d{9}-[0-9a-f]{8}").fullmatch

@@ -5,10 +5,9 @@ import os
 import shutil
 from pathlib import Path
 
-from ara_cli import messages
-from ara_cli.store import disk
-from ara_cli.store.files import load_cache
-from ara_cli.store.project import Project
+from ara_cli.filesystem import disk
+from ara_cli.filesystem.files import load_cache
+from ara_cli.store.workspace import Workspace
 
 
 def mark_ready(folder: Path) -> None:
@@ -16,16 +15,16 @@ def mark_ready(folder: Path) -> None:
     (folder / "ready.json").write_text(json.dumps(_contents(folder / "tree")))
 
 
-def remove_snapshot(project: Project, folder: Path, claim_id: str) -> None:
+def remove_snapshot(workspace: Workspace, folder: Path, claim_id: str) -> None:
     """Remove a snapshot, after moving what its trials wrote there, such as a checkpoint, to `.ara/runs/`."""
-    kept = project.local / "runs" / claim_id / f"snapshot-{folder.name}"
+    kept = workspace.local / "runs" / claim_id / f"snapshot-{folder.name}"
     if before := load_cache(folder / "ready.json"):
         for name, signature in _contents(folder / "tree").items():
             if before.get(name) != signature:
                 (kept / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.move(folder / "tree" / name, kept / name)
     if kept.exists():
-        messages.say(f"What the trials wrote in the snapshot is in {os.path.relpath(kept)}")
+        workspace.events.say(f"What the trials wrote in the snapshot is in {os.path.relpath(kept)}")
     shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatch
 
+from ara_cli.filesystem.files import Files
 from ara_cli.store import references
-from ara_cli.store.files import Files
 from ara_cli.store.references import CODE, CONFIG, References
 
 _LEDGER = (

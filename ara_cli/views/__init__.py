@@ -1,1 +1,1 @@
-"""What people see: terminal tables, Markdown pages, plots and the exploration tree."""
+"""Wording and numbers that the terminal, the pages and the exports share."""

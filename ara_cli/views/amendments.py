@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from ara_cli.judge.claim_status import moved_goalposts
 from ara_cli.judge.history import History
-from ara_cli.judge.standing import moved_goalposts
-from ara_cli.schema.claim import Gate
 from ara_cli.schema.expression import spell
-from ara_cli.schema.record import GateResult, RunRecord
-from ara_cli.views import numerals
+from ara_cli.schema.gate import Gate
+from ara_cli.schema.record import RunRecord
+from ara_cli.schema.verdict import GateResult
+from ara_cli.views import number_format
 
 
 @dataclass
@@ -37,7 +38,7 @@ def goalposts(run: RunRecord) -> dict[str, str]:
         "statement": " ".join(claim.statement.split()),
         **{f"gate {name}": check(gate) for name, gate in claim.gates.items()},
         **{f"validity check {name}": check(gate) for name, gate in claim.validity.items()},
-        **{spell(("params", name)): numerals.exact(value) for name, value in params.items()},
+        **{spell(("params", name)): number_format.exact(value) for name, value in params.items()},
         "seeds": ", ".join(map(str, run.seeds)),
     }
 

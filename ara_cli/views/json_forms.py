@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ara_cli.judge.audit import Finding
-from ara_cli.judge.standing import Standing
+from ara_cli.judge.claim_status import ClaimStatus
 from ara_cli.judge.verdict import Judgement
 from ara_cli.schema.record import Record, RunRecord
 from ara_cli.views import words
@@ -56,7 +56,7 @@ def audit(finding: Finding) -> dict[str, Any]:
     }
 
 
-def claim(standing: Standing) -> dict[str, Any]:
+def claim(claim_status: ClaimStatus) -> dict[str, Any]:
     settings = [
         (judged(row.judgement) if row.judgement else {"gates": [], "trials": []})
         | {
@@ -70,12 +70,18 @@ def claim(standing: Standing) -> dict[str, Any]:
             "sources": [name.removeprefix("@") for name in row.run.experiment.sources] if row.run else [],
             "audits": [audit(finding) for finding in row.findings],
         }
-        for row in standing.settings
+        for row in claim_status.settings
     ]
-    history = standing.history
+    history = claim_status.history
     events = [
         {"record": r.id, "kind": r.kind, "retracted": r.id in history.retractions, "summary": words.event(r, history)}
         for r in history.records
     ]
     main = {key: value for key, value in settings[0].items() if key != "name"}
-    return {"id": standing.claim.id, **main, "claim": standing.claim.plain(), "settings": settings, "history": events}
+    return {
+        "id": claim_status.claim.id,
+        **main,
+        "claim": claim_status.claim.plain(),
+        "settings": settings,
+        "history": events,
+    }

@@ -1,6 +1,6 @@
 """Users' text made fit for one line of a page, a graph or a plot, before each escapes it in its own way."""
 
-from ara_cli.messages import harmless
+from ara_cli.text import harmless
 
 _NOT_XML = dict.fromkeys((0xFFFE, 0xFFFF), "\ufffd")
 

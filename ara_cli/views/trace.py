@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
+from ara_cli.judge.claim_status import NOT_HERE, ClaimStatus
 from ara_cli.judge.history import History
-from ara_cli.judge.standing import NOT_HERE, Standing
 from ara_cli.schema.claim import SEEDS_AXIS, Claim
 from ara_cli.schema.record import MAIN, AuditRecord, KeepRecord, NoteRecord, Record, RetractionRecord, RunRecord
 from ara_cli.schema.trace import Trace
@@ -53,10 +53,10 @@ def claim_node(claim: Claim, history: History, records: Iterable[Record] | None 
 
 
 def ledger_tree(
-    standings: Sequence[Standing], imported: Sequence[Node] = (), orphans: Sequence[History] = ()
+    claim_statuses: Sequence[ClaimStatus], imported: Sequence[Node] = (), orphans: Sequence[History] = ()
 ) -> list[Node]:
     """The top-level nodes of the whole ledger: its claims, the records that no claim owns, and the imported trees."""
-    claims = [(each.claim, each.history, _stands(each)) for each in standings]
+    claims = [(each.claim, each.history, _stands(each)) for each in claim_statuses]
     claims += [(each.records[-1].claim, each, "Its claim file is gone or broken.") for each in orphans if each.records]
     nodes: dict[str, Node] = {}
     placed: set[str] = set()  # two claims that share an alias share records
@@ -66,7 +66,7 @@ def ledger_tree(
         node["description"] += f"\n{status}"
         if (first := nodes.setdefault(claim.id, node)) is not node:
             first["children"] = first.get("children", []) + node.get("children", [])
-    for claim_id, others in _without_cycles(dependencies(standings)).items():
+    for claim_id, others in _without_cycles(dependencies(claim_statuses)).items():
         if others:
             links = {"also_depends_on": [question_id(other) for other in others]}
             nodes[claim_id] = {k: v for k, v in nodes[claim_id].items() if k != "children"} | links | nodes[claim_id]
@@ -81,13 +81,13 @@ def tree_bytes(tree: Sequence[Node]) -> bytes:
     return yaml_text.dump(content)
 
 
-def dependencies(standings: Sequence[Standing]) -> dict[str, list[str]]:
+def dependencies(claim_statuses: Sequence[ClaimStatus]) -> dict[str, list[str]]:
     """What each claim depends on among these, by the ids that their own files spell."""
-    ids = {alias.casefold(): each.claim.id for each in standings for alias in each.claim.aliases}
-    ids |= {each.claim.id.casefold(): each.claim.id for each in standings}
+    ids = {alias.casefold(): each.claim.id for each in claim_statuses for alias in each.claim.aliases}
+    ids |= {each.claim.id.casefold(): each.claim.id for each in claim_statuses}
     return {
         each.claim.id: list(dict.fromkeys(ids[n] for n in map(str.casefold, each.claim.depends_on) if n in ids))
-        for each in standings
+        for each in claim_statuses
     }
 
 
@@ -103,8 +103,8 @@ def _without_cycles(graph: Mapping[str, list[str]]) -> Mapping[str, list[str]]:
             return graph
 
 
-def _stands(standing: Standing) -> str:
-    main = standing.main
+def _stands(claim_status: ClaimStatus) -> str:
+    main = claim_status.main
     beside = [f"was {main.was}"] * bool(main.was) + [each for each in main.qualifiers if each != NOT_HERE]
     return f"Status: {main.status}" + f" ({', '.join(beside)})" * bool(beside) + "."
 

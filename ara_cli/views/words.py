@@ -5,21 +5,13 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ara_cli.judge.claim_status import SettingStatus
 from ara_cli.judge.history import History
-from ara_cli.judge.standing import SettingStanding
 from ara_cli.schema.claim import SEEDS_AXIS, Claim
 from ara_cli.schema.expression import Path, spell
-from ara_cli.schema.record import (
-    MAIN,
-    AuditRecord,
-    Experiment,
-    KeepRecord,
-    NoteRecord,
-    Record,
-    RetractionRecord,
-    Verdict,
-)
-from ara_cli.views.numerals import exact
+from ara_cli.schema.record import MAIN, AuditRecord, Experiment, KeepRecord, NoteRecord, Record, RetractionRecord
+from ara_cli.schema.verdict import Verdict
+from ara_cli.views.number_format import exact
 
 OF_THE_LAST_RUN = "These are the gates and the figures of the last run. The claim or its code has changed since."
 
@@ -60,7 +52,7 @@ def why(verdict: Verdict) -> str:
     return {1: "its gate passes", 2: "both gates pass"}.get(len(gates), f"all {len(gates)} gates pass") + f" on {seeds}"
 
 
-def why_open(row: SettingStanding, history: History) -> str:
+def why_open(row: SettingStatus, history: History) -> str:
     return "its runs are all retracted" if history.runs(row.setting.key) else "there is no evidence yet"
 
 

@@ -6,9 +6,9 @@ import re
 import pytest
 import yaml
 
-from ara_cli.actions.export import export
-from ara_cli.actions.import_ import import_folder
-from ara_cli.store.project import Project
+from ara_cli.exchange.export import export
+from ara_cli.exchange.importer import import_folder
+from ara_cli.git.discovery import workspace_at
 from tests import strict
 
 CLAIMS = """
@@ -254,12 +254,12 @@ def test_the_samples(folder, shared, monkeypatch):
         first, second, out = (folder.root / name / each for each in ("first", "second", "out"))
         for root in (first, second):
             folder.at(root).git("init")
-        done = import_folder(Project(first), samples / name, "", dry_run=False)
+        done = import_folder(workspace_at(first), samples / name, "", dry_run=False)
         assert [done.claims, done.nodes, done.dead_ends] == list(map(int, counts)), name
         assert all(re.match(r"\S+:\d+: ", problem) for problem in done.problems)
-        export(Project(first), out)
+        export(workspace_at(first), out)
         assert strict.check_folder(out) == [], name
-        assert import_folder(Project(second), out, "", dry_run=False).problems == [], name
+        assert import_folder(workspace_at(second), out, "", dry_run=False).problems == [], name
         (claims, shape), back = kept(folder.at(first)), kept(folder.at(second))
         assert back[0] == claims, name
         assert back[1] == shape or not shape, name  # the standard has no empty tree

@@ -2,8 +2,8 @@
 
 import pytest
 
-from ara_cli.store import git as store_git
-from ara_cli.store.files import digest_bytes
+from ara_cli.filesystem.files import digest_bytes
+from ara_cli.git import command as store_git
 
 
 @pytest.fixture

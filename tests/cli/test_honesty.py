@@ -6,7 +6,7 @@ import shutil
 import pytest
 import yaml
 
-from ara_cli.schema.record import fingerprint
+from ara_cli.schema.base import fingerprint
 
 
 def edit(folder, change, reseal=False):

@@ -160,7 +160,7 @@ def test_aligned_files_are_one_input(repo):
 
 
 def test_a_large_input_is_hashed_once(tmp_path, monkeypatch):
-    from ara_cli.store import files
+    from ara_cli.filesystem import files
 
     (big := tmp_path / "big").write_bytes(b"a" * 2_000_000)
     hashed, real = [], files.digest_file

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from ara_cli.exchange.artifact import read_artifact
 from ara_cli.exchange.target import write_folder
 from ara_cli.exchange.write import Export
+from ara_cli.judge.claim_status import stand
 from ara_cli.judge.history import History
-from ara_cli.judge.standing import stand
 from ara_cli.schema.claim import Claim
 from tests import strict
 

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from ara_cli.errors import AraError
 from ara_cli.exchange.artifact import read_artifact
+from ara_cli.exchange.imported_traces import imported_trees
 from ara_cli.store import yaml_text
-from ara_cli.store.imported import imported_trees
-from ara_cli.store.project import Project
+from ara_cli.store.workspace import Workspace
 from tests import strict
 
 
@@ -27,7 +27,7 @@ def read(text, name="exploration_tree.yaml"):
         (root / "trace" / name).write_text(textwrap.dedent(text).lstrip("\n"), "utf-8")
         artifact = read_artifact(root, "")
         (root / "claims/imported/t.yaml").write_bytes(yaml_text.dump(artifact.trace.model_dump()))
-        tree = imported_trees(Project(root))
+        tree = imported_trees(Workspace(root))
     assert not tree or strict.check_trace(yaml_text.dump({"tree": tree}).decode()) == []
     nodes, todo = {}, [(node, None) for node in tree]
     for node, parent in todo:
@@ -209,8 +209,8 @@ def test_any_graph_keeps_its_nodes_and_is_strict(written):
     "text", ["nodes:\n- {id: a}", "nodes:\n- {id: a, type: b, parent: a}", "\n[", "nodes:\n- {id: ' ', type: b}"]
 )
 def test_a_stored_trace_that_is_broken_is_named(tmp_path, text):
-    assert imported_trees(Project(tmp_path)) == []
+    assert imported_trees(Workspace(tmp_path)) == []
     (tmp_path / "claims/imported").mkdir(parents=True)
     (tmp_path / "claims/imported/t.yaml").write_text(text)
     with pytest.raises(AraError, match=r"^claims/imported/t.yaml:[23]: "):
-        imported_trees(Project(tmp_path))
+        imported_trees(Workspace(tmp_path))

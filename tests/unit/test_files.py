@@ -11,9 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ara_cli.errors import AraError
-from ara_cli.runner import harvest
-from ara_cli.runner.metrics_file import read_metrics
-from ara_cli.store import files, yaml_text
+from ara_cli.filesystem import files
+from ara_cli.metrics.files import read_metrics
+from ara_cli.runner import trial_result
+from ara_cli.store import yaml_text
 from ara_cli.store.claims import add_scope, parse_claim
 
 HEAD = "id: C1\nstatement: It learns.\n"
@@ -179,6 +180,6 @@ def test_a_file_hashes_alike_in_blocks_and_whole(tmp_path_factory, content):
 def test_curves_are_thinned_evenly_and_keep_both_ends(tmp_path, steps):
     lines = (json.dumps({"stage": "s", "step": step, "loss": 1 / (step + 1)}) + "\n" for step in range(steps))
     (tmp_path / "progress.jsonl").write_text("".join(lines) + "{broken")
-    kept = harvest.curves(tmp_path, 10_000)["s: loss"][::2]
+    kept = trial_result.curves(tmp_path, 10_000)["s: loss"][::2]
     assert (kept[0], kept[-1]) == (0, steps - 1) and min(steps, 20) <= len(kept) <= 41
     assert len({b - a for a, b in pairwise(kept[:-1])}) <= 1

@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from ara_cli.judge.dependencies import Resting
+from ara_cli.judge.dependencies import UnsupportedDependencies
 from ara_cli.judge.interval import t_interval
 from ara_cli.judge.metrics import is_time
 from ara_cli.judge.verdict import Rules, judge
 from ara_cli.schema.claim import Claim
-from ara_cli.schema.record import Trial
+from ara_cli.schema.trial import Trial
 
 MEAN = {"check": "x >= 0.5", "over": "mean"}
 
@@ -116,7 +116,7 @@ def test_goalposts_cover_what_decides_and_nothing_else():
 
 def test_a_claim_rests_on_what_its_supported_dependencies_rest_on():
     graph = {f"C{n}": [f"C{n + 1}", "OK"] for n in range(5000)} | {"C5000": ["FAR"], "OK": [], "FAR": []}
-    resting = Resting(graph.get, lambda claim: "open" if claim in ("C5000", "FAR") else "supported")
+    resting = UnsupportedDependencies(graph.get, lambda claim: "open" if claim in ("C5000", "FAR") else "supported")
     assert [resting.on(claim) for claim in ("C0", "C5000", "OK")] == [["rests on C5000"], ["rests on FAR"], []]
 
 

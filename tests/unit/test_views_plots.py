@@ -8,8 +8,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from ara_cli.views import plots, record_page, svg
-from ara_cli.views.record_page import full_page, record_files
+from ara_cli.reports import plots, record_page, svg
+from ara_cli.reports.record_page import full_page, record_files
 from tests.unit.views_helpers import run_record, shown
 
 numbers = st.floats() | st.integers() | st.sampled_from([10**400, 1e308, -1e308, 5e-324, 1e289, 0, 1, 1 + 2e-16])

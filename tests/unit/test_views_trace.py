@@ -4,11 +4,12 @@ import pytest
 import yaml
 from pydantic import ValidationError
 
+from ara_cli.judge.claim_status import stand
 from ara_cli.judge.history import History
-from ara_cli.judge.standing import stand
+from ara_cli.reports import mermaid
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.trace import Trace
-from ara_cli.views import mermaid, trace
+from ara_cli.views import trace
 from tests.unit.views_helpers import run_record
 
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from ara_cli.reports.record_page import full_page
 from ara_cli.schema.record import Experiment
-from ara_cli.views import numerals, words
-from ara_cli.views.record_page import full_page
+from ara_cli.views import number_format, words
 from tests.unit.views_helpers import run_record, shown
 
 
@@ -30,7 +30,7 @@ def test_a_gate_judged_on_the_numbers_that_are_shown_has_the_same_outcome(bound,
         return run_record([{"acc": acc, "base": base}], gates={"g": gate})[0].verdict.gates[0]
 
     gate = judged(bound + offset, bound)
-    acc, _, base = numerals.gate_value(gate, gate.seeds[0]).replace(",", "").partition(" vs ")
+    acc, _, base = number_format.gate_value(gate, gate.seeds[0]).replace(",", "").partition(" vs ")
     assert judged(float(acc), float(base or bound)).outcome == gate.outcome
 
 
@@ -52,7 +52,11 @@ def test_values_that_are_left_out_are_marked():
 
 
 def test_rounding_up_to_a_power_of_ten_gives_no_exponent():
-    assert [numerals.number(99.7, 2), numerals.number(9999.6), numerals.number(99.4, 2)] == ["100", "10,000", "99"]
+    assert [number_format.number(99.7, 2), number_format.number(9999.6), number_format.number(99.4, 2)] == [
+        "100",
+        "10,000",
+        "99",
+    ]
 
 
 @pytest.mark.parametrize(

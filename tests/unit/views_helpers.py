@@ -9,7 +9,8 @@ from ara_cli.judge.conclude import conclude
 from ara_cli.judge.history import History
 from ara_cli.judge.verdict import Rules
 from ara_cli.schema.claim import Claim
-from ara_cli.schema.record import Experiment, RunRecord, Setting, Trial
+from ara_cli.schema.record import Experiment, RunRecord, Setting
+from ara_cli.schema.trial import Trial
 
 MARKDOWN = MarkdownIt("gfm-like", {"linkify": False})
 HOSTILE = (

@@ -1,0 +1,1 @@
+"""Writing files whole, locking, hashing, and noticing changes. Standard library only."""

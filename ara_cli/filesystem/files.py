@@ -1,0 +1,159 @@
+"""Reading files while noting what was looked at, so that an answer can be cached until any of it changes."""
+
+import contextlib
+import glob
+import hashlib
+import json
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ara_cli.filesystem import disk
+
+_CHUNK = 1 << 20
+
+
+def digest_bytes(data: bytes) -> str:
+    """SHA-256 of a file's content. In text, which is anything without a NUL, CRLF counts as LF."""
+    return hashlib.sha256(data if b"\0" in data else data.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def digest_file(path: str) -> str:
+    """`digest_bytes` of a file of any size, in flat memory."""
+
+    def chunks() -> Iterator[bytes]:
+        with open(path, "rb") as file:
+            yield from iter(partial(file.read, _CHUNK), b"")
+
+    text, held = hashlib.sha256(), b""
+    for chunk in chunks():
+        if b"\0" in chunk:
+            with open(path, "rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+        chunk = held + chunk
+        held = b"\r" if chunk.endswith(b"\r") else b""
+        text.update(chunk.removesuffix(held).replace(b"\r\n", b"\n"))
+    text.update(held)
+    return text.hexdigest()
+
+
+def settled(changed_at: int, read_at: int) -> bool:
+    """Whether a later edit is sure to get another change time. Some file systems keep only whole seconds."""
+    return read_at - changed_at > (2_000_000_000 if changed_at % 1_000_000_000 == 0 else 20_000_000)
+
+
+def load_cache(path: Path) -> dict[str, Any]:
+    """A cache file's content. One that is absent or damaged is empty."""
+    try:
+        data = json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return {}
+    return data if isinstance(data, dict) else {}
+
+
+def save_cache(path: Path, data: dict[str, Any]) -> None:
+    """Write a cache file. A read-only checkout simply has none."""
+    with contextlib.suppress(OSError):
+        disk.write_whole(path, json.dumps(data).encode())
+
+
+def _matches(pattern: str) -> str:
+    return "\0".join(sorted(path for path in glob.glob(pattern, recursive=True) if disk.kind(path)))
+
+
+def _installed(package: str) -> str:
+    from importlib.util import find_spec
+
+    try:
+        spec = find_spec(package) if package not in sys.builtin_module_names else None
+    except ValueError:
+        return ""
+    places = [*(spec.submodule_search_locations or ()), spec.origin] if spec else []
+    return os.path.dirname(next(filter(None, places), ""))
+
+
+_LOOKS: dict[str, Callable[[str], str]] = {
+    "s": disk.signature,
+    "t": disk.tree_signature,
+    "k": disk.kind,
+    "g": _matches,
+    "i": _installed,
+}
+
+
+def look(key: str) -> str:
+    """Repeat an observation of `Files.seen`."""
+    return _LOOKS[key[0]](key[1:])
+
+
+class Files:
+    """A reader of the file system. `seen` holds every observation that its answers rest on."""
+
+    def __init__(self, cache: Path | None = None) -> None:
+        self.cache = cache
+        self.seen: dict[str, str] = {}
+        self.began = time.time_ns()
+
+    def _look(self, key: str) -> str:
+        if key not in self.seen:
+            self.seen[key] = look(key)
+        return self.seen[key]
+
+    @property
+    def cacheable(self) -> bool:
+        return all(settled(disk.changed_at(found), self.began) for key, found in self.seen.items() if key[0] in "st")
+
+    def kind(self, path: str | Path) -> str:
+        return self._look(f"k{path}")
+
+    def watch(self, path: str | Path) -> str:
+        return self._look(f"s{path}")
+
+    def read(self, path: str | Path, limit: int = -1) -> bytes:
+        """A regular file's bytes, up to a limit."""
+        if self.watch(path) and not os.path.isfile(path):
+            raise OSError(0, "Not a regular file", str(path))
+        with open(path, "rb") as file:
+            return file.read(min(limit, os.fstat(file.fileno()).st_size))
+
+    def names(self, folder: str | Path) -> list[str]:
+        """What a folder holds, hidden files aside; nothing if it is absent."""
+        if not self.watch(folder):
+            return []
+        try:
+            return sorted(name for name in os.listdir(folder) if not name.startswith("."))
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+
+    def glob(self, root: str | Path, pattern: str) -> list[str]:
+        found = self._look(f"g{os.path.join(glob.escape(str(root)), pattern)}")
+        return [os.path.normpath(path) for path in found.split("\0") if path]
+
+    def installed(self, package: str) -> str:
+        """The folder from which this interpreter would import a top-level package, found without importing it."""
+        return self._look(f"i{package}")
+
+    def digest(self, path: str) -> str:
+        """The content hash of a file or folder. A large one is hashed once, and again only where it changes."""
+        self.watch(path)
+        found = disk.members(path)
+        self.seen[f"t{path}"] = disk.tree_signature(path, found)
+        if "" in found and os.path.getsize(path) < _CHUNK:
+            return digest_file(path)
+        store = self.cache and self.cache / "hashes" / hashlib.sha256(os.fsencode(path)).hexdigest()
+        known = load_cache(store) if store else {}
+        hashes = {
+            sign: known.get(sign) or digest_file(f"{path}/{name}" if name else path) for name, sign in found.items()
+        }
+        if store and hashes != known:
+            save_cache(store, {s: h for s, h in hashes.items() if settled(disk.changed_at(s), self.began)})
+        return hashes[found[""]] if "" in found else combine((name, hashes[sign]) for name, sign in found.items())
+
+
+def combine(hashes: Iterable[tuple[str, str]]) -> str:
+    """One hash of several named ones."""
+    return hashlib.sha256(json.dumps(sorted(hashes)).encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""All that ara asks of git."""

@@ -1,0 +1,121 @@
+"""Where a project keeps what."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from ara_cli.errors import AraError
+from ara_cli.events import Events
+from ara_cli.filesystem import disk
+from ara_cli.filesystem.files import Files
+
+CLAIM_SUFFIXES = (".yaml", ".yml")
+
+
+def bundled_claims() -> list[Path]:
+    """The TreeHeap claims: in the wheel's package, or at the top of a source checkout."""
+    beside = Path(__file__).parents[2]
+    folder = next(each for each in (beside / "treeheap/claims", beside / "claims") if each.is_dir())
+    return sorted(folder.glob("*.yaml"))
+
+
+def is_bundled(claim_id: str) -> bool:
+    return claim_id.casefold() in (path.stem.casefold() for path in bundled_claims())
+
+
+def work_tree(folder: Path) -> Path | None:
+    """The top of the nearest git work tree at or above a folder."""
+    return next((parent for parent in (folder, *folder.parents) if os.path.lexists(parent / ".git")), None)
+
+
+class Repository(NamedTuple):
+    """A git work tree."""
+
+    top: Path
+    git_dir: Path
+
+
+class Workspace:
+    """A folder that holds `claims/`, with its place in a git repository."""
+
+    def __init__(self, root: Path, repository: Repository | None = None, events: Events | None = None) -> None:
+        self.root = root
+        self.claims = root / "claims"
+        self.evidence = root / "evidence"
+        self.events = events or Events()
+        self._repository = repository
+
+    @property
+    def in_git(self) -> bool:
+        return self._repository is not None
+
+    @property
+    def top(self) -> Path:
+        return self._repository.top if self._repository else self.root
+
+    @property
+    def git_dir(self) -> Path:
+        if not self._repository:
+            raise AraError(
+                "This project is not in a git repository, so nothing could be committed.\nMake one: ara init"
+            )
+        return self._repository.git_dir
+
+    @cached_property
+    def state(self) -> Path:
+        """This project's folder in the git directory, where `git clean` and `git reset --hard` do not reach."""
+        prefix = str(self.root.relative_to(self.top))
+        return (
+            self.git_dir / "ara" / ("top" if prefix == "." else "in-" + prefix.replace("%", "%25").replace("/", "%2F"))
+        )
+
+    @property
+    def pending(self) -> Path:
+        """Runs under way and records that wait for their commit, as `<ID>/<record id>/`."""
+        return self.state / "pending"
+
+    @property
+    def cache(self) -> Path | None:
+        """Disposable answers. It lies in the git directory, so a clone cannot bring a forged one."""
+        return self.state / "cache" if self.in_git else None
+
+    @property
+    def local(self) -> Path:
+        """`.ara/`: logs, checkpoints and all else that stays on this machine."""
+        return self.root / ".ara"
+
+    def make_local(self) -> Path:
+        """`.ara/`, made to ignore itself so that the user's `.gitignore` needs no edit."""
+        if not (self.local / ".gitignore").exists():
+            disk.write_whole(self.local / ".gitignore", b"*\n")
+        return self.local
+
+    def files(self) -> Files:
+        return Files(self.cache)
+
+    def name(self, path: str | Path) -> str:
+        """A path as messages and records give it."""
+        return os.path.relpath(path, self.root)
+
+    def check_inside(self, path: Path) -> None:
+        """Refuse to write through a link, which a stranger's ledger could point anywhere."""
+        for folder in path.parents:
+            if folder == self.root:
+                return
+            if folder.is_symlink():
+                raise AraError(f"{self.name(folder)} is a link, and ara does not write through one.\nMake it a folder.")
+
+    def claim_paths(self) -> list[Path]:
+        names = Files().names(self.claims)
+        return [self.claims / name for name in names if name.lower().endswith(CLAIM_SUFFIXES)]
+
+    def record_folders(self) -> dict[str, list[str]]:
+        """The folders that may hold a claim's records, committed or pending, by case-folded id."""
+        found: dict[str, list[str]] = {}
+        for parent in (self.pending, self.evidence) if self.in_git else (self.evidence,):
+            if parent.is_dir():
+                for entry in sorted(os.scandir(parent), key=lambda entry: entry.name):
+                    if entry.is_dir() and not entry.name.startswith("."):
+                        found.setdefault(entry.name.casefold(), []).append(entry.path)
+        return found

@@ -1,0 +1,1 @@
+"""Observing which paths a trial's processes use. Standard library only."""
