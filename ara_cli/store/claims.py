@@ -13,7 +13,7 @@ from ara_cli.schema import limits
 from ara_cli.schema.claim import Claim
 from ara_cli.store import yaml_text
 
-_TYPED_UNDER = ("params", "arms", "ablations", "metrics", "fields")
+_TYPED_UNDER = ("params", "arms", "ablations", "metrics", "fields", "sweep")
 _EXPECTED = {
     "string_type": "must be text. If it holds ': ' or starts with { or [, put it in quotes.",
     "list_type": "must be a list.",
