@@ -36,7 +36,7 @@ class Emulated(TorchDispatchMode):
         if func.overloadpacket not in PRODUCTS:
             return func(*args, **kwargs)
         target = args[0] if func.overloadpacket.__name__.endswith("_") else kwargs.pop("out", None)
-        result = func.overloadpacket(*(each.float() for each in args), **kwargs)
+        result = func.overloadpacket(*(operand.float() for operand in args), **kwargs)
         return result.bfloat16() if target is None else target.copy_(result)
 
 

@@ -12,8 +12,8 @@ from uuid import uuid4
 import torch
 from torch import Tensor
 
-INTERVAL = 10.0  # the least seconds between two checkpoints
-COST = 0.03  # the most of the time that goes into writing them
+MIN_INTERVAL = 10.0  # the least seconds between two checkpoints
+MAX_TIME_SHARE = 0.03  # of the training time, the most that goes into writing them
 
 
 def write(path: Path, content: dict[str, Any]) -> None:
@@ -40,8 +40,9 @@ class Checkpoint:
     """The file from which one training loop goes on. `tensors` are all that the loop changes, and only in place."""
 
     def __init__(self, path: Path, tensors: list[Tensor]) -> None:
-        self._path, self._tensors = path, tensors
-        self._next = time.monotonic() + INTERVAL
+        self._path = path
+        self._tensors = tensors
+        self._next_save = time.monotonic() + MIN_INTERVAL
 
     def restore(self) -> tuple[int, list[Any]]:
         """Put the tensors and the random generators back. Returns the steps done and their measurements."""
@@ -57,13 +58,19 @@ class Checkpoint:
 
     def due(self) -> bool:
         """Whether it is time to save."""
-        return time.monotonic() >= self._next
+        return time.monotonic() >= self._next_save
 
     def save(self, done: int, measured: list[Any]) -> None:
         """Save the loop as it is after `done` steps."""
         began = time.monotonic()
-        content = {"tensors": self._tensors, "done": done, "measured": measured, "random": torch.get_rng_state()}
-        content["gpu_random"] = torch.cuda.get_rng_state() if self._tensors[0].is_cuda else None
+        content = {
+            "tensors": self._tensors,
+            "done": done,
+            "measured": measured,
+            "random": torch.get_rng_state(),
+            "gpu_random": torch.cuda.get_rng_state() if self._tensors[0].is_cuda else None,
+        }
         with suppress(FileNotFoundError):  # the same trial has ended in another process, and removed the folder
             write(self._path, content)
-        self._next = time.monotonic() + max(INTERVAL, (time.monotonic() - began) / COST)
+        seconds = time.monotonic() - began
+        self._next_save = time.monotonic() + max(MIN_INTERVAL, seconds / MAX_TIME_SHARE)

@@ -23,71 +23,84 @@ class Optimiser(NamedTuple):
     rate: float | Mapping[str, float]
     clip: float | None = None  # the largest norm of the whole gradient
 
+    def rate_of(self, parameter: str) -> float:
+        """The rate of the parameter with this dotted name."""
+        if isinstance(self.rate, Mapping):
+            return self.rate[parameter.partition(".")[0]]
+        return self.rate
+
 
 class Updater:
     """An optimiser at work on the trainable parameters of one module."""
 
     def __init__(self, model: nn.Module, optimiser: Optimiser) -> None:
-        named = {name: tensor for name, tensor in model.named_parameters() if tensor.requires_grad}
-        self.optimiser, self.names = optimiser, list(named)
-        self.parameters: list[Tensor] = list(named.values())
-        rate, device = optimiser.rate, self.parameters[0].device
-        self.rates = [rate[name.partition(".")[0]] if isinstance(rate, Mapping) else rate for name in named]
+        trainable = {name: tensor for name, tensor in model.named_parameters() if tensor.requires_grad}
+        self.optimiser = optimiser
+        self.names = list(trainable)
+        self.parameters: list[Tensor] = list(trainable.values())
+        self.rates = [optimiser.rate_of(name) for name in trainable]
+        device = self.parameters[0].device
+
+        # Adam's running averages and step counts; plain descent has none.
         adaptive = [] if optimiser.kind == "sgd" else self.parameters
         self.means = [torch.zeros_like(tensor) for tensor in adaptive]
         self.squares = [torch.zeros_like(tensor) for tensor in adaptive]
         self.counts = [torch.zeros((), device=device) for _ in adaptive]
-        self.live = torch.zeros(len(named), device=device)  # updates with a finite, non-zero gradient, per parameter
-        self.norms = torch.zeros(len(named), device=device)  # the sum of the gradient's norms, per parameter
+
+        # (parameters,) each: the updates with a finite, non-zero gradient, and the sum of the gradient's norms.
+        self.live_updates = torch.zeros(len(trainable), device=device)
+        self.norm_sums = torch.zeros(len(trainable), device=device)
         self._zero = torch.zeros((), device=device)
-        self._spread: dict[int, Tensor] = {}
+        self._dense_buffers: dict[int, Tensor] = {}
 
     def state(self) -> list[Tensor]:
         """Every tensor that a checkpoint must hold beside the module's own."""
-        return [*self.means, *self.squares, *self.counts, self.live, self.norms]
+        return [*self.means, *self.squares, *self.counts, self.live_updates, self.norm_sums]
 
     def update(self, loss: Tensor, scale: float = 1.0) -> None:
         """Descend on `loss`, at `scale` times the rate. A parameter that the loss does not read stays as it is."""
-        found = torch.autograd.grad(loss, self.parameters, allow_unused=True)
+        all_grads = torch.autograd.grad(loss, self.parameters, allow_unused=True)
         with torch.no_grad():
-            grads = {index: self._dense(index, grad) for index, grad in enumerate(found) if grad is not None}
-            sizes = dict(zip(grads, torch._foreach_norm(list(grads.values())), strict=True))
-            norms = torch.stack([sizes.get(index, self._zero) for index in range(len(found))])
-            self.live += norms.nan_to_num(0.0, 0.0) > 0
-            self.norms += norms
-            clip = self.optimiser.clip
-            excess = None if clip is None else ((torch.linalg.vector_norm(norms) + 1e-6) / clip).clamp(min=1)
-            if self.optimiser.kind == "sgd":
-                for index, grad in grads.items():
-                    self.parameters[index].sub_(
-                        grad if excess is None else grad / excess, alpha=scale * self.rates[index]
-                    )
-            else:
-                for rate in set(self.rates):
-                    self._adam({i: grad for i, grad in grads.items() if self.rates[i] == rate}, scale * rate, excess)
+            grads = {index: self._dense(index, grad) for index, grad in enumerate(all_grads) if grad is not None}
+            norm_of = dict(zip(grads, torch._foreach_norm(list(grads.values())), strict=True))
+            norms = torch.stack([norm_of.get(index, self._zero) for index in range(len(all_grads))])  # (parameters,)
+            self.live_updates += norms.nan_to_num(nan=0.0, posinf=0.0) > 0
+            self.norm_sums += norms
+
+            divisor = None  # of every gradient, to clip the norm of them all
+            if self.optimiser.clip is not None:
+                divisor = ((torch.linalg.vector_norm(norms) + 1e-6) / self.optimiser.clip).clamp(min=1)
+            for rate in set(self.rates):
+                at_rate = {index: grad for index, grad in grads.items() if self.rates[index] == rate}
+                if self.optimiser.kind == "sgd":
+                    self._descend(at_rate, scale * rate, divisor)
+                else:
+                    self._adam(at_rate, scale * rate, divisor)
 
     def _dense(self, index: int, grad: Tensor) -> Tensor:
         if not grad.is_sparse:
             return grad.contiguous()  # the fused kernel reads memory in order, whatever the strides
-        if index not in self._spread:
-            self._spread[index] = torch.empty_like(self.parameters[index])
-        return self._spread[index].zero_().add_(grad)
+        if index not in self._dense_buffers:
+            self._dense_buffers[index] = torch.empty_like(self.parameters[index])
+        return self._dense_buffers[index].zero_().add_(grad)
 
-    def _adam(self, grads: dict[int, Tensor], rate: float, excess: Tensor | None) -> None:
-        parameters, means, squares, counts = (
-            [tensors[index] for index in grads] for tensors in (self.parameters, self.means, self.squares, self.counts)
-        )
+    def _descend(self, grads: dict[int, Tensor], rate: float, divisor: Tensor | None) -> None:
+        for index, grad in grads.items():
+            clipped = grad if divisor is None else grad / divisor
+            self.parameters[index].sub_(clipped, alpha=rate)
+
+    def _adam(self, grads: dict[int, Tensor], rate: float, divisor: Tensor | None) -> None:
         # The kernel divides each gradient in place, and autograd may hand one tensor to two parameters.
-        shared = len({grad.data_ptr() for grad in grads.values()}) < len(grads)
+        any_shared = len({grad.data_ptr() for grad in grads.values()}) < len(grads)
         adamw(
-            parameters,
-            [grad.clone() if shared else grad for grad in grads.values()],
-            means,
-            squares,
-            [],
-            counts,
+            params=[self.parameters[index] for index in grads],
+            grads=[grad.clone() if any_shared else grad for grad in grads.values()],
+            exp_avgs=[self.means[index] for index in grads],
+            exp_avg_sqs=[self.squares[index] for index in grads],
+            max_exp_avg_sqs=[],
+            state_steps=[self.counts[index] for index in grads],
             fused=True,
-            grad_scale=excess,  # clipping costs no pass of its own
+            grad_scale=divisor,  # so that clipping needs no pass of its own over the gradients
             amsgrad=False,
             beta1=0.9,
             beta2=0.999,

@@ -12,7 +12,7 @@ from ara_cli import probe
 
 
 def start(trial: probe.Trial) -> torch.device:
-    """Choose the trial's device, seed torch, and record where the trial runs."""
+    """Seed torch, record where the trial runs, and return its device."""
     device = choose_device(trial.device)
     torch.manual_seed(trial.seed)
     # A saturated gate makes numbers so small that the processor handles them a hundred times slower.
@@ -46,16 +46,19 @@ def choose_precision(name: str, device: torch.device) -> torch.dtype:
         probe.refuse(f"The param precision is {name!r}. Set it to auto, float32 or bfloat16.")
     if name == "bfloat16" and not has_bfloat16(device):
         probe.refuse("The param precision is bfloat16, which this processor does not have. Set it to auto or float32.")
-    reduced = name != "float32" and has_bfloat16(device)
-    probe.environment(precision="bfloat16" if reduced else "float32")
-    return torch.bfloat16 if reduced else torch.float32
+    if name == "float32" or not has_bfloat16(device):
+        probe.environment(precision="float32")
+        return torch.float32
+    probe.environment(precision="bfloat16")
+    return torch.bfloat16
 
 
 @contextmanager
 def onednn(enabled: bool) -> Iterator[None]:
     """Switch oneDNN on or off. It is fast in bfloat16, but compiles even a GELU anew for each shape that it meets."""
     backend: Any = torch.backends.mkldnn
-    before, backend.enabled = backend.enabled, enabled
+    before = backend.enabled
+    backend.enabled = enabled
     try:
         yield
     finally:

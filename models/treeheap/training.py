@@ -17,14 +17,14 @@ from torch import Tensor, nn
 
 from ara_cli import probe
 from treeheap.checkpoints import Checkpoint
-from treeheap.graphs import Replayed
+from treeheap.graphs import GraphedUpdate
 from treeheap.optimiser import Optimiser, Updater
 from treeheap.runtime import start
 
 __all__ = ["Optimiser", "Outcome", "Shuffled", "count_parameters", "start", "train"]
 
 Batch = TypeVar("Batch")
-REPORTS = 50  # points on a stage's curve
+CURVE_POINTS = 50  # reported for each training run
 
 
 class Outcome(NamedTuple):
@@ -48,15 +48,20 @@ class Shuffled:
     """
 
     def __init__(self, count: int, size: int, seed: int, device: torch.device | str = "cpu") -> None:
-        self.count, self.size, self.seed, self.device = count, min(size, count), seed, device
+        self.count = count
+        self.size = min(size, count)
+        self.seed = seed
+        self.device = device
         self.per_epoch = count // self.size
-        self._epoch, self._order = -1, torch.empty(0)
+        self._epoch = -1
+        self._order = torch.empty(0)
 
     def __call__(self, step: int) -> Tensor:
         epoch, position = divmod(step, self.per_epoch)
         if epoch != self._epoch:
             generator = torch.Generator().manual_seed(hash((self.seed, epoch)))
-            self._epoch, self._order = epoch, torch.randperm(self.count, generator=generator).to(self.device)
+            self._epoch = epoch
+            self._order = torch.randperm(self.count, generator=generator).to(self.device)
         return self._order[position * self.size : (position + 1) * self.size]
 
 
@@ -80,7 +85,9 @@ def train(
     graph: bool = False,
     quiet: bool = False,
 ) -> Outcome:
-    """Descend on `loss(batch(step))` for step = 0 … steps − 1, and leave the module in evaluation mode.
+    """Descend on `loss(batch(step))` for step = 0 … steps − 1, and return what the loop saw.
+
+    The module is left in evaluation mode.
 
     - `schedule(step)` multiplies the rate.
     - `after(done)` is called after each update, with the number made so far.
@@ -93,38 +100,44 @@ def train(
     if graph and schedule:
         raise ValueError("A CUDA graph replays one rate, so it cannot follow a schedule.")
     updater = Updater(model, optimiser)
-    losses = torch.zeros(steps, device=updater.live.device)
-    saved = checkpoint and Checkpoint(checkpoint, [*model.state_dict().values(), *updater.state(), losses])
-    first, measured = saved.restore() if saved else (0, [])
-    if first:
+    losses = torch.zeros(steps, device=updater.parameters[0].device)  # (steps,)
+    first_step = 0
+    measured: list[Any] = []
+    saver = None
+    if checkpoint:
+        saver = Checkpoint(checkpoint, [*model.state_dict().values(), *updater.state(), losses])
+        first_step, measured = saver.restore()
+    if first_step:
         probe.note(f"The stage {stage} went on from the checkpoint of an interrupted trial.")
 
-    def update(given: Any) -> Tensor:
-        value = loss(given)
+    def eager_update(examples: Any) -> Tensor:
+        value = loss(examples)
         updater.update(value, schedule(step) if schedule else 1.0)
         return value.detach()
 
-    run = Replayed(update) if graph and losses.is_cuda else update
-    every = max(1, steps // REPORTS)
+    update = GraphedUpdate(eager_update) if graph and losses.is_cuda else eager_update
+    report_every = max(1, steps // CURVE_POINTS)
     model.train()
-    for step in range(first, steps):
-        given: Any = batch(step)
-        losses[step] = run(given)
+    for step in range(first_step, steps):
+        examples: Any = batch(step)
+        losses[step] = update(examples)
         done = step + 1
         if after:
             after(done)
         if measure and done in measure:
             measured.append(measure[done]())
-        if saved and (done == steps or saved.due()):
-            saved.save(done, measured)
-        if not quiet and (done % every == 0 or done == steps):
-            probe.progress(stage, done, steps, loss=losses[max(0, done - every) : done].mean())
+        if saver and (done == steps or saver.due()):
+            saver.save(done, measured)
+        if not quiet and (done % report_every == 0 or done == steps):
+            probe.progress(stage, done, steps, loss=losses[max(0, done - report_every) : done].mean())
     model.eval()
-    share, norm = (
-        {name: total / max(steps, 1) for name, total in zip(updater.names, totals.tolist(), strict=True)}
-        for totals in (updater.live, updater.norms)
+
+    def mean_by_parameter(totals: Tensor) -> dict[str, float]:
+        return {name: total / max(steps, 1) for name, total in zip(updater.names, totals.tolist(), strict=True)}
+
+    outcome = Outcome(
+        losses.tolist(), mean_by_parameter(updater.live_updates), mean_by_parameter(updater.norm_sums), measured
     )
-    outcome = Outcome(losses.tolist(), share, norm, measured)
     if steps and not quiet:
         probe.note_dead_parameters(model, outcome.dead, stage)
     return outcome

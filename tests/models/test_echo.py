@@ -15,7 +15,7 @@ from treeheap.data.tokenizer import PAD
 from treeheap.data.windows import running_windows, sentence_windows
 from treeheap.nn.echo import KernelEcho
 from treeheap.nn.echo_flat import Compact, Flat
-from treeheap.nn.echo_readers import Pointer, Recurrent, Transformer, Tree, addressed
+from treeheap.nn.echo_readers import Pointer, Recurrent, Transformer, TreeEcho, addressed
 from treeheap.nn.sizing import matched
 from treeheap.probes import echo, echo_tree
 from treeheap.training import Optimiser, count_parameters, train
@@ -150,7 +150,9 @@ def test_an_unknown_task_lists_the_known_ones(capsys):
 
 
 @settings(derandomize=True, max_examples=25, deadline=None)
-@given(st.integers(0, 15), st.integers(0, 15), st.sampled_from([partial(Tree, 50, 8), partial(Recurrent, 50, 8, 8)]))
+@given(
+    st.integers(0, 15), st.integers(0, 15), st.sampled_from([partial(TreeEcho, 50, 8), partial(Recurrent, 50, 8, 8)])
+)
 def test_the_tree_and_the_gru_read_the_addressed_node_and_nothing_else(a, b, build):
     asked = ((torch.arange(16) >= min(a, b)) & (torch.arange(16) <= max(a, b)))[None]
     span = next(span for span in (2, 4, 8, 16) if a // span == b // span)
@@ -165,7 +167,7 @@ def test_the_tree_and_the_gru_read_the_addressed_node_and_nothing_else(a, b, bui
 
 def test_all_that_the_tree_reads_passes_through_the_root():
     seeded()
-    tree, tokens = Tree(50, 8), torch.randint(4, 50, (2, 8))
+    tree, tokens = TreeEcho(50, 8), torch.randint(4, 50, (2, 8))
     asked = torch.ones_like(tokens, dtype=torch.bool)
     before = tree(tokens, asked)
     tree.compose.register_forward_hook(lambda _, __, nodes: nodes.flip(0) if nodes.shape[1] == 1 else nodes)

@@ -35,7 +35,7 @@ def held_out(pairs):
 
 @pytest.fixture
 def pairs(monkeypatch):
-    monkeypatch.setattr(evaluation, "SIZE", 5)
+    monkeypatch.setattr(evaluation, "BATCH_SIZE", 5)
     return random_pairs([16, 13, 7, 2] * 3, [3, 1, 6, 2, 5, 4] * 2)
 
 

@@ -1,6 +1,8 @@
 """Addresses in a binary heap: a path such as `LLR`, or its index in the heap's array. The root is `""`, index 0."""
 
-_TO_BITS, _TO_STEPS, _SWAP = str.maketrans("LR", "01"), str.maketrans("01", "LR"), str.maketrans("LR", "RL")
+_TO_BITS = str.maketrans("LR", "01")
+_TO_STEPS = str.maketrans("01", "LR")
+_SWAP = str.maketrans("LR", "RL")
 
 
 def checked(path: str) -> str:

@@ -22,4 +22,4 @@ def common_at_root(a: Tree | None, b: Tree | None, decay: float = 1.0) -> float:
 
 def common_subtrees(a: Tree, b: Tree, decay: float = 1.0) -> float:
     """The shared fragments, wherever they start."""
-    return sum(common_at_root(x, y, decay) for _, x in nodes(a) for _, y in nodes(b))
+    return sum(common_at_root(in_a, in_b, decay) for _, in_a in nodes(a) for _, in_b in nodes(b))

@@ -53,7 +53,7 @@ def formal_sum(terms: Iterable[tuple[Term, int]]) -> dict[Term, int]:
 
 def multiply(a: Mapping[Forest, int], b: Mapping[Forest, int]) -> dict[Forest, int]:
     """The product of two formal sums of forests."""
-    return formal_sum((x * y, m * n) for (x, m), (y, n) in product(a.items(), b.items()))
+    return formal_sum((in_a * in_b, a[in_a] * b[in_b]) for in_a, in_b in product(a, b))
 
 
 def decompose(trees: Tree | Forest) -> dict[tuple[Forest, Forest], int]:
@@ -86,8 +86,10 @@ def _cuts(tree: Tree | None) -> list[tuple[tuple[Tree, ...], Tree | None]]:
     """The pruned trees and the trunk of each cut; the total cut, which leaves no trunk, comes first."""
     if tree is None:
         return [((), None)]
-    below = product(_cuts(tree.left), _cuts(tree.right))
-    return [((tree,), None), *((a + b, Tree(tree.value, left, right)) for (a, left), (b, right) in below)]
+    cuts: list[tuple[tuple[Tree, ...], Tree | None]] = [((tree,), None)]
+    for (pruned_left, trunk_left), (pruned_right, trunk_right) in product(_cuts(tree.left), _cuts(tree.right)):
+        cuts.append((pruned_left + pruned_right, Tree(tree.value, trunk_left, trunk_right)))
+    return cuts
 
 
 @lru_cache(maxsize=4096)

@@ -60,7 +60,8 @@ def free_addresses(tree: Tree) -> list[str]:
 
 def plus(tree: Tree, path: str, other: Tree) -> Tree:
     """Graft `other` at a free address."""
-    if checked(path) not in (free := free_addresses(tree)):
+    free = free_addresses(tree)
+    if checked(path) not in free:
         raise ValueError(f"Cannot graft at {path!r}: the free addresses are {', '.join(free)}.")
     return with_subheap(tree, path, other)
 
@@ -95,4 +96,9 @@ def all_trees(max_nodes: int) -> list[Tree]:
 def _shapes(size: int) -> tuple[Tree | None, ...]:
     if size == 0:
         return (None,)
-    return tuple(Tree(left=a, right=b) for n in range(size) for a in _shapes(n) for b in _shapes(size - 1 - n))
+    return tuple(
+        Tree(left=left, right=right)
+        for left_size in range(size)
+        for left in _shapes(left_size)
+        for right in _shapes(size - 1 - left_size)
+    )

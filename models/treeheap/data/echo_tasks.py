@@ -25,16 +25,21 @@ class _Draw:
     """Random positions in each of N windows, as (N, 1)."""
 
     def __init__(self, tokens: Tensor, generator: torch.Generator) -> None:
-        self.tokens, self.generator = tokens, generator
-        self.lengths, self.positions = (tokens != PAD).sum(1, keepdim=True), torch.arange(tokens.shape[1])
+        self.tokens = tokens
+        self.generator = generator
+        self.lengths = (tokens != PAD).sum(1, keepdim=True)
+        self.positions = torch.arange(tokens.shape[1])
 
     def between(self, least: int, most: Tensor | int) -> Tensor:
+        """(N, 1): a whole number from `least` to `most`, both included."""
         return least + below(torch.zeros_like(self.lengths) + most - least + 1, self.generator)
 
     def damaged(self, shown: Tensor, scored: Tensor) -> Questions:
+        """Show a damaged window, and ask for the whole of the intact one."""
         return Questions(shown, self.tokens, scored)
 
     def span(self, start: Tensor | int, size: Tensor | int) -> Questions:
+        """Show the intact window, and ask for `size` tokens from `start`."""
         asked = (self.positions >= start) & (self.positions < start + size) & (self.tokens != PAD)
         return Questions(self.tokens, self.tokens.masked_fill(~asked, PAD), asked)
 
@@ -54,9 +59,9 @@ def _drop(draw: _Draw) -> Questions:
 def _swap(draw: _Draw) -> Questions:
     """Two neighbours change places. If they are the same token nothing is damaged, and nothing is scored."""
     first = draw.between(0, draw.lengths - 2)
-    shown = draw.tokens.gather(
-        1, draw.positions + (draw.positions == first).long() - (draw.positions == first + 1).long()
-    )
+    taken_from = torch.where(draw.positions == first, first + 1, draw.positions)  # (N, W)
+    taken_from = torch.where(draw.positions == first + 1, first, taken_from)
+    shown = draw.tokens.gather(1, taken_from)
     return draw.damaged(shown, shown != draw.tokens)
 
 
@@ -91,7 +96,8 @@ def ask(kind: str, tokens: Tensor, generator: torch.Generator) -> Questions:
     draw = _Draw(tokens, generator)
     # A shorter window may leave nothing to ask, and an empty answer would count as wholly right.
     least = {"right": len(draw.positions) // 2 + 1, "path": 5, "window": 6}.get(kind, 2)
-    if (shortest := int(draw.lengths.min())) < least:
+    shortest = int(draw.lengths.min())
+    if shortest < least:
         probe.refuse(
             f"A task of the kind {kind} needs windows of {least} tokens or more, and one has {shortest}. "
             "Raise its shortest window in the param tasks."

@@ -12,7 +12,7 @@ from ara_cli import probe
 SAMPLE = 1000  # the rows that decide what a file's columns hold
 
 
-def kind(path: Path) -> str:
+def suffix(path: Path) -> str:
     """The file's suffix in lower case, without `.gz`: `.tsv` for `News.TSV.gz`."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 

@@ -89,6 +89,8 @@ def _adjectives(kind: str) -> list[Word]:
 
 
 class _Grammar:
+    """One method for each kind of phrase. `depth` counts the clauses around it, and ends the recursion."""
+
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
 
@@ -99,7 +101,8 @@ class _Grammar:
         return self.random.choices(words, cum_weights=_zipf(len(words)))[0]
 
     def phrase(self, word: Word, tag: str, form: int = 0) -> _Phrase:
-        return _Phrase(word.forms[form], tag, word.chinese[0 if self.chance(0.8) else -1])
+        chinese = word.chinese[0] if self.chance(0.8) else word.chinese[-1]
+        return _Phrase(word.forms[form], tag, chinese)
 
     def word(self, words: Sequence[Word], tag: str, form: int = 0) -> _Phrase:
         return self.phrase(self.pick(words), tag, form)
@@ -111,18 +114,18 @@ class _Grammar:
             self.join(root, self.clause(MAX_DEPTH))
         root.append("punct", _Phrase("?" if question else ".", "PUNCT"))
 
-        pairs = list(root.walk())
-        index = {id(phrase): position for position, (phrase, _) in enumerate(pairs)}
-        words = [phrase.word for phrase, _ in pairs]
+        words_with_heads = list(root.walk())
+        index = {id(phrase): position for position, (phrase, _) in enumerate(words_with_heads)}
+        words = [phrase.word for phrase, _ in words_with_heads]
         for position, word in enumerate(words):
             if word == "a" and words[position + 1][0] in "aeiou" and words[position + 1] != "uniform":
                 words[position] = "an"
         words[0] = words[0].capitalize()
         tree = Tree(
             tuple(words),
-            tuple(phrase.tag for phrase, _ in pairs),
-            tuple(index.get(id(head), -1) for _, head in pairs),
-            tuple(phrase.relation for phrase, _ in pairs),
+            tuple(phrase.tag for phrase, _ in words_with_heads),
+            tuple(index.get(id(head), -1) for _, head in words_with_heads),
+            tuple(phrase.relation for phrase, _ in words_with_heads),
         )
         english = " ".join(words[:-1]).replace(" ,", ",") + words[-1]
         return Sentence(english, root.chinese + ("吗？" if question else "。"), tree)
@@ -147,35 +150,47 @@ class _Grammar:
         subject = self.noun("person", depth, subject=True)
         tense = self.random.choice(["past", "past", "present", "modal"])
         negative = not question and self.chance(0.12)
-        form = PAST if tense == "past" else PLAIN if subject.plural else THIRD
-        helped = question or negative or tense == "modal"
-        verb = self.predicate(PLAIN if helped else form, depth)
+        if tense == "past":
+            form = PAST
+        elif subject.plural:
+            form = PLAIN
+        else:
+            form = THIRD
+        has_auxiliary = question or negative or tense == "modal"
+        verb = self.predicate(PLAIN if has_auxiliary else form, depth)
         if negative:
             verb.prepend("advmod", _Phrase("not", "PART"))
-        helper = self.word(lexicon.MODALS, "AUX") if tense == "modal" else _Phrase(("do", "does", "did")[form], "AUX")
-        if helped and not question:
-            verb.prepend("aux", helper)
+        if tense == "modal":
+            auxiliary = self.word(lexicon.MODALS, "AUX")
+        else:
+            auxiliary = _Phrase(("do", "does", "did")[form], "AUX")
+        if has_auxiliary and not question:
+            verb.prepend("aux", auxiliary)
         verb.prepend("nsubj", subject)
         if question:
-            verb.prepend("aux", helper)
+            verb.prepend("aux", auxiliary)
 
         time = ""
         if depth == 0 and self.chance(0.2):
             attach = verb.prepend if not question and self.chance(0.3) else verb.append
             time = attach("advmod", self.word(lexicon.TIMES[tense], "ADV")).chinese
         start = time + subject.chinese if self.chance(0.3) else subject.chinese + time
-        negation = ("没有" if tense == "past" else "不") if negative else ""
-        verb.chinese = start + negation + helper.chinese + verb.chinese
+        negation = ""
+        if negative:
+            negation = "没有" if tense == "past" else "不"
+        verb.chinese = start + negation + auxiliary.chinese + verb.chinese
         return verb
 
     def description(self, depth: int) -> _Phrase:
         """`The book is very old`: Chinese has no copula here."""
         kind = self.random.choice(list(lexicon.NOUNS))
-        subject, adjective = self.common_noun(kind, depth), self.word(_adjectives(kind), "ADJ")
-        degree = adjective.prepend("advmod", self.word(lexicon.DEGREES, "ADV")).chinese if self.chance(0.5) else "很"
-        adjective.prepend(
-            "cop", _Phrase(self.random.choice(["are", "were"] if subject.plural else ["is", "was"]), "AUX")
-        )
+        subject = self.common_noun(kind, depth)
+        adjective = self.word(_adjectives(kind), "ADJ")
+        degree = "很"
+        if self.chance(0.5):
+            degree = adjective.prepend("advmod", self.word(lexicon.DEGREES, "ADV")).chinese
+        copula = self.random.choice(["are", "were"] if subject.plural else ["is", "was"])
+        adjective.prepend("cop", _Phrase(copula, "AUX"))
         adjective.prepend("nsubj", subject)
         adjective.chinese = subject.chinese + degree + adjective.chinese
         return adjective
@@ -208,7 +223,9 @@ class _Grammar:
             entry = self.pick(lexicon.TRANSITIVE)
             verb = self.phrase(entry, "VERB", form)
             objects.append(verb.append("obj", self.noun(self.random.choice(entry.extra.split("+")), depth)))
-        verb.chinese += ("了" if form == PAST and self.chance(0.85) else "") + "".join(o.chinese for o in objects)
+        if form == PAST and self.chance(0.85):
+            verb.chinese += "了"
+        verb.chinese += "".join(phrase.chinese for phrase in objects)
         if self.chance(0.12):
             verb.chinese = verb.append("advmod", self.word(lexicon.MANNERS, "ADV")).chinese + verb.chinese
         if depth < MAX_DEPTH and self.chance(0.08):
@@ -235,12 +252,15 @@ class _Grammar:
         return self.common_noun(kind, depth)
 
     def common_noun(self, kind: str, depth: int) -> _Phrase:
-        entry, plural = self.pick(lexicon.NOUNS[kind]), self.chance(0.25)
+        entry = self.pick(lexicon.NOUNS[kind])
+        plural = self.chance(0.25)
         noun = self.phrase(entry, "NOUN", plural)
         noun.plural = plural
         if self.chance(0.3):
             adjective = noun.prepend("amod", self.word(_adjectives(kind), "ADJ")).chinese
-            noun.chinese = adjective + ("的" if len(adjective) > 1 else "") + noun.chinese
+            if len(adjective) > 1:
+                adjective += "的"
+            noun.chinese = adjective + noun.chinese
         noun.chinese = noun.prepend(*self.determiner(plural, entry.extra)).chinese + noun.chinese
         if depth < MAX_DEPTH and kind != "place":
             if self.chance(0.1):
@@ -250,23 +270,24 @@ class _Grammar:
         return noun
 
     def determiner(self, plural: bool, measure: str) -> tuple[str, _Phrase]:
+        """The word before a noun, with its relation to it. `measure` is the noun's Chinese measure word."""
         if self.chance(0.15):
             owner = self.word(lexicon.PRONOUNS, "PRON", 2)
             owner.chinese += "的"
             return "nmod:poss", owner
+        classifier = "些" if plural else measure
         if self.chance(0.5):
-            return "det", _Phrase("the", "DET", "那" + ("些" if plural else measure) if self.chance(0.2) else "")
+            return "det", _Phrase("the", "DET", "那" + classifier if self.chance(0.2) else "")
         if plural and self.chance(0.5):
             number = self.word(lexicon.NUMBERS, "NUM")
             number.chinese += measure
             return "nummod", number
-        choices = (
-            [("some", "一"), ("these", "这"), ("those", "那")]
-            if plural
-            else [("a", "一"), ("this", "这"), ("that", "那")]
-        )
+        if plural:
+            choices = [("some", "一"), ("these", "这"), ("those", "那")]
+        else:
+            choices = [("a", "一"), ("this", "这"), ("that", "那")]
         word, chinese = self.random.choices(choices, [3, 1, 1])[0]
-        return "det", _Phrase(word, "DET", chinese + ("些" if plural else measure))
+        return "det", _Phrase(word, "DET", chinese + classifier)
 
     def relative(self, kind: str) -> _Phrase:
         """`who saw Tom` or `that Tom saw`."""

@@ -51,27 +51,33 @@ def load_pairs(trial: probe.Trial) -> Pairs:
     `min_tokens`, `max_tokens`: the lengths to keep, on both sides. A source has to fit the heap in any case, and a
     target twice the heap.
     """
-    wanted, vocab = requested(trial), whole_number(trial, "vocab", MIN_VOCAB)
-    leaves, shortest, longest = (
-        None if trial.params.get(name) is None else whole_number(trial, name, 1)
-        for name in ("leaves", "min_tokens", "max_tokens")
-    )
+    wanted = requested(trial)
+    vocab = whole_number(trial, "vocab", MIN_VOCAB)
+    leaves = _optional_count(trial, "leaves")
+    shortest = _optional_count(trial, "min_tokens")
+    longest = _optional_count(trial, "max_tokens")
     if leaves and (leaves < 2 or leaves.bit_count() != 1):
         probe.refuse(f"The param leaves is {leaves}. Set it to a power of two, such as 16, or to null.")
     path = source.locate(trial, source.NEWS_COMMENTARY)
     name = path.name if path else source.GENERATED
-    pairs = read_pairs(path) if path else [(s.english, s.chinese) for s in generate(sum(wanted), trial.seed)]
-    texts = split(pairs, lambda pair: pair[0].casefold(), wanted, trial.seed, name, "pairs")
+    if path:
+        pairs = read_pairs(path)
+    else:
+        pairs = [(sentence.english, sentence.chinese) for sentence in generate(sum(wanted), trial.seed)]
+    texts = split(pairs, lambda pair: pair[0].casefold(), wanted, trial.seed, name, "pairs")  # train, valid, test
 
-    tokenizer = train_tokenizer(list(islice(chain.from_iterable(texts[0]), MAX_SENTENCES)), vocab, trial.cache)
-    encoded = [[tokenizer.encode_flat([pair[side] for pair in text]) for side in (0, 1)] for text in texts]
-    leaves = leaves or next((w for w in WIDTHS if np.mean(encoded[0][0].lengths <= w) >= 0.9), WIDTHS[-1])
+    both_languages = chain.from_iterable(texts[0])
+    tokenizer = train_tokenizer(list(islice(both_languages, MAX_SENTENCES)), vocab, trial.cache)
+    sources = [tokenizer.encode_flat([english for english, _ in text]) for text in texts]
+    targets = [tokenizer.encode_flat([translation for _, translation in text]) for text in texts]
+    leaves = leaves or _width_for(sources[0])
 
     dropped: Counter[str] = Counter()
-    train, valid, test = splits = [
-        _fitting(text, english, chinese, leaves, shortest or 1, longest or 2 * leaves, dropped)
-        for text, (english, chinese) in zip(texts, encoded, strict=True)
+    splits = [
+        _pairs_that_fit(text, source_ids, target_ids, leaves, shortest or 1, longest or 2 * leaves, dropped)
+        for text, source_ids, target_ids in zip(texts, sources, targets, strict=True)
     ]
+    train, valid, test = splits
     note_dropped(dropped, sum(map(len, texts)), "tokenised pairs")
     # Half, since a tenth is dropped by design and a small split may lose more by chance.
     least = Sizes(*((size + 1) // 2 for size in wanted))
@@ -85,23 +91,38 @@ def load_pairs(trial: probe.Trial) -> Pairs:
     return Pairs(train, valid, test, tokenizer, leaves, digest.hexdigest())
 
 
-def _fitting(
+def _optional_count(trial: probe.Trial, name: str) -> int | None:
+    return None if trial.params.get(name) is None else whole_number(trial, name, 1)
+
+
+def _width_for(sources: Encoded) -> int:
+    """The smallest heap that holds nine of these sentences in ten, or else the largest."""
+    for width in WIDTHS:
+        if np.mean(sources.lengths <= width) >= 0.9:
+            return width
+    return WIDTHS[-1]
+
+
+def _pairs_that_fit(
     text: list[Pair],
-    english: Encoded,
-    chinese: Encoded,
+    sources: Encoded,
+    targets: Encoded,
     leaves: int,
     shortest: int,
     longest: int,
     dropped: Counter[str],
 ) -> Split:
-    long = (english.lengths > min(leaves, longest)) | (chinese.lengths > min(2 * leaves, longest))
-    short = ~long & (np.minimum(english.lengths, chinese.lengths) < shortest)
-    dropped[f"too long (over {min(leaves, longest)} English or {min(2 * leaves, longest)} Chinese tokens)"] += (
-        long.sum()
-    )
-    dropped[f"too short (under {shortest} tokens)"] += short.sum()
-    keep = ~(long | short)
-    sources = torch.from_numpy(english.padded(keep, leaves)).int()  # an embedding takes nothing narrower
-    target = chinese.padded(keep, int(chinese.lengths[keep].max(initial=0)) + 1)
-    target[np.arange(len(target)), chinese.lengths[keep]] = EOS
-    return Split(sources, torch.from_numpy(target), list(compress(text, keep)))
+    """The pairs of the allowed lengths, padded. The others are counted in `dropped`."""
+    longest_source = min(leaves, longest)
+    longest_target = min(2 * leaves, longest)
+    too_long = (sources.lengths > longest_source) | (targets.lengths > longest_target)  # [N]
+    too_short = ~too_long & (np.minimum(sources.lengths, targets.lengths) < shortest)  # [N]
+    dropped[f"too long (over {longest_source} English or {longest_target} Chinese tokens)"] += too_long.sum()
+    dropped[f"too short (under {shortest} tokens)"] += too_short.sum()
+    keep = ~(too_long | too_short)
+
+    source_ids = torch.from_numpy(sources.padded(keep, leaves)).int()  # an embedding takes nothing narrower
+    target_lengths = targets.lengths[keep]
+    target_ids = targets.padded(keep, int(target_lengths.max(initial=0)) + 1)
+    target_ids[np.arange(len(target_ids)), target_lengths] = EOS
+    return Split(source_ids, torch.from_numpy(target_ids), list(compress(text, keep)))

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from ara_cli import probe
-from treeheap.data.files import first_rows, kind, lines, note_dropped
+from treeheap.data.files import first_rows, lines, note_dropped, suffix
 from treeheap.data.table import rows, table
 
 Pair = tuple[str, str]
@@ -20,12 +20,15 @@ HEADINGS = {"en", "eng", "english", "source", "src", "sentence", "text", "英文
 def read_pairs(path: Path) -> list[Pair]:
     """The distinct (English, Chinese) pairs of a TSV file, or of `x.en` and `x.zh` given either."""
     sample: list[tuple[str, ...]]
-    if kind(path) in (".en", ".zh"):
-        english, chinese = _side(path, "en"), _side(path, "zh")
-        found, name = _aligned(english, chinese), english.name
+    if suffix(path) in (".en", ".zh"):
+        english = _side(path, "en")
+        chinese = _side(path, "zh")
+        found = _aligned(english, chinese)
+        name = english.name
         sample = list(zip(first_rows(lines(english)), first_rows(lines(chinese)), strict=False))
     else:
-        found, name = table(path), f"column 1 of {path.name}"
+        found = table(path)
+        name = f"column 1 of {path.name}"
         sample = [tuple(row.split("\t")) for row in first_rows(rows(path))]
         _require_columns(sample, path.name)
         _require_sentences_first(sample, path.name)
@@ -38,7 +41,7 @@ def read_pairs(path: Path) -> list[Pair]:
 
 def read_english(path: Path) -> list[str]:
     """The distinct English sentences of a plain text file, of a TSV file's first column, or of `x.en` given either."""
-    path = _side(path, "en") if kind(path) == ".zh" else path
+    path = _side(path, "en") if suffix(path) == ".zh" else path
     sample = first_rows(rows(path))
     if _mostly("\t" in row.strip() for row in sample):
         cells = [tuple(row.split("\t")) for row in sample]

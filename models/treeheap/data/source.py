@@ -68,11 +68,15 @@ def fetch(download: Download, cache: Path) -> Path:
 
 
 def _save(download: Download, path: Path) -> None:
-    digest, done = hashlib.sha256(), 0
+    digest = hashlib.sha256()
+    done = 0
     fix = "Try again, or fetch the corpus yourself and give it with --data."
     try:
         with urllib.request.urlopen(download.url, timeout=60) as response, path.open("wb") as file:
-            while done <= download.size and (chunk := response.read(download.size // 50 + 1)):
+            while done <= download.size:  # a longer file is the wrong one anyway
+                chunk = response.read(download.size // 50 + 1)
+                if not chunk:
+                    break
                 file.write(chunk)
                 digest.update(chunk)
                 done += len(chunk)
@@ -89,7 +93,8 @@ def _save(download: Download, path: Path) -> None:
 def _unpack(archive: Path, members: tuple[str, ...]) -> None:
     with tarfile.open(archive) as tar:
         for member in tar:
-            if member.name in members and (content := tar.extractfile(member)):
+            content = tar.extractfile(member) if member.name in members else None
+            if content:
                 with archive.with_name(Path(member.name).name).open("wb") as file:
                     shutil.copyfileobj(content, file)
     archive.unlink()

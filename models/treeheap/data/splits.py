@@ -62,14 +62,20 @@ def split(
 
     def take(size: int) -> list[Item]:
         taken: list[Item] = []
-        while len(taken) < size and (group := next(remaining, None)):
+        while len(taken) < size:
+            group = next(remaining, None)
+            if group is None:
+                break
             taken += group
         return taken[:size]
 
+    def held_out_size(size: int) -> int:
+        share = size * total // sum(wanted)
+        return min(size, max(total // 10, share))
+
     # The held-out items come first, so that they stay the same when only `train_size` changes.
-    test, valid = (
-        take(min(size, max(total // 10, size * total // sum(wanted)))) for size in (wanted.test, wanted.valid)
-    )
+    test = take(held_out_size(wanted.test))
+    valid = take(held_out_size(wanted.valid))
     train = take(wanted.train)
     found = Sizes(len(train), len(valid), len(test))
     require_enough(found, wanted, name, unit)

@@ -9,7 +9,9 @@ from treeheap.data.files import first_rows, lines
 
 QUOTED = re.compile('(?<![^\t])"(?:[^"]|"")*"(?![^\t])')  # a whole cell
 _PIECE = '(?:[^"\t]|"")*'  # one line of a quoted cell
-OPENS, GOES_ON, CLOSES = re.compile(f'(?<![^\t])"{_PIECE}$'), re.compile(f"{_PIECE}$"), re.compile(f'{_PIECE}"(\t|$)')
+OPENS = re.compile(f'(?<![^\t])"{_PIECE}$')
+GOES_ON = re.compile(f"{_PIECE}$")
+CLOSES = re.compile(f'{_PIECE}"(\t|$)')
 
 
 def table(path: Path) -> Iterator[list[str]]:
@@ -38,7 +40,8 @@ def rows(path: Path) -> Iterator[str]:
             held.append(line)
             continue
         if held and CLOSES.match(line) and _are_one_row(held[0], line, tabs):
-            line, held = "\n".join([*held, line]), []
+            line = "\n".join([*held, line])
+            held = []
         yield from held
         held = [line] if '"' in line and OPENS.search(line) else []
         if not held:

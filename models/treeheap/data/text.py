@@ -21,11 +21,11 @@ class Text(NamedTuple):
 
 def load_text(trial: probe.Trial) -> Text:
     """The English side of the trial's corpus. Besides the common params it reads `vocab`."""
-    wanted, vocab = requested(trial), whole_number(trial, "vocab", MIN_VOCAB)
+    wanted = requested(trial)
+    vocab = whole_number(trial, "vocab", MIN_VOCAB)
     path = source.locate(trial, source.NEWS_COMMENTARY)
     sentences = read_english(path) if path else [sentence.english for sentence in generate(sum(wanted), trial.seed)]
-    train, valid, test = split(
-        sentences, str.casefold, wanted, trial.seed, path.name if path else source.GENERATED, "sentences"
-    )
+    name = path.name if path else source.GENERATED
+    train, valid, test = split(sentences, str.casefold, wanted, trial.seed, name, "sentences")
     tokenizer = train_tokenizer(train, vocab, trial.cache)
     return Text(tokenizer.encode(train), tokenizer.encode(valid), tokenizer.encode(test), tokenizer)

@@ -29,11 +29,12 @@ class Encoded(NamedTuple):
 
     def padded(self, keep: NDArray[np.bool_], width: int) -> NDArray[np.integer]:
         """[kept, width]: the sentences that `keep` marks, with PAD after each."""
-        starts, lengths = (self.lengths.cumsum() - self.lengths)[keep], self.lengths[keep]
+        starts = (self.lengths.cumsum() - self.lengths)[keep]
+        lengths = self.lengths[keep]
         rows = np.full((len(lengths), width), PAD, self.ids.dtype)
-        for column in range(width):  # all at once, the mask and the copy of the ids would take as much again
-            reach = np.flatnonzero(lengths > column)
-            rows[reach, column] = self.ids[starts[reach] + column]
+        for column in range(width):  # by column, since a mask over all of them would double the memory
+            long_enough = np.flatnonzero(lengths > column)
+            rows[long_enough, column] = self.ids[starts[long_enough] + column]
         return rows
 
 
@@ -41,7 +42,8 @@ class Tokenizer:
     """Text to ids and back. Ids are under `vocab`, though a small corpus may not use them all."""
 
     def __init__(self, model: bytes, vocab: int) -> None:
-        self.model, self.vocab = model, vocab
+        self.model = model
+        self.vocab = vocab
         self._processor = sentencepiece.SentencePieceProcessor(model_proto=model)
 
     def __len__(self) -> int:
@@ -56,7 +58,8 @@ class Tokenizer:
     def encode_flat(self, sentences: Sequence[str]) -> Encoded:
         """The same as `encode`, for a whole corpus."""
         narrow = np.int16 if self.vocab <= 1 << 15 else np.int32
-        ids, lengths = [np.empty(0, narrow)], list[int]()
+        ids = [np.empty(0, narrow)]
+        lengths: list[int] = []
         for start in range(0, len(sentences), CHUNK):
             rows = self.encode(sentences[start : start + CHUNK])
             ids.append(np.fromiter(chain.from_iterable(rows), narrow))

@@ -16,6 +16,8 @@ from treeheap.data.splits import requested, split
 
 __all__ = ["Tree", "Trees", "load_trees", "read_trees"]
 
+NO_HEAD = -2  # for a word whose head is left blank; -1 is the root's
+
 
 class Trees(NamedTuple):
     """A treebank, shuffled and split."""
@@ -55,7 +57,8 @@ def read_trees(path: Path) -> list[Tree]:
 
 def _parse(rows: list[tuple[int, str]], name: str) -> Tree:
     for number, line in rows:
-        if (columns := line.count("\t") + 1) < 8:
+        columns = line.count("\t") + 1
+        if columns < 8:
             probe.refuse(
                 f"{name}:{number}: CoNLL-U has 10 columns separated by tabs, and this line has {columns}. "
                 "Give a treebank in CoNLL-U, with # before each comment."
@@ -73,7 +76,7 @@ def _parse(rows: list[tuple[int, str]], name: str) -> Tree:
     return Tree(
         tuple(word["form"] for word in words),
         tuple(word["upos"] for word in words),
-        tuple(-2 if word["head"] is None else word["head"] - 1 for word in words),
+        tuple(NO_HEAD if word["head"] is None else word["head"] - 1 for word in words),
         tuple(word["deprel"] for word in words),
     )
 

@@ -39,4 +39,5 @@ def below(limits: Tensor, generator: torch.Generator) -> Tensor:
 def _cut(sentences: list[list[int]], starts: Tensor, lengths: Tensor, longest: int) -> Tensor:
     stream = torch.tensor(list(chain.from_iterable(sentences)))
     positions = torch.arange(1 << (longest - 1).bit_length())  # a heap's width is a power of two
-    return stream[(starts[:, None] + positions) % len(stream)].masked_fill(positions >= lengths[:, None], PAD)
+    windows = stream[(starts[:, None] + positions) % len(stream)]  # (N, width)
+    return windows.masked_fill(positions >= lengths[:, None], PAD)

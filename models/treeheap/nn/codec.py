@@ -24,7 +24,7 @@ KINDS = (
 )
 
 
-class State(NamedTuple):
+class FoldedHeap(NamedTuple):
     """A folded heap: all that UNFOLD needs. The lists start at depth 0."""
 
     root: Tensor  # (B, D)
@@ -51,52 +51,63 @@ class Codec(nn.Module):
         if kind not in KINDS:
             raise ValueError(f"Unknown codec {kind!r}. Use one of: {', '.join(KINDS)}.")
         self.kind = kind
-        has_residuals, spread = kind not in ("algebraic", "mean"), 0.02 if kind == "frozen_random" else 0.0
-        self.predict = _mlp(dim, spread) if has_residuals else None
-        self.update = _mlp(dim, spread) if has_residuals else None
-        self.gate = nn.Linear(2 * dim, 1).requires_grad_(kind == "learned_gate") if kind.endswith("_gate") else None
+        has_residuals = kind not in ("algebraic", "mean")
+        last_layer_std = 0.02 if kind == "frozen_random" else 0.0
+        self.predict = _mlp(dim, last_layer_std) if has_residuals else None
+        self.update = _mlp(dim, last_layer_std) if has_residuals else None
+        self.gate = None
+        if kind in ("learned_gate", "random_gate"):
+            self.gate = nn.Linear(2 * dim, 1).requires_grad_(kind == "learned_gate")
         if kind == "frozen_random":
             self.requires_grad_(False)
 
     def fold(
         self, leaves: Tensor, lengths: Tensor, *, mirror: int | None = None, algebraic: bool = False
-    ) -> tuple[State, list[Tensor]]:
+    ) -> tuple[FoldedHeap, list[Tensor]]:
         """Fold leaves (B, W, D). Returns the state and the levels, root first: (B, 1, D), (B, 2, D), … (B, W, D).
 
         The levels are those that `unfold` gives back, so training has no need to unfold. At depth `mirror` each pair
         of subheaps enters the fold exchanged. `algebraic` switches the residuals off.
         """
-        levels, details, turns = [leaves], [], []
+        levels = [leaves]
+        details = []
+        turns = []
         for depth in range(leaves.shape[1].bit_length() - 1):
             left, right = torch.unflatten(levels[0], 1, (-1, 2)).unbind(2)  # (B, pairs, D) each
             turn = self._turn(left, right, depth == mirror)
             anchor, other = _exchange(left, right, turn)
             paired, share = self._pairs(lengths, left.shape[1], depth, turn)
-            detail = (other - anchor - _residual(self.predict, anchor, paired, algebraic)) * paired
+            detail = other - anchor - _residual(self.predict, anchor, paired, algebraic)  # (B, pairs, D)
+            detail = detail * paired  # zero where a left child has no sibling
             parent = anchor + share * detail + _residual(self.update, detail, paired, algebraic)
             levels.insert(0, torch.where(paired, parent, left))
             details.append(detail)
             turns.append(turn)
-        return State(levels[0][:, 0], details, turns, lengths), levels
+        return FoldedHeap(levels[0][:, 0], details, turns, lengths), levels
 
-    def unfold(self, state: State, *, swap: int | None = None, algebraic: bool = False) -> list[Tensor]:
+    def unfold(self, state: FoldedHeap, *, swap: int | None = None, algebraic: bool = False) -> list[Tensor]:
         """The levels of a state, root first. At depth `swap` the two outputs change places, and the details do not."""
         levels = [state.root[:, None]]
         for depth in reversed(range(len(state.details))):
-            parent, detail, turn = levels[-1], state.details[depth], state.turns[depth]
+            parent = levels[-1]
+            detail = state.details[depth]
+            turn = state.turns[depth]
             paired, share = self._pairs(state.lengths, parent.shape[1], depth, turn)
             anchor = parent - share * detail - _residual(self.update, detail, paired, algebraic)
             other = detail + anchor + _residual(self.predict, anchor, paired, algebraic)
             left, right = _exchange(anchor, other, turn)
             if depth == swap:
                 left, right = right, left
-            levels.append(torch.stack([torch.where(paired, left, parent), right], 2).flatten(1, 2))
+            left = torch.where(paired, left, parent)
+            levels.append(torch.stack([left, right], 2).flatten(1, 2))  # (B, 2·pairs, D)
         return levels
 
     def _turn(self, left: Tensor, right: Tensor, mirrored: bool) -> Tensor | None:
+        """(B, pairs, 1): 1 where the right child anchors the fold. None if the left one always does."""
         if self.gate is None:
             return torch.ones_like(left[..., :1]) if mirrored else None
-        soft = torch.sigmoid(self.gate(torch.cat([right, left] if mirrored else [left, right], -1))).to(left.dtype)
+        children = [right, left] if mirrored else [left, right]
+        soft = torch.sigmoid(self.gate(torch.cat(children, -1))).to(left.dtype)
         turn = (soft > 0.5).to(soft.dtype) + (soft - soft.detach())  # straight-through: a hard value, a soft gradient
         return 1 - turn if mirrored else turn
 
@@ -105,25 +116,34 @@ class Codec(nn.Module):
         paired = exists(lengths - (1 << depth), pairs, 2 << depth)[..., None]
         if self.kind != "mean":
             return paired, 0.6
-        left, right = leaf_counts(lengths, 2 * pairs, 1 << depth).float().view(-1, pairs, 2).chunk(2, 2)
-        return paired, _exchange(left, right, turn)[1] / (left + right).clamp(min=1)
+        counts = leaf_counts(lengths, 2 * pairs, 1 << depth).float().view(-1, pairs, 2)  # (B, pairs, 2)
+        under_left, under_right = counts.chunk(2, 2)
+        _, under_other = _exchange(under_left, under_right, turn)
+        return paired, under_other / (under_left + under_right).clamp(min=1)
 
 
-def _mlp(dim: int, spread: float) -> nn.Sequential:
+def _mlp(dim: int, last_layer_std: float) -> nn.Sequential:
     last = nn.Linear(2 * dim, dim)
-    nn.init.normal_(last.weight, std=spread)
+    nn.init.normal_(last.weight, std=last_layer_std)
     nn.init.zeros_(last.bias)
     return nn.Sequential(nn.LayerNorm(dim), nn.Linear(dim, 2 * dim), nn.GELU(), last)
 
 
-def _residual(mlp: nn.Module | None, x: Tensor, paired: Tensor, off: bool) -> Tensor | float:
-    if mlp is None or off:
+def _residual(mlp: nn.Module | None, nodes: Tensor, paired: Tensor, switched_off: bool) -> Tensor | float:
+    """0.25·tanh(MLP(nodes)) for nodes (B, pairs, D). It is only meaningful where `paired` (B, pairs, 1) is true."""
+    if mlp is None or switched_off:
         return 0.0
-    if x.device.type != "cpu":  # picking rows would make the host wait for the device
-        return 0.25 * torch.tanh(mlp(x))
-    rows, flat = paired.flatten().nonzero()[:, 0], x.flatten(0, 1)  # half of a heap or more is empty
-    return torch.zeros_like(flat).index_copy_(0, rows, 0.25 * torch.tanh(mlp(flat.index_select(0, rows)))).view_as(x)
+    if nodes.device.type != "cpu":  # picking rows would make the host wait for the device
+        return 0.25 * torch.tanh(mlp(nodes))
+    # Half of a heap or more is empty, so a CPU saves time by computing only the rows that count.
+    rows = paired.flatten().nonzero()[:, 0]
+    flat = nodes.flatten(0, 1)  # (B·pairs, D)
+    residuals = 0.25 * torch.tanh(mlp(flat.index_select(0, rows)))
+    return torch.zeros_like(flat).index_copy_(0, rows, residuals).view_as(nodes)
 
 
-def _exchange(a: Tensor, b: Tensor, turn: Tensor | None) -> tuple[Tensor, Tensor]:
-    return (a, b) if turn is None else (torch.lerp(a, b, turn), torch.lerp(b, a, turn))
+def _exchange(first: Tensor, second: Tensor, turn: Tensor | None) -> tuple[Tensor, Tensor]:
+    """The two, in each other's place where `turn` is 1. As a mixture, so that `turn` gets a gradient."""
+    if turn is None:
+        return first, second
+    return torch.lerp(first, second, turn), torch.lerp(second, first, turn)

@@ -19,13 +19,14 @@ class Layer(nn.Module):
 
     def __init__(self, weight: Tensor, bias: Tensor) -> None:
         super().__init__()
-        self.weight, self.bias = nn.Parameter(weight), nn.Parameter(bias)  # (inputs, outputs), (outputs,)
+        self.weight = nn.Parameter(weight)  # (inputs, outputs)
+        self.bias = nn.Parameter(bias)  # (outputs,)
 
-    def forward(self, x: Tensor) -> Tensor:
-        if x.is_floating_point():
-            return torch.addmm(self.bias, x, self.weight)
-        present = (x != PAD).to(self.weight.dtype)
-        return F.embedding_bag(x, self.weight, mode="sum", per_sample_weights=present) + self.bias
+    def forward(self, inputs: Tensor) -> Tensor:
+        if inputs.is_floating_point():
+            return torch.addmm(self.bias, inputs, self.weight)
+        present = (inputs != PAD).to(self.weight.dtype)
+        return F.embedding_bag(inputs, self.weight, mode="sum", per_sample_weights=present) + self.bias
 
 
 def random_layer(inputs: int, outputs: int) -> Layer:
@@ -39,14 +40,16 @@ class Flat(nn.Module):
 
     def __init__(self, vocab: int, width: int, hidden: int | None = None) -> None:
         super().__init__()
-        self.vocab, self.hidden = vocab, random_layer(width * vocab, hidden) if hidden else None
+        self.vocab = vocab
+        self.hidden = random_layer(width * vocab, hidden) if hidden else None
         self.heads = nn.ModuleList(random_layer(hidden or vocab, vocab) for _ in range(width))
 
     def rows(self, tokens: Tensor) -> Tensor:
         """(B, W): the first layer's row for each token; with a hidden layer, each position has its own V rows."""
         if self.hidden is None:
             return tokens
-        return (tokens + self.vocab * torch.arange(tokens.shape[1], device=tokens.device)) * (tokens != PAD)
+        first_rows = self.vocab * torch.arange(tokens.shape[1], device=tokens.device)  # (W,)
+        return (tokens + first_rows).masked_fill(tokens == PAD, PAD)
 
     def logits(self, rows: Tensor) -> list[Tensor]:
         """(B, V) for each position."""
@@ -70,28 +73,33 @@ class Compact(nn.Module):
     def __init__(self, whole: Flat, tokens: Tensor) -> None:
         super().__init__()
         tokens = F.pad(tokens, (0, 0, 0, 1), value=PAD)  # so that PAD is row and column 0 here too
-        self.used, self.rows = torch.unique(whole.rows(tokens), return_inverse=True)
+        # The first layer's rows that occur, and for each token (N, W) its place among them.
+        self.used_rows, self.rows = torch.unique(whole.rows(tokens), return_inverse=True)
+        # For each position: the tokens that stand there, and each sequence's token (N,) as a place among them.
         self.columns, self.targets = zip(*(torch.unique(ids, return_inverse=True) for ids in tokens.T), strict=True)
 
+        # Given the parameters as already copied, deepcopy leaves them shared; they are all replaced below.
         self.part = copy.deepcopy(whole, {id(tensor): tensor for tensor in whole.parameters()})
         if whole.hidden:
-            self.part.hidden = Layer(whole.hidden.weight.detach()[self.used], whole.hidden.bias.detach().clone())
-        self.part.heads, self.counts = nn.ModuleList(), []
-        for full, columns in zip(whole.heads, self.columns, strict=True):
-            weight, bias = (tensor.detach().index_select(-1, columns) for tensor in full.parameters())
-            head, count = Layer(weight if whole.hidden else weight[self.used], bias), whole.vocab - len(columns) + 1
+            self.part.hidden = Layer(whole.hidden.weight.detach()[self.used_rows], whole.hidden.bias.detach().clone())
+        self.part.heads = nn.ModuleList()
+        self.log_counts = []  # for each position (columns,): the log of how many tokens a column stands for
+        for whole_head, columns in zip(whole.heads, self.columns, strict=True):
+            weight, bias = (tensor.detach().index_select(-1, columns) for tensor in whole_head.parameters())
+            head = Layer(weight if whole.hidden else weight[self.used_rows], bias)
+            sharing = whole.vocab - len(columns) + 1  # the tokens in column 0
             for tensor in head.parameters():
                 tensor.data[..., 0] = 0
-                tensor.register_hook(partial(_share, count=count))  # type: ignore[no-untyped-call]
+                tensor.register_hook(partial(_gradient_of_one, sharing=sharing))  # type: ignore[no-untyped-call]
             self.part.heads.append(head)
-            self.counts.append(F.pad(bias.new_full([1], math.log(count)), (0, len(columns) - 1)))
+            self.log_counts.append(F.pad(bias.new_full([1], math.log(sharing)), (0, len(columns) - 1)))
 
     def loss(self, batch: Tensor) -> Tensor:
         """The whole model's cross-entropy over the tokens of the sequences `batch` (B,)."""
-        rows: Tensor = self.rows[batch]
+        rows: Tensor = self.rows[batch]  # (B, W)
         losses = [
-            F.cross_entropy(logits + counts, targets[batch], ignore_index=PAD, reduction="sum")
-            for logits, counts, targets in zip(self.part.logits(rows), self.counts, self.targets, strict=True)
+            F.cross_entropy(logits + log_counts, targets[batch], ignore_index=PAD, reduction="sum")
+            for logits, log_counts, targets in zip(self.part.logits(rows), self.log_counts, self.targets, strict=True)
         ]
         return torch.stack(losses).sum() / (rows != PAD).sum()
 
@@ -101,13 +109,17 @@ class Compact(nn.Module):
         for name, trained in self.part.state_dict().items():
             if name.startswith("heads"):
                 columns = self.columns[int(name.split(".")[1])]
-                source = columns.new_zeros(whole.vocab).scatter(0, columns, torch.arange(len(columns)).to(columns))
-                trained = trained[..., source]
-            first_layer = name == "hidden.weight" or (whole.hidden is None and name.endswith("weight"))
-            state[name][self.used if first_layer else ...] = trained
+                column_of_token = columns.new_zeros(whole.vocab)  # (V,)
+                column_of_token[columns] = torch.arange(len(columns), device=columns.device)
+                trained = trained[..., column_of_token]
+            is_first_layer = name == "hidden.weight" or (whole.hidden is None and name.endswith("weight"))
+            if is_first_layer:
+                state[name][self.used_rows] = trained
+            else:
+                state[name].copy_(trained)
 
 
-def _share(gradient: Tensor, count: int) -> Tensor:
-    """The first column's gradient is that of `count` columns together, and Adam has to see that of one."""
-    gradient[..., 0] /= count
+def _gradient_of_one(gradient: Tensor, sharing: int) -> Tensor:
+    """The first column's gradient is that of `sharing` columns together, and Adam has to see that of one."""
+    gradient[..., 0] /= sharing
     return gradient

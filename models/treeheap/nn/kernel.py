@@ -46,7 +46,8 @@ class Kernel(nn.Module):
         super().__init__()
         if hops < 0:
             raise ValueError(f"A kernel has 0 hops or more, not {hops}.")
-        self.hops, self.widths = hops, (width, query, context)
+        self.hops = hops
+        self.widths = (width, query, context)
         self.net = mlp(heap_size(hops) * (width + 1) + query + context, hidden, outputs, layers)
 
     def forward(self, heaps: Heaps, query: Tensor | None = None, context: Tensor | None = None) -> Tensor:
@@ -61,12 +62,13 @@ class Kernel(nn.Module):
     @torch.no_grad()
     def swapped(self) -> Kernel:
         """A copy with its left and right weights exchanged. It computes the same as `Conjugate(self)`."""
-        other, size = deepcopy(self), heap_size(self.hops)
-        weights = other.get_parameter("net.0.weight")[:, : size * (self.widths[0] + 1)].view(
-            -1, size, self.widths[0] + 1
-        )
-        weights.copy_(weights[:, [mirror_index(i) for i in range(size)]])
-        return other
+        twin = deepcopy(self)
+        size = heap_size(self.hops)
+        node_width = self.widths[0] + 1
+        on_subheap = twin.get_parameter("net.0.weight")[:, : size * node_width]
+        by_node = on_subheap.view(-1, size, node_width)  # [outputs of the layer, nodes seen, D + 1]
+        by_node.copy_(by_node[:, [mirror_index(index) for index in range(size)]])
+        return twin
 
 
 class DistanceKernel(nn.Module):

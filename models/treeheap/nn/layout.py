@@ -13,6 +13,7 @@ import torch
 from torch import Tensor
 
 MODES = ("native", "root", "leaf", "floor")
+YES, NO = 0, 1  # the two halves of `Layout.paths`
 
 
 class Layout(NamedTuple):
@@ -32,30 +33,52 @@ def layout(mode: str, leaves: int, extent: int, device: torch.device) -> Layout:
     """The layout for a read mode in a heap of `leaves`, of which only the first `extent` can hold a token."""
     if mode not in MODES:
         raise ValueError(f"Unknown read mode {mode!r}. Use one of: {', '.join(MODES)}.")
-    last = _level(leaves - 2)
-    visible = [0] if mode == "root" else [node for node in range(leaves - 1) if _start(node, leaves) < extent]
-    forks = [] if mode == "root" else [node for node in visible if _level(node) < last]
-    nodes = [node for node in visible if mode != "leaf" or _level(node) == last]
-    stops = {"native": forks, "floor": visible}.get(mode, [])
-    paths = torch.zeros(2, len(forks) * (2 if mode == "native" else 1), len(nodes))
+    last_level = _level(leaves - 2)
+    visible = [node for node in range(leaves - 1) if _first_leaf(node, leaves) < extent]
+    forks = [node for node in visible if _level(node) < last_level]
+    stops: list[int] = []
+    if mode == "root":
+        nodes = [0]
+        forks = []
+    elif mode == "leaf":
+        nodes = [node for node in visible if _level(node) == last_level]
+    else:
+        nodes = visible
+        stops = forks if mode == "native" else visible
+
+    def indices(values: list[int]) -> Tensor:
+        return torch.tensor(values, dtype=torch.long, device=device)
+
+    return Layout(
+        nodes=indices(nodes),
+        forks=indices(forks),
+        right_starts=indices([_first_leaf(2 * fork + 2, leaves) for fork in forks]),
+        stops=indices(stops),
+        stop_levels=indices([_level(node) for node in stops]),
+        paths=_paths(nodes, forks, may_stop=mode == "native").to(device),
+        levels=torch.eye(last_level + 1)[[_level(node) for node in nodes]].to(device),
+    )
+
+
+def _paths(nodes: list[int], forks: list[int], may_stop: bool) -> Tensor:
+    """`Layout.paths`. The choices are each fork's side and then, if it may stop, each fork's stop."""
+    choices = 2 * len(forks) if may_stop else len(forks)
+    paths = torch.zeros(2, choices, len(nodes))  # (yes or no, choices, N)
     for column, node in enumerate(nodes):
-        if mode == "native" and node in forks:
-            paths[0, len(forks) + forks.index(node), column] = 1
-        while node:
-            node, side = divmod(node - 1, 2)
-            paths[side, forks.index(node), column] = 1
-            if mode == "native":
-                paths[1, len(forks) + forks.index(node), column] = 1
-    right_starts, stop_levels = [_start(2 * fork + 2, leaves) for fork in forks], [_level(node) for node in stops]
-    lists = (nodes, forks, right_starts, stops, stop_levels)
-    levels = torch.eye(last + 1)[[_level(node) for node in nodes]]
-    indices = (torch.tensor(values, dtype=torch.long) for values in lists)
-    return Layout(*(tensor.to(device) for tensor in (*indices, paths.flatten(0, 1), levels)))
+        if may_stop and node in forks:
+            paths[YES, len(forks) + forks.index(node), column] = 1
+        ancestor = node
+        while ancestor:
+            ancestor, side = divmod(ancestor - 1, 2)  # side 0 is the left one, which is YES
+            paths[side, forks.index(ancestor), column] = 1
+            if may_stop:
+                paths[NO, len(forks) + forks.index(ancestor), column] = 1
+    return paths.flatten(0, 1)
 
 
 def _level(node: int) -> int:
     return (node + 1).bit_length() - 1
 
 
-def _start(node: int, leaves: int) -> int:
+def _first_leaf(node: int, leaves: int) -> int:
     return (node + 1) * (leaves >> _level(node)) - leaves

@@ -20,8 +20,8 @@ FLOOR = 0.02  # the least mass of a level in floor mode
 CERTAIN = 1e4  # a logit whose other outcome has a probability of exactly zero
 
 
-class Tree(NamedTuple):
-    """A batch of trees, laid out for one read mode. The tensors of `differentiable` come first."""
+class ReadableTree(NamedTuple):
+    """A batch of trees, laid out for one read mode."""
 
     nodes: Tensor  # (B, N, D)
     gaps: Tensor  # (B, F, D): (left child − right child) / √D, as a softmax over two sides sees only their difference
@@ -34,7 +34,15 @@ class Tree(NamedTuple):
 
     def differentiable(self) -> list[Tensor]:
         """The tensors that the mode reads, in the order of `Reading.gradients`."""
-        return list(self[: {"root": 1, "leaf": 2}.get(self.mode, 5)])  # type: ignore[arg-type]
+        if self.mode == "root":
+            return [self.nodes]
+        if self.mode == "leaf":
+            return [self.nodes, self.gaps]
+        return [self.nodes, self.gaps, self.keys, self.stop_weight, self.stop_bias]
+
+    def select(self, rows: Tensor) -> ReadableTree:
+        """The trees of some of the sentences."""
+        return self._replace(nodes=self.nodes[rows], gaps=self.gaps[rows], keys=self.keys[rows], lone=self.lone[rows])
 
 
 class Reader(nn.Module):
@@ -50,60 +58,69 @@ class Reader(nn.Module):
 
     def projections(self, mode: str) -> list[Tensor]:
         """(D, H) each: the maps from the decoder's state to the branch vector and to its half of the stop MLP."""
-        if mode in ("root", "leaf"):
-            return [] if mode == "root" else [self.branch.weight]
-        return [self.branch.weight, self.stop_hidden.weight.chunk(2, 1)[0] @ self.query.weight]
+        if mode == "root":
+            return []
+        if mode == "leaf":
+            return [self.branch.weight]
+        query_weight, _ = self.stop_hidden.weight.chunk(2, 1)
+        return [self.branch.weight, query_weight @ self.query.weight]
 
-    def lay_out(self, levels: list[Tensor], lengths: Tensor, extent: int, mode: str) -> Tree:
+    def lay_out(self, levels: list[Tensor], lengths: Tensor, extent: int, mode: str) -> ReadableTree:
         """Prepare the levels of a heap, root first and leaves included. No length is over `extent`."""
         plan = layout(mode, levels[-1].shape[1], extent, lengths.device)
-        heap = torch.cat(levels[: 1 if mode == "root" else -1], 1)  # (B, visible nodes, D)
+        visible = levels[:1] if mode == "root" else levels[:-1]
+        heap = torch.cat(visible, 1)  # (B, visible nodes, D), in array order
         gaps = (heap[:, 1::2] - heap[:, 2::2]).index_select(1, plan.forks) * heap.shape[2] ** -0.5
-        keys = F.linear(
-            heap.index_select(1, plan.stops) + self.depth(plan.stop_levels),
-            self.stop_hidden.weight.chunk(2, 1)[1],
-            self.stop_hidden.bias,
-        )
-        lone = (lengths[:, None, None] <= plan.right_starts) * CERTAIN
-        stop = self.stop_logit
-        return Tree(heap.index_select(1, plan.nodes), gaps, keys, stop.weight, stop.bias, lone, plan, mode)
+        stop_inputs = heap.index_select(1, plan.stops) + self.depth(plan.stop_levels)  # (B, S, D)
+        _, node_weight = self.stop_hidden.weight.chunk(2, 1)
+        keys = F.linear(stop_inputs, node_weight, self.stop_hidden.bias)
+        lone = torch.where(lengths[:, None, None] <= plan.right_starts, CERTAIN, 0.0)
+        nodes = heap.index_select(1, plan.nodes)
+        return ReadableTree(nodes, gaps, keys, self.stop_logit.weight, self.stop_logit.bias, lone, plan, mode)
 
 
 class Reading:
-    """One pass over a `Tree`: `read` for each token in turn, then `back` for each in reverse, then `gradients`."""
+    """One pass over a `ReadableTree`: `read` for each token, then `back` for each in reverse, then `gradients`."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: ReadableTree) -> None:
         self.tree = tree
         self.masses: list[Tensor] = []  # (n, N) for each token: the mass that stopped at each node
-        self._tape: list[Tensor] = []
-        self._forks, self._has_stops = tree.gaps.shape[1], tree.keys.shape[1] > 0
-        self._spread = 1 - FLOOR * tree.layout.levels.shape[1]
+        self._tape: list[Tensor] = []  # what `read` saves, and `back` takes off again
+        self._forks = tree.gaps.shape[1]
+        self._has_stops = tree.keys.shape[1] > 0
+        self._free_mass = 1 - FLOOR * tree.layout.levels.shape[1]  # what the floors leave to be shared out
+        # What `gradients` needs of every token. A name that starts with d_ is the loss's gradient by that value.
         self._branches: list[Tensor] = []
-        self._d_margins: list[Tensor] = []
+        self._d_sides: list[Tensor] = []
         self._d_stops: list[Tensor] = []
-        self._d_keys, self._d_stop_weight = torch.zeros_like(tree.keys), torch.zeros_like(tree.stop_weight)
+        self._d_keys = torch.zeros_like(tree.keys)
+        self._d_stop_weight = torch.zeros_like(tree.stop_weight)
 
     def read(self, projected: Tensor) -> Tensor:
         """The contexts (n, D), given the decoder's state under `Reader.projections`, side by side."""
-        tree, n, dim = self.tree, len(projected), self.tree.nodes.shape[2]
+        tree = self.tree
+        n = len(projected)
+        dim = self.tree.nodes.shape[2]
         if tree.mode == "root":
             self.masses.append(projected.new_ones(n, 1))
             return tree.nodes[:n, 0]
         self._branches.append(projected[:, :dim])
         choices = torch.baddbmm(tree.lone[:n], projected[:, None, :dim], tree.gaps[:n].mT)[:, 0]  # (n, F)
         if self._has_stops:
-            before = tree.keys[:n] + projected[:, None, dim:]  # (n, S, D)
-            after = F.gelu(before)
-            stops = F.linear(after, tree.stop_weight, tree.stop_bias)[..., 0]  # (n, S)
-            self._tape += [before, after]
+            pre_activation = tree.keys[:n] + projected[:, None, dim:]  # (n, S, D)
+            activation = F.gelu(pre_activation)
+            stops = F.linear(activation, tree.stop_weight, tree.stop_bias)[..., 0]  # (n, S)
+            self._tape += [pre_activation, activation]
         if tree.mode == "native":
             choices = torch.cat([choices, stops], 1)
-        mass = route = (F.logsigmoid(torch.cat([choices, -choices], 1)) @ tree.layout.paths).exp_()  # (n, N)
+        log_outcomes = F.logsigmoid(torch.cat([choices, -choices], 1))  # (n, 2·choices): each yes, then each no
+        route = (log_outcomes @ tree.layout.paths).exp_()  # (n, N)
+        mass = route
         self._tape += [choices, route]
         if tree.mode == "floor":
             scores = ((route * stops) @ tree.layout.levels).tanh_()  # (n, K)
             shares = scores.softmax(1)
-            weights = (self._spread * shares + FLOOR) @ tree.layout.levels.T  # (n, N): each node's level's weight
+            weights = (self._free_mass * shares + FLOOR) @ tree.layout.levels.T  # (n, N): each node's level's weight
             mass = route * weights
             self._tape += [stops, scores, shares, weights]
         self.masses.append(mass)
@@ -111,7 +128,9 @@ class Reading:
 
     def back(self, d_context: Tensor) -> list[Tensor]:
         """The gradients (n, D) of the projections for the latest token not yet taken back, from its context's."""
-        tree, n, plan = self.tree, len(d_context), self.tree.layout
+        tree = self.tree
+        n = len(d_context)
+        plan = self.tree.layout
         if tree.mode == "root":
             return []
         d_route = torch.bmm(d_context[:, None], tree.nodes[:n].mT)[:, 0]  # (n, N)
@@ -119,35 +138,38 @@ class Reading:
             stops, scores, shares, weights = self._pop(4)
         choices, route = self._pop(2)
         if tree.mode == "floor":
-            d_shares = self._spread * shares * ((d_route * route) @ plan.levels)
-            d_scores = ((d_shares - shares * d_shares.sum(1, keepdim=True)) * (1 - scores * scores)) @ plan.levels.T
-            d_route, d_stops = torch.addcmul(d_route * weights, d_scores, stops), d_scores * route
+            d_shares = self._free_mass * shares * ((d_route * route) @ plan.levels)
+            d_level_scores = d_shares - shares * d_shares.sum(1, keepdim=True)  # (n, K): back through the softmax
+            d_scores = (d_level_scores * (1 - scores * scores)) @ plan.levels.T  # (n, N): and through the tanh
+            d_route = torch.addcmul(d_route * weights, d_scores, stops)
+            d_stops = d_scores * route
         d_yes, d_no = ((d_route * route) @ plan.paths.T).chunk(2, 1)
-        d_choices = torch.lerp(d_yes, -d_no, choices.sigmoid())
-        d_margins = d_choices[:, : self._forks]
-        self._d_margins.append(d_margins)
-        d_branch = torch.bmm(d_margins[:, None], tree.gaps[:n])[:, 0]
+        d_choices = torch.lerp(d_yes, -d_no, choices.sigmoid())  # (n, choices)
+        d_sides = d_choices[:, : self._forks]
+        self._d_sides.append(d_sides)
+        d_branch = torch.bmm(d_sides[:, None], tree.gaps[:n])[:, 0]
         if not self._has_stops:
             return [d_branch]
         if tree.mode == "native":
             d_stops = d_choices[:, self._forks :].contiguous()
-        before, after = self._pop(2)
-        slopes = torch.ops.aten.gelu_backward(tree.stop_weight.expand_as(before), before)  # (n, S, D)
+        pre_activation, activation = self._pop(2)
+        slopes = torch.ops.aten.gelu_backward(tree.stop_weight.expand_as(pre_activation), pre_activation)  # (n, S, D)
         self._d_stops.append(d_stops)
         self._d_keys[:n].addcmul_(d_stops[..., None], slopes)
-        self._d_stop_weight.addmm_(d_stops.view(1, -1), after.flatten(0, 1))
+        self._d_stop_weight.addmm_(d_stops.view(1, -1), activation.flatten(0, 1))
         return [d_branch, torch.bmm(d_stops[:, None], slopes)[:, 0]]
 
     def gradients(self, d_contexts: list[Tensor]) -> list[Tensor]:
-        """The gradients of `Tree.differentiable`, from those of every token's context."""
-        found = [_outer(self.masses, d_contexts)]
+        """The gradients of `ReadableTree.differentiable`, from those of every token's context."""
+        gradients = [_outer(self.masses, d_contexts)]
         if self.tree.mode != "root":
-            found.append(_outer(self._d_margins[::-1], self._branches))
+            gradients.append(_outer(self._d_sides[::-1], self._branches))
         if self._has_stops:
-            found += [self._d_keys, self._d_stop_weight, torch.cat(self._d_stops).sum()[None]]
-        return found
+            gradients += [self._d_keys, self._d_stop_weight, torch.cat(self._d_stops).sum()[None]]
+        return gradients
 
     def _pop(self, count: int) -> list[Tensor]:
+        """The last `count` tensors of the tape, in the order in which they were saved."""
         return [self._tape.pop() for _ in range(count)][::-1]
 
 
@@ -157,4 +179,7 @@ def _outer(rows: list[Tensor], columns: list[Tensor]) -> Tensor:
 
 
 def _by_sentence(steps: list[Tensor]) -> Tensor:
-    return torch.stack(steps, 1) if len(steps[0]) == len(steps[-1]) else pad_sequence(steps)
+    """(B, T, C) from T tensors (n, C), with zeros after a sentence's end."""
+    if len(steps[0]) == len(steps[-1]):
+        return torch.stack(steps, 1)
+    return pad_sequence(steps)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from treeheap.nn.reader import Reading, Tree
+from treeheap.nn.reader import ReadableTree, Reading
 
 
 class Weights(NamedTuple):
@@ -32,77 +32,86 @@ class Step(NamedTuple):
     recalled: Tensor  # (n, H): the old state's part in the candidate, before the reset gate
 
 
-def step(reading: Reading, weights: Weights, state: Tensor, fed: Tensor) -> Step:
-    """Advance by one token. `fed` (n, 3H) is the previous token's half of the GRU's input."""
+def step(reading: Reading, weights: Weights, state: Tensor, token_gates: Tensor) -> Step:
+    """Advance the states (n, H) by one token. `token_gates` (n, 3H) is what the previous token adds to the gates."""
     hidden = state.shape[1]
-    mapped = torch.addmm(weights.bias, state, weights.state.T)
-    old, recalled, projected = mapped.split_with_sizes((2 * hidden, hidden, mapped.shape[1] - 3 * hidden), 1)
-    context = reading.read(projected)
-    new, proposed = torch.addmm(fed, context, weights.context.T).split_with_sizes((2 * hidden, hidden), 1)
-    gates = (new + old).sigmoid_()
+    from_state = torch.addmm(weights.bias, state, weights.state.T)  # (n, 3H + R)
+    widths = (2 * hidden, hidden, from_state.shape[1] - 3 * hidden)
+    state_gates, recalled, projected = from_state.split_with_sizes(widths, 1)
+    context = reading.read(projected)  # (n, D)
+    from_input = torch.addmm(token_gates, context, weights.context.T)  # (n, 3H)
+    input_gates, proposed = from_input.split_with_sizes((2 * hidden, hidden), 1)
+    gates = (input_gates + state_gates).sigmoid_()
     reset, update = gates.chunk(2, 1)
     candidate = torch.addcmul(proposed, reset, recalled).tanh_()
     return Step(torch.lerp(candidate, state, update), context, gates, candidate, recalled)
 
 
-def recur(tree: Tree, weights: Weights, fed: Tensor, sizes: list[int]) -> tuple[Tensor, Tensor]:
+def recur(tree: ReadableTree, weights: Weights, token_gates: Tensor, sizes: list[int]) -> tuple[Tensor, Tensor]:
     """Every token's [state, context] (P, H + D), and the mass that stopped at each level (P, K)."""
-    features, masses = _Recurrence.apply(tree, sizes, fed, *weights, *tree.differentiable())  # type: ignore[no-untyped-call]
+    inputs = tree, sizes, token_gates, *weights, *tree.differentiable()
+    features, masses = _Recurrence.apply(*inputs)  # type: ignore[no-untyped-call]
     return features, masses
 
 
 class _Recurrence(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, tree: Tree, sizes: list[int], fed: Tensor, *tensors: Tensor) -> tuple[Tensor, Tensor]:
-        weights, reading = Weights(*tensors[:3]), Reading(tree)
-        state = fed.new_zeros(sizes[0], weights.state.shape[1])
-        earlier, steps = [], []
-        for fed_now in fed.split_with_sizes(sizes):
-            earlier.append(state[: len(fed_now)])
-            steps.append(step(reading, weights, earlier[-1], fed_now))
+    def forward(
+        ctx: Any, tree: ReadableTree, sizes: list[int], token_gates: Tensor, *tensors: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        # The tensors after the weights are the tree's. They are passed only so that autograd asks for their gradients.
+        weights = Weights(*tensors[:3])
+        reading = Reading(tree)
+        state = token_gates.new_zeros(sizes[0], weights.state.shape[1])  # (B, H)
+        old_states = []
+        steps = []
+        for gates_now in token_gates.split_with_sizes(sizes):
+            old_states.append(state[: len(gates_now)])
+            steps.append(step(reading, weights, old_states[-1], gates_now))
             state = steps[-1].state
-        packed = Step(*map(torch.cat, zip(*steps, strict=True)))
+        packed = Step(*map(torch.cat, zip(*steps, strict=True)))  # each field has P rows
         masses = torch.cat(reading.masses) @ tree.layout.levels
         ctx.mark_non_differentiable(masses)
-        ctx.tape = reading, weights, packed, torch.cat(earlier), sizes
+        ctx.tape = reading, weights, packed, torch.cat(old_states), sizes
         return torch.cat([packed.state, packed.context], 1), masses
 
     @staticmethod
-    def backward(ctx: Any, d_features: Tensor, _: Tensor) -> tuple[Tensor | None, ...]:
-        reading, weights, packed, earlier, sizes = ctx.tape
-        del ctx.tape  # it is used up below
-        hidden = earlier.shape[1]
-        d_states, d_contexts = (part.clone().split_with_sizes(sizes) for part in d_features.tensor_split((hidden,), 1))
+    def backward(ctx: Any, d_features: Tensor, _d_masses: Tensor) -> tuple[Tensor | None, ...]:
+        reading, weights, packed, old_states, sizes = ctx.tape
+        del ctx.tape  # the loop below empties the reading's tape, so a second backward pass has to fail
+        hidden = old_states.shape[1]
+        d_states = d_features[:, :hidden].clone().split_with_sizes(sizes)  # (n, H) for each step
+        d_contexts = d_features[:, hidden:].clone().split_with_sizes(sizes)  # (n, D) for each step
+        updates = packed.gates[:, hidden:].split_with_sizes(sizes)  # (n, H) for each step
         # These start as slopes of the new state, and each step multiplies its rows by that state's gradient.
-        d_fed, d_mapped = _slopes(packed, earlier)
-        updates = packed.gates[:, hidden:].split_with_sizes(sizes)
-        rows = list(
-            zip(
-                d_states,
-                d_contexts,
-                d_fed.split_with_sizes(sizes),
-                d_mapped.split_with_sizes(sizes),
-                updates,
-                strict=True,
-            )
-        )
-        found = []
-        for index, (d_state, d_context, fed_slopes, mapped_slopes, update) in reversed(list(enumerate(rows))):
-            d_context.addmm_(fed_slopes.mul_(d_state[:, None]).flatten(1), weights.context)
-            found.append(torch.cat([mapped_slopes.mul_(d_state[:, None]).flatten(1), *reading.back(d_context)], 1))
-            if index:
-                d_states[index - 1][: len(d_state)].addcmul_(d_state, update).addmm_(found[-1], weights.state)
-        d_fed, d_mapped = d_fed.flatten(1), torch.cat(found[::-1])
-        d_weights = Weights(d_mapped.T @ earlier, d_mapped.sum(0), d_fed.T @ packed.context)
-        return None, None, d_fed, *d_weights, *reading.gradients(list(d_contexts))
+        input_slopes, state_slopes = _slopes(packed, old_states)
+        input_slopes_at = input_slopes.split_with_sizes(sizes)
+        state_slopes_at = state_slopes.split_with_sizes(sizes)
+
+        d_from_states = []  # (n, 3H + R) for each step, the last first
+        for position in reversed(range(len(sizes))):
+            d_state = d_states[position]
+            d_from_input = input_slopes_at[position].mul_(d_state[:, None]).flatten(1)  # (n, 3H)
+            d_context = d_contexts[position].addmm_(d_from_input, weights.context)
+            d_state_gates = state_slopes_at[position].mul_(d_state[:, None]).flatten(1)  # (n, 3H)
+            d_from_states.append(torch.cat([d_state_gates, *reading.back(d_context)], 1))
+            if position > 0:
+                d_old_state = d_states[position - 1][: len(d_state)]
+                d_old_state.addcmul_(d_state, updates[position])
+                d_old_state.addmm_(d_from_states[-1], weights.state)
+
+        d_token_gates = input_slopes.flatten(1)  # (P, 3H)
+        d_from_state = torch.cat(d_from_states[::-1])  # (P, 3H + R)
+        d_weights = Weights(d_from_state.T @ old_states, d_from_state.sum(0), d_token_gates.T @ packed.context)
+        return None, None, d_token_gates, *d_weights, *reading.gradients(list(d_contexts))
 
 
-def _slopes(packed: Step, earlier: Tensor) -> tuple[Tensor, Tensor]:
+def _slopes(packed: Step, old_states: Tensor) -> tuple[Tensor, Tensor]:
     """(P, 3, H) twice: the derivative of the new state by the GRU's map of its input, and by that of its old state."""
     reset, update = packed.gates.chunk(2, 1)
     by_candidate = torch.ops.aten.tanh_backward(1 - update, packed.candidate)
     by_reset = torch.ops.aten.sigmoid_backward(by_candidate * packed.recalled, reset)
-    by_update = torch.ops.aten.sigmoid_backward(earlier - packed.candidate, update)
-    return torch.stack([by_reset, by_update, by_candidate], 1), torch.stack(
-        [by_reset, by_update, by_candidate * reset], 1
-    )
+    by_update = torch.ops.aten.sigmoid_backward(old_states - packed.candidate, update)
+    input_slopes = torch.stack([by_reset, by_update, by_candidate], 1)
+    state_slopes = torch.stack([by_reset, by_update, by_candidate * reset], 1)
+    return input_slopes, state_slopes

@@ -18,10 +18,10 @@ def matched(build: Callable[[int], Model], parameters: int, seed: int) -> Model:
     def size(width: int) -> int:
         return count_parameters(build(width))
 
-    high = 4
-    while size(high) < parameters:
-        high *= 2
-    above = bisect_left(range(high), parameters, lo=3, key=size)
+    large_enough = 4
+    while size(large_enough) < parameters:
+        large_enough *= 2
+    above = bisect_left(range(large_enough), parameters, lo=3, key=size)
     width = min(above - 1, above, key=lambda width: abs(size(width) - parameters))
     torch.manual_seed(seed)
     return build(width)

@@ -10,7 +10,9 @@ from torch.nn import functional as F
 
 def soft_plus(weights: Tensor, results: Tensor) -> Tensor:
     """Mix the hard results [B, A, …] of writing at each address, with the probabilities `weights` [B, A]."""
-    return (weights[(..., *[None] * (results.ndim - 2))] * results).sum(1)
+    while weights.ndim < results.ndim:
+        weights = weights[..., None]
+    return (weights * results).sum(1)
 
 
 def collapse(scores: Tensor) -> Tensor:

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from treeheap.nn.codec import Codec, State
+from treeheap.nn.codec import Codec, FoldedHeap
 from treeheap.nn.loss import Workspace, mean_nll
-from treeheap.nn.reader import Reader, Reading, Tree
+from treeheap.nn.reader import ReadableTree, Reader, Reading
 from treeheap.nn.recurrence import Weights, recur, step
 
 
@@ -35,7 +35,7 @@ class Encoder(nn.Module):
 
     def fold(
         self, source: Tensor, lengths: Tensor, *, mirror: int | None = None, algebraic: bool = False
-    ) -> tuple[State, list[Tensor]]:
+    ) -> tuple[FoldedHeap, list[Tensor]]:
         """`Codec.fold` of the tokens (B, W)."""
         return self.codec.fold(self.embedding(source), lengths, mirror=mirror, algebraic=algebraic)
 
@@ -53,35 +53,41 @@ class Decoder(nn.Module):
     def features(self, levels: list[Tensor], batch: Batch, mode: str) -> tuple[Tensor, Tensor]:
         """With teacher forcing: each token's [state, context] (P, H + D), and its stop mass per level (P, K)."""
         tree = self.reader.lay_out(levels, batch.lengths, batch.extent, mode)
-        return recur(tree, self._weights(mode), self._feed(batch.previous), batch.sizes)
+        return recur(tree, self._weights(mode), self._token_gates(batch.previous), batch.sizes)
 
     @torch.no_grad()
-    def greedy(self, tree: Tree, start: int, end: int, limit: int) -> list[list[int]]:
+    def greedy(self, tree: ReadableTree, start: int, end: int, limit: int) -> list[list[int]]:
         """Each sentence's likeliest tokens, from `start` until it writes `end`; `limit` stops one that never does."""
-        weights, device = self._weights(tree.mode), tree.nodes.device
+        weights = self._weights(tree.mode)
+        device = tree.nodes.device
         active = torch.arange(len(tree.nodes), device=device)  # the sentences that have not ended
-        state, token = tree.nodes.new_zeros(len(active), self.cell.hidden_size), torch.full_like(active, start)
-        written = torch.full((len(active), limit + 1), end, device=device)
+        state = tree.nodes.new_zeros(len(active), self.cell.hidden_size)
+        token = torch.full_like(active, start)
+        written = torch.full((len(active), limit + 1), end, device=device)  # (B, limit + 1)
         for position in range(limit):
-            now = step(Reading(tree), weights, state, self._feed(token))
-            token = self.output(torch.cat([now.state, now.context], 1)).argmax(1)
+            current = step(Reading(tree), weights, state, self._token_gates(token))
+            token = self.output(torch.cat([current.state, current.context], 1)).argmax(1)
             written[active, position] = token
-            going = (token != end).nonzero()[:, 0]
-            if not len(going):
+            unfinished = (token != end).nonzero()[:, 0]
+            if not len(unfinished):
                 break
-            active, state, token = active[going], now.state[going], token[going]
-            tree = tree._replace(
-                nodes=tree.nodes[going], gaps=tree.gaps[going], keys=tree.keys[going], lone=tree.lone[going]
-            )
+            active = active[unfinished]
+            state = current.state[unfinished]
+            token = token[unfinished]
+            tree = tree.select(unfinished)
         return [row[: row.index(end)] for row in written.tolist()]
 
-    def _feed(self, tokens: Tensor) -> Tensor:
-        return F.linear(self.embedding(tokens), self.cell.weight_ih.chunk(2, 1)[0], self.cell.bias_ih)
+    def _token_gates(self, tokens: Tensor) -> Tensor:
+        """(P, 3H): what the previous tokens (P,) add to the GRU's gates."""
+        token_weight, _ = self.cell.weight_ih.chunk(2, 1)
+        return F.linear(self.embedding(tokens), token_weight, self.cell.bias_ih)
 
     def _weights(self, mode: str) -> Weights:
-        state = torch.cat([self.cell.weight_hh, *self.reader.projections(mode)])
-        bias = F.pad(self.cell.bias_hh, (0, len(state) - len(self.cell.bias_hh)))
-        return Weights(state, bias, self.cell.weight_ih.chunk(2, 1)[1])
+        # The GRU and the reader both multiply the state, so one product serves them both.
+        state_weight = torch.cat([self.cell.weight_hh, *self.reader.projections(mode)])  # (3H + R, H)
+        bias = F.pad(self.cell.bias_hh, (0, len(state_weight) - len(self.cell.bias_hh)))
+        _, context_weight = self.cell.weight_ih.chunk(2, 1)
+        return Weights(state_weight, bias, context_weight)
 
 
 class Translator(nn.Module):

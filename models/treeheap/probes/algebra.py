@@ -1,4 +1,8 @@
-"""Check the algebra's laws on every small tree (M0-ALGEBRA-C01)."""
+"""Check the algebra's laws on every small tree (M0-ALGEBRA-C01).
+
+The laws use the letters of their formulas: a, b, x and y are forests, m and n their coefficients, and f, g and h
+operations.
+"""
 
 import random
 from collections.abc import Iterator
@@ -42,7 +46,8 @@ def antipode_law(tree: Tree) -> bool:
 
 def operadic_cases(f: Tree, g: Tree, h: Tree) -> Iterator[bool]:
     """For each choice of slots, whether the order of two substitutions is immaterial."""
-    outer, inner = len(slots(f)), len(slots(g))
+    outer = len(slots(f))
+    inner = len(slots(g))
     for i, j in product(range(outer), range(inner)):  # h into g, g into f
         yield substitute(substitute(f, i, g), i + j, h) == substitute(f, i, substitute(g, j, h))
     for i, j in combinations(range(outer), 2):  # g and h side by side
@@ -51,9 +56,17 @@ def operadic_cases(f: Tree, g: Tree, h: Tree) -> Iterator[bool]:
 
 def commuting_cases(trees: list[Tree]) -> Iterator[bool]:
     """For two different trees and an address that is free in both, whether a ⊕ b = b ⊕ a."""
-    for (a, in_a), (b, in_b) in combinations([(tree, set(free_addresses(tree))) for tree in trees], 2):
-        if shared := in_a & in_b:
+    with_addresses = [(tree, set(free_addresses(tree))) for tree in trees]
+    for (a, free_in_a), (b, free_in_b) in combinations(with_addresses, 2):
+        shared = free_in_a & free_in_b
+        if shared:
             yield plus(a, min(shared), b) == plus(b, min(shared), a)
+
+
+def in_float64(trees: list[Tree], device: torch.device) -> Heaps:
+    """The trees as heaps, exact enough for rounding not to hide a difference."""
+    heaps = Heaps.from_trees(trees)
+    return heaps.with_values(heaps.values.double()).to(device)
 
 
 @torch.no_grad()
@@ -61,10 +74,9 @@ def conjugate_gaps(trees: list[Tree], hops: int, device: torch.device) -> tuple[
     """How far σ⁻¹∘K∘σ is from K with exchanged weights, and from K itself. Here σ is the algebra's own, by address."""
     kernel = Kernel(1, 2, hops=hops).to(device, torch.float64)
     images = [mirror(tree) for tree in trees]
-    heaps, mirrored = (
-        part.with_values(part.values.double()).to(device) for part in map(Heaps.from_trees, (trees, images))
-    )
-    conjugate, on_images = torch.zeros_like(kernel(heaps)), kernel(mirrored)
+    heaps = in_float64(trees, device)
+    on_images = kernel(in_float64(images, device))  # [B, N, 2]
+    conjugate = torch.zeros_like(on_images)
     for row, (tree, image) in enumerate(zip(trees, images, strict=True)):
         number = {mirror_path(path): i for i, (path, _) in enumerate(nodes(image))}
         conjugate[row, : len(tree)] = on_images[row, [number[path] for path, _ in nodes(tree)]]
@@ -75,7 +87,9 @@ def conjugate_gaps(trees: list[Tree], hops: int, device: torch.device) -> tuple[
 def main() -> None:
     """Count the violations of each law."""
     trial = probe.trial()
-    params, device, rng = trial.params, start(trial), random.Random(trial.seed)
+    params = trial.params
+    device = start(trial)
+    rng = random.Random(trial.seed)
     limit = params["max_nodes"]
     shapes = all_trees(limit)
     labelled = [relabel(shape, lambda _: rng.randrange(params["labels"])) for shape in shapes]

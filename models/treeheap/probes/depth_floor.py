@@ -21,9 +21,8 @@ def main() -> None:
         metrics["pretrained"] = {"encoder_sha256": checksum(pretrained.encoder)}
         for mode in ("floor", "native", "leaf"):
             model, outcome = experiment.retrained(pretrained, mode, mode)
-            metrics[mode] = measure(experiment, model, outcome, mode, mode) | {
-                "encoder_sha256": checksum(model.encoder)
-            }
+            metrics[mode] = measure(experiment, model, outcome, mode, mode)
+            metrics[mode]["encoder_sha256"] = checksum(model.encoder)
             if mode == "floor":
                 metrics[mode] |= depth_use(experiment, model, outcome)
         probe.report(metrics)

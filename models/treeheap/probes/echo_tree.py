@@ -12,22 +12,24 @@ from treeheap.data.echo_tasks import Questions, ask
 from treeheap.data.text import load_text
 from treeheap.data.tokenizer import PAD
 from treeheap.data.windows import running_windows
-from treeheap.nn.echo_readers import Pointer, Reader, Recurrent, Transformer, Tree
+from treeheap.nn.echo_readers import EchoModel, Pointer, Recurrent, Transformer, TreeEcho
 from treeheap.nn.sizing import matched
 from treeheap.training import Optimiser, count_parameters, start, train
 
 
-def loss(model: Reader, batch: Questions) -> Tensor:
+def loss(model: EchoModel, batch: Questions) -> Tensor:
     """Cross-entropy: half over the positions that are asked for, and half over those of them that are scored."""
     asked = batch.answer != PAD
     losses = F.cross_entropy(model(batch.shown, asked).flatten(0, 1), batch.answer.flatten(), reduction="none")
-    return losses @ (asked / asked.sum() + batch.scored / batch.scored.sum().clamp(min=1)).flatten() / 2
+    weights = asked / asked.sum() + batch.scored / batch.scored.sum().clamp(min=1)  # (B, W)
+    return losses @ weights.flatten() / 2
 
 
 @torch.no_grad()
-def score(model: Reader, tests: dict[str, Questions]) -> dict[str, object]:
+def score(model: EchoModel, tests: dict[str, Questions]) -> dict[str, object]:
     """Each task's accuracy at its scored positions; and, averaged over the tasks, the share of wholly right answers."""
-    accuracy, exact = {}, []
+    accuracy = {}
+    exact = []
     for name, (shown, answer, scored) in tests.items():
         right = model(shown, answer != PAD).argmax(2) == answer
         accuracy[name] = right[scored].double().mean()
@@ -38,39 +40,47 @@ def score(model: Reader, tests: dict[str, Questions]) -> dict[str, object]:
 def main() -> None:
     """Train each model on the same batches, which take the tasks in turn."""
     trial = probe.trial()
-    params, device = trial.params, start(trial)
-    tasks, steps, size = params["tasks"], params["steps"], params["batch"]
-    text, generator = load_text(trial), torch.Generator().manual_seed(trial.seed)
+    params = trial.params
+    device = start(trial)
+    tasks = params["tasks"]
+    steps = params["steps"]
+    size = params["batch"]
+    text = load_text(trial)
+    generator = torch.Generator().manual_seed(trial.seed)
 
-    def pose(sentences: list[list[int]], count: int) -> tuple[dict[str, Questions], list[tuple[int, ...]]]:
-        questions, windows = {}, list[tuple[int, ...]]()
+    def draw_questions(sentences: list[list[int]], count: int) -> tuple[dict[str, Questions], list[tuple[int, ...]]]:
+        """`count` questions for each task, and all their windows without the padding."""
+        questions = {}
+        windows: list[tuple[int, ...]] = []
         for name, (kind, shortest, longest) in tasks.items():
             tokens = running_windows(sentences, count, shortest, longest, generator)
             questions[name] = Questions(*(part.to(device) for part in ask(kind, tokens, generator)))
-            windows += (tuple(filter(None, window)) for window in tokens.tolist())
+            windows += (tuple(token for token in window if token != PAD) for window in tokens.tolist())
         return questions, windows
 
-    tests, test_windows = pose(text.test, params["test_windows"])
-    lessons, train_windows = pose(text.train, size * (steps // len(tasks) + 1))
-    turns = list(lessons.values())
+    tests, test_windows = draw_questions(text.test, params["test_windows"])
+    train_questions, train_windows = draw_questions(text.train, size * (steps // len(tasks) + 1))
+    by_task = list(train_questions.values())
 
     def batch(step: int) -> Questions:
-        number, task = divmod(step, len(turns))
-        return Questions(*(part[number * size : (number + 1) * size] for part in turns[task]))
+        number, task = divmod(step, len(by_task))
+        return Questions(*(part[number * size : (number + 1) * size] for part in by_task[task]))
 
     def schedule(step: int) -> float:
         return float(min((step + 1) / (0.05 * steps), 1 - step / steps))  # a short warm-up, then down to zero
 
-    vocab, dim, width = params["vocab"], params["dim"], max(test.shown.shape[1] for test in tests.values())
-    tree = Tree(vocab, dim)
-    baselines: dict[str, Callable[[int], Reader]] = {
+    vocab = params["vocab"]
+    dim = params["dim"]
+    width = max(test.shown.shape[1] for test in tests.values())
+    tree = TreeEcho(vocab, dim)
+    baselines: dict[str, Callable[[int], EchoModel]] = {
         "gru": partial(Recurrent, vocab, dim),
         "transformer": partial(Transformer, vocab, dim, width=width),
         "pointer": partial(Pointer, vocab, dim, width=width),
     }
-    models = {"tree": tree} | {
-        name: matched(build, count_parameters(tree), trial.seed) for name, build in baselines.items()
-    }
+    models: dict[str, EchoModel] = {"tree": tree}
+    for name, build in baselines.items():
+        models[name] = matched(build, count_parameters(tree), trial.seed)
 
     metrics: dict[str, object] = {}
     for name, model in models.items():

@@ -28,16 +28,20 @@ class Insertions(NamedTuple):
 
 def draw(count: int, keys: int, depths: range, rng: random.Random, device: torch.device) -> Insertions:
     """Examples whose right address has one of the depths. No node is on the last level, so every key has a slot."""
-    size, inner = heap_size(depths[-1]), heap_size(depths[-1] - 1)
+    size = heap_size(depths[-1])
+    inner = heap_size(depths[-1] - 1)
     heaps: list[list[tuple[float, float]]] = []
-    items, addresses = [], []
+    items = []
+    addresses = []
     while len(heaps) < count:
         new, *others = rng.sample(range(keys), rng.randint(2, min(keys, size)))
         tree: dict[int, int] = {}
         for key in others:
-            if (address := _search(tree, key)) < inner:
+            address = _search(tree, key)
+            if address < inner:
                 tree[address] = key
-        if depth(address := _search(tree, new)) in depths:
+        address = _search(tree, new)
+        if depth(address) in depths:
             heaps.append([_slot(tree[i], keys) if i in tree else (0.0, 0.0) for i in range(size)])
             items.append(_slot(new, keys))
             addresses.append(address)
@@ -48,19 +52,24 @@ def is_search_tree(heap: Tensor) -> Tensor:
     """Whether each heap [B, N, 2] is a tree whose keys rise from left to right, [B]."""
     present = heap[..., 1] > 0.5
     # Slot 2i + 1 and slot 2i + 2 have a parent if slot i is filled.
-    connected = ~(present[:, 1:] & ~present[:, : heap.shape[1] // 2].repeat_interleave(2, 1)).any(1)
-    order = sorted(range(heap.shape[1]), key=lambda i: path_of(i) + "M")  # L < M < R
-    keys, present = heap[:, order, 0], present[:, order]
+    has_parent = present[:, : heap.shape[1] // 2].repeat_interleave(2, 1)  # [B, N − 1]
+    connected = ~(present[:, 1:] & ~has_parent).any(1)
+    order = sorted(range(heap.shape[1]), key=lambda i: path_of(i) + "M")  # from left to right, as L < M < R
+    keys = heap[:, order, 0]
+    present = present[:, order]
     highest = keys.where(present, -torch.inf).cummax(1).values
     return connected & ((keys[:, 1:] > highest[:, :-1]) | ~present[:, 1:]).all(1)
 
 
 def _search(tree: dict[int, int], key: int) -> int:
+    """The empty slot at which a search for the key ends."""
     index = 0
     while index in tree:
-        index = children(index)[key > tree[index]]
+        left, right = children(index)
+        index = right if key > tree[index] else left
     return index
 
 
 def _slot(key: int, keys: int) -> tuple[float, float]:
+    """A filled slot: the key scaled to lie between −2 and 2, and 1."""
     return 4 * key / (keys - 1) - 2, 1.0

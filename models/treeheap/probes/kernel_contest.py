@@ -13,13 +13,18 @@ def fit(
 ) -> None:
     """Train an arm on rows 0 … count − 1. All arms get the same batches and steps; only the rate is their own."""
     steps = trial.params["steps"]
+
+    def schedule(step: int) -> float:
+        """Up over the first twentieth of the steps, level until half-way, then down to zero."""
+        return float(min(20 * (step + 1) / steps, 1, 2 * (1 - step / steps)))
+
     train(
         model,
         loss,
         Shuffled(count, trial.params["batch"], trial.seed, next(model.parameters()).device),
         steps=steps,
         optimiser=Optimiser("adamw", trial.params["rates"][name], clip=1.0),
-        schedule=lambda step: min(20 * (step + 1) / steps, 1, 2 * (1 - step / steps)),
+        schedule=schedule,
         stage=name,
         quiet=quiet,
     )

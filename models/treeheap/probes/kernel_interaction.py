@@ -33,7 +33,8 @@ class Additive(nn.Module):
 
     def __init__(self, bits: int, hidden: int) -> None:
         super().__init__()
-        self.subheap, self.query = Kernel(bits, hidden=hidden), mlp(3 * bits, hidden, 1)
+        self.subheap = Kernel(bits, hidden=hidden)
+        self.query = mlp(3 * bits, hidden, 1)
 
     def forward(self, heaps: Heaps, query: Tensor) -> Tensor:
         return torch.add(self.subheap(heaps), self.query(query)[:, None])
@@ -42,9 +43,12 @@ class Additive(nn.Module):
 def main() -> None:
     """Train the five kernels on the same searches."""
     trial = probe.trial()
-    params, device = trial.params, start(trial)
-    bits, inner = params["bits"], range(heap_size(params["depth"] - 1))
-    train, test = (draw(params[n], params["depth"], bits, inner, inner, device) for n in ("train_size", "test_size"))
+    params = trial.params
+    device = start(trial)
+    bits = params["bits"]
+    inner = range(heap_size(params["depth"] - 1))
+    train = draw(params["train_size"], params["depth"], bits, inner, inner, device)
+    test = draw(params["test_size"], params["depth"], bits, inner, inner, device)
     probe.label("synthetic data")
     probe.overlap(train.items(), test.items(), "test searches")
 

@@ -41,10 +41,10 @@ class Attention(nn.Module):
 
     def __init__(self, size: int, bits: int, width: int, hidden: int) -> None:
         super().__init__()
-        deepest, step = depth(size - 1), {"L": 2.0, "R": -2.0, " ": 0.0}
-        codes = [[step[side] for side in path_of(i)[::-1].ljust(deepest)] for i in range(size)]
-        codes = [[*code, 2 * (depth(i) - deepest + 1)] for i, code in enumerate(codes)]
-        self.register_buffer("paths", torch.tensor([code + codes[i and parent(i)] for i, code in enumerate(codes)]))
+        deepest = depth(size - 1)
+        codes = [_address_code(index, deepest) for index in range(size)]
+        parent_codes = [codes[0]] + [codes[parent(index)] for index in range(1, size)]  # the root is its own parent
+        self.register_buffer("paths", torch.cat([torch.tensor(codes), torch.tensor(parent_codes)], 1))
         self.net = FlatTransformer(4 * bits + self.paths.shape[1], width, hidden, 1, layers=1, heads=4)
 
     def forward(self, heaps: Heaps, query: Tensor) -> Tensor:
@@ -53,29 +53,46 @@ class Attention(nn.Module):
         return scores
 
 
+def _address_code(index: int, deepest: int) -> list[float]:
+    """The steps of the node's path, the last first and padded to `deepest`; then its depth."""
+    step_codes = {"L": 2.0, "R": -2.0, " ": 0.0}
+    steps = path_of(index)[::-1].ljust(deepest)
+    return [*(step_codes[step] for step in steps), 2 * (depth(index) - deepest + 1)]
+
+
 @torch.no_grad()
 def two_hop_accuracy(model: nn.Module, searches: Searches) -> float:
     """Find a pattern of seven nodes by three one-hop searches: at a node, at its left child and at its right."""
-    heaps, target = searches.heaps, searches.target
+    heaps = searches.heaps
+    target = searches.target
     top, left, right = (model(heaps, pattern(heaps, at)) for at in (target, 2 * target + 1, 2 * target + 2))
     below = left[:, 1::2] + right[:, 2::2]  # [B, inner nodes, 1]
-    return float(searches.hits(top + F.pad(below, (0, 0, 0, top.shape[1] - below.shape[1]))).mean())
+    scores = top + F.pad(below, (0, 0, 0, top.shape[1] - below.shape[1]))  # [B, N, 1]
+    return float(searches.hits(scores).mean())
 
 
 def main() -> None:
     """Train each arm on ever more searches; test on the three shifts, one at a time."""
     trial = probe.trial()
-    params, device = trial.params, start(trial)
-    deepest, bits, sizes = params["depth"], params["bits"], sorted(params["train_sizes"])
+    params = trial.params
+    device = start(trial)
+    deepest = params["depth"]
+    bits = params["bits"]
+    sizes = sorted(params["train_sizes"])
     if deepest < 3:
         probe.refuse(f"The param depth is {deepest}, which leaves no address to hold out. Set it to 3 or more.")
-    size, inner, upper = heap_size(deepest), range(heap_size(deepest - 1)), range(heap_size(deepest - 2))
+    size = heap_size(deepest)
+    inner = range(heap_size(deepest - 1))
+    upper = range(heap_size(deepest - 2))
     unseen = [i for i in inner if depth(i) == deepest - 1 and path_of(i)[:2] in ("LR", "RL")]
     seen = [i for i in inner if i not in unseen]
 
-    tests = partial(draw, params["test_size"], deepest, bits, device=device)
-    test, elsewhere, two_hop = tests(inner, inner), tests(unseen, inner), tests(upper, upper, hops=2)
-    train, partly = (draw(sizes[-1], deepest, bits, among, among, device) for among in (inner, seen))
+    draw_test = partial(draw, params["test_size"], deepest, bits, device=device)
+    test = draw_test(inner, inner)
+    test_on_unseen = draw_test(unseen, inner)
+    two_hop = draw_test(upper, upper, hops=2)
+    train = draw(sizes[-1], deepest, bits, inner, inner, device)
+    train_on_seen = draw(sizes[-1], deepest, bits, seen, seen, device)
     probe.label("synthetic data")
     probe.overlap(train.items(), test.items(), "test searches")
 
@@ -87,20 +104,28 @@ def main() -> None:
 
     def trained(name: str, searches: Searches, count: int) -> nn.Module:
         model = matched(arms[name], params["parameters"], trial.seed).to(device)
-        fit(trial, name, model, partial(searches.loss, model), count, quiet=searches is partly or count < sizes[-1])
+        fit(
+            trial,
+            name,
+            model,
+            partial(searches.loss, model),
+            count,
+            quiet=searches is train_on_seen or count < sizes[-1],
+        )
         return model
 
     metrics = {}
     for name in arms:
         models = [trained(name, train, count) for count in sizes]
-        model, ladder = models[-1], [test.accuracy(each) for each in models]
+        model = models[-1]
+        accuracies = [test.accuracy(trained_model) for trained_model in models]
         metrics[name] = {
             "parameters": count_parameters(model),
             "train_accuracy": train.accuracy(model),
-            "accuracy": ladder[-1],
-            "accuracy_by_train_size": ladder,
-            "sample_efficiency": fmean(ladder),
-            "unseen_address_accuracy": elsewhere.accuracy(trained(name, partly, sizes[-1])),
+            "accuracy": accuracies[-1],
+            "accuracy_by_train_size": accuracies,
+            "sample_efficiency": fmean(accuracies),
+            "unseen_address_accuracy": test_on_unseen.accuracy(trained(name, train_on_seen, sizes[-1])),
             "mirrored_accuracy": test.mirrored().accuracy(model),
             "two_hop_accuracy": two_hop_accuracy(model, two_hop),
         }

@@ -18,7 +18,8 @@ def main() -> None:
     trial = probe.trial()
     dim, hidden = (whole_number(trial, name, 1) for name in ("large_dim", "large_hidden"))
     with open_experiment(trial) as experiment:
-        if (updates := experiment.steps("pretrain_steps")) < 2:
+        updates = experiment.steps("pretrain_steps")
+        if updates < 2:
             probe.refuse(f"The small model would get {updates} updates, too few to halve. Raise pretrain_steps.")
         small, long_run = experiment.pretrained()
         half = math.ceil(updates / 2)

@@ -16,7 +16,8 @@ from treeheap.algebra.address import heap_size, mirror_index
 from treeheap.nn.heaps import Heaps
 from treeheap.nn.kernel_kinds import choose
 
-ROUNDS, DRAWN = 200, 4096  # heaps are drawn DRAWN at a time, and those that make no fair search are dropped
+DRAWN = 4096  # heaps at a time; those that make no fair search are dropped
+ROUNDS = 200  # of drawing, before the task is refused as impossible
 
 
 class Searches(NamedTuple):
@@ -48,7 +49,8 @@ class Searches(NamedTuple):
     def mirrored(self) -> "Searches":
         """The mirror image of every heap and query: patterns whose left symbol is the greater."""
         order = torch.tensor([mirror_index(i) for i in range(len(self.candidates))], device=self.target.device)
-        heaps, target = Heaps.from_array(self.heaps.values[:, order]), order[self.target]
+        heaps = Heaps.from_array(self.heaps.values[:, order])
+        target = order[self.target]
         return Searches(heaps, target, self.candidates[order], pattern(heaps, target))
 
 
@@ -71,23 +73,26 @@ def draw(
 
     From two hops on, the pattern without its last level also occurs at a second one, so its top gives no answer.
     """
-    size, among = heap_size(depth), torch.tensor(candidates)
-    kept_symbols, kept_targets = [], []
+    size = heap_size(depth)
+    among = torch.tensor(candidates)
+    kept_symbols = []
+    kept_targets = []
     for _ in range(ROUNDS):
         symbols = torch.randint(1 << bits, (DRAWN, size))
         symbols[:, 1:] = symbols[:, 1:].view(DRAWN, -1, 2).sort().values.flatten(1)
         target = torch.tensor(targets)[torch.randint(len(targets), (DRAWN,))]
         patches = Heaps.from_array(symbols[..., None].float()).patches(hops)[..., 0]  # [DRAWN, N, 2^(hops+1) − 1]
         equal = patches[:, among] == patches[torch.arange(DRAWN), target][:, None]
-        fit = equal.all(-1).sum(1) == 1
+        usable = equal.all(-1).sum(1) == 1  # [DRAWN]
         if hops > 1:
-            fit &= equal[..., : heap_size(hops - 1)].all(-1).sum(1) > 1
-        kept_symbols.append(symbols[fit])
-        kept_targets.append(target[fit])
+            usable &= equal[..., : heap_size(hops - 1)].all(-1).sum(1) > 1
+        kept_symbols.append(symbols[usable])
+        kept_targets.append(target[usable])
         if sum(map(len, kept_targets)) >= count:
             break
     else:
         probe.refuse(f"Depth {depth} and {bits} bits give fewer than {count:,} searches. Try depth 4 and 3 bits.")
     symbols, target = (torch.cat(parts)[:count].to(device) for parts in (kept_symbols, kept_targets))
-    heaps = Heaps.from_array((symbols[..., None] >> torch.arange(bits, device=device) & 1) * 2.0 - 1)
+    symbol_bits = symbols[..., None] >> torch.arange(bits, device=device) & 1  # [B, N, bits]
+    heaps = Heaps.from_array(symbol_bits * 2.0 - 1)
     return Searches(heaps, target, torch.isin(torch.arange(size), among).to(device), pattern(heaps, target))

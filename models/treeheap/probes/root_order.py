@@ -24,7 +24,8 @@ def root_damage(experiment: Experiment, model: Translator) -> dict[str, Any]:
 def main() -> None:
     """Run one trial."""
     with open_experiment(probe.trial()) as experiment:
-        tree, bag = experiment.pretrained()[0], experiment.pretrained("bag", codec="mean")[0]
+        tree = experiment.pretrained()[0]
+        bag = experiment.pretrained("bag", codec="mean")[0]
         metrics: dict[str, Any] = {**experiment.baselines()}
         metrics["pretrained"] = {"test_nll": experiment.test.score(tree, "root").nll, **root_damage(experiment, tree)}
         for name, pretrained in {"tree": tree, "bag": bag}.items():

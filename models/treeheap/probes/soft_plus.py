@@ -5,7 +5,7 @@ import os
 import sys
 
 if __name__ == "__main__":
-    # The trial is shorter than torch's import, of which a quarter is the collector looking for garbage in vain.
+    # Importing torch takes longer than this trial, and the garbage collector causes a quarter of that time.
     gc.disable()
 
 import torch
@@ -17,8 +17,11 @@ from treeheap.nn.soft_plus import collapse, soft_plus
 from treeheap.training import Optimiser, start, train
 
 KEYS = [2, 3, 5, 6, 10, 11, 13, 14]  # two for each of LL, LR, RL and RR
-ROOT, PARENTS, SCALE = 8, [4, 4, 12, 12], 16
-ROOT_SIDES, CHILD_SIDES = [-1, -1, 1, 1], [-1, 1, -1, 1]
+ROOT = 8
+PARENTS = [4, 4, 12, 12]
+SCALE = 16
+ROOT_SIDES = [-1, -1, 1, 1]
+CHILD_SIDES = [-1, 1, -1, 1]
 DEPTH = 2 / 4
 STATE = 8  # the numbers that Plus writes
 
@@ -26,9 +29,12 @@ STATE = 8  # the numbers that Plus writes
 def describe(name: str, seed: int) -> tuple[Tensor, Tensor]:
     """What K and Plus see of each key and candidate address: [8, 4, features] and [8, 4, 10]."""
     one = torch.ones(len(KEYS), 4)
-    key, parent = one * torch.tensor(KEYS)[:, None] / SCALE, one * torch.tensor(PARENTS) / SCALE
-    root_side, child_side = one * torch.tensor(ROOT_SIDES), one * torch.tensor(CHILD_SIDES)
-    diff, root_diff = key - parent, key - ROOT / SCALE
+    key = one * torch.tensor(KEYS)[:, None] / SCALE
+    parent = one * torch.tensor(PARENTS) / SCALE
+    root_side = one * torch.tensor(ROOT_SIDES)
+    child_side = one * torch.tensor(CHILD_SIDES)
+    diff = key - parent
+    root_diff = key - ROOT / SCALE
     raw = [one, key, parent, diff, root_diff, root_side, child_side, one * DEPTH]
     no_alignment = [*raw, diff.abs(), key * child_side]
     alignments = [root_diff * root_side, diff * child_side]
@@ -42,9 +48,8 @@ def describe(name: str, seed: int) -> tuple[Tensor, Tensor]:
     if name not in sets:
         probe.refuse(f"The param features is {name!r}. Set it to one of {', '.join(sets)}.")
     address = torch.eye(4).expand(len(KEYS), 4, 4).unbind(-1)
-    return torch.stack(sets[name], -1), torch.stack(
-        [one, key, parent, root_side, child_side, one * DEPTH, *address], -1
-    )
+    plus_inputs = [one, key, parent, root_side, child_side, one * DEPTH, *address]
+    return torch.stack(sets[name], -1), torch.stack(plus_inputs, -1)
 
 
 class Toy(nn.Module):

@@ -29,11 +29,13 @@ class Encoder(nn.Module):
 
     def __init__(self, size: int, hidden: int, outputs: int | None = None) -> None:
         super().__init__()
-        self.size, self.net = size, mlp(2 * size + 1, hidden, outputs or size, layers=2)
+        self.size = size
+        self.net = mlp(2 * size + 1, hidden, outputs or size, layers=2)
 
     def encode(self, heap: Tensor, key: Tensor) -> Tensor:
-        """All the outputs."""
-        outputs: Tensor = self.net(torch.cat([key, F.pad(heap, (0, 0, 0, self.size - heap.shape[1])).flatten(1)], 1))
+        """[B, outputs], whatever the number of slots in `heap`."""
+        padded = F.pad(heap, (0, 0, 0, self.size - heap.shape[1]))  # [B, size, 2]
+        outputs: Tensor = self.net(torch.cat([key, padded.flatten(1)], 1))
         return outputs
 
     def forward(self, heap: Tensor, key: Tensor) -> Tensor:
@@ -45,7 +47,9 @@ class Stepwise(nn.Module):
 
     def __init__(self, size: int, hidden: int) -> None:
         super().__init__()
-        self.encoder, self.cell, self.moves = Encoder(size, hidden, hidden), nn.GRUCell(2, hidden), nn.Linear(hidden, 3)
+        self.encoder = Encoder(size, hidden, hidden)
+        self.cell = nn.GRUCell(2, hidden)
+        self.moves = nn.Linear(hidden, 3)
 
     def forward(self, heap: Tensor, key: Tensor) -> Tensor:
         levels = [self.encoder.encode(heap, key).tanh()[:, None]]  # each [B, 2^level, hidden]
@@ -67,9 +71,11 @@ class KernelRouter(nn.Module):
         self.register_buffer("depths", torch.tensor([depth(i) / depth(size - 1) for i in range(size)]))
 
     def forward(self, heap: Tensor, key: Tensor) -> Tensor:
-        slots, filled = Heaps.from_array(heap), heap[..., 1]
+        slots = Heaps.from_array(heap)
+        filled = heap[..., 1]
         has_child = F.pad(filled[:, 1::2].maximum(filled[:, 2::2]), (0, heap.shape[1] // 2 + 1))
-        context = torch.stack([filled * (1 - has_child), self.depths[: heap.shape[1]].expand_as(filled)], -1)
+        is_leaf = filled * (1 - has_child)  # [B, N]
+        context = torch.stack([is_leaf, self.depths[: heap.shape[1]].expand_as(filled)], -1)
         return route(slots, self.kernel(slots, key, context))
 
 
@@ -78,21 +84,23 @@ class Writer(nn.Module):
 
     def __init__(self, router: Callable[[int, int], nn.Module], naive: bool, size: int, hidden: int) -> None:
         super().__init__()
-        self.router, self.naive = router(size, hidden), naive
+        self.router = router(size, hidden)
+        self.naive = naive
 
     def forward(self, data: Insertions) -> Tensor:
         """log p(address), [B, N]."""
         scores: Tensor = self.router(data.heap, data.item[:, :1])
-        return scores.log_softmax(-1) if self.naive else choose(scores, free_slots(data.heap[..., 1] > 0))
+        if self.naive:
+            return scores.log_softmax(-1)
+        return choose(scores, free_slots(data.heap[..., 1] > 0))
 
     def loss(self, data: Insertions, rows: Tensor | None = None) -> Tensor:
         """½·MSE of the written heap + 0.25·cross-entropy of the route, as in the published toy."""
         data = data if rows is None else data.select(rows)
         log_p = self(data)
         right = write(data.heap, F.one_hot(data.address, log_p.shape[1]).float(), data.item)
-        return 0.5 * F.mse_loss(write(data.heap, log_p.exp(), data.item), right) + 0.25 * F.nll_loss(
-            log_p, data.address
-        )
+        written = write(data.heap, log_p.exp(), data.item)  # [B, N, 2]
+        return 0.5 * F.mse_loss(written, right) + 0.25 * F.nll_loss(log_p, data.address)
 
 
 ARMS: dict[str, tuple[Callable[[int, int], nn.Module], bool]] = {
@@ -126,8 +134,12 @@ def measure(writer: Writer, test: Insertions) -> dict[str, Any]:
 def main() -> None:
     """Train each arm on ever more insertions; test the last model, also on deeper trees."""
     trial = probe.trial()
-    params, device, rng = trial.params, start(trial), random.Random(trial.seed)
-    keys, shallow, deepest = params["keys"], params["train_depth"], params["unseen_depth"]
+    params = trial.params
+    device = start(trial)
+    rng = random.Random(trial.seed)
+    keys = params["keys"]
+    shallow = params["train_depth"]
+    deepest = params["unseen_depth"]
     if not 1 <= shallow < deepest < keys:
         probe.refuse(f"Set 1 ≤ train_depth < unseen_depth < keys. They are {shallow}, {deepest} and {keys}.")
     sizes = sorted(params["train_sizes"])
@@ -138,15 +150,16 @@ def main() -> None:
 
     metrics = {}
     for name, (router, naive) in ARMS.items():
-        build, ladder = partial(Writer, router, naive, heap_size(deepest)), []
+        build = partial(Writer, router, naive, heap_size(deepest))
+        accuracies = []
         for count in sizes:
             writer = matched(build, params["parameters"], trial.seed).to(device)
             fit(trial, name, writer, partial(writer.loss, train), count, quiet=count < sizes[-1])
-            ladder.append(accuracy(writer, test))
+            accuracies.append(accuracy(writer, test))
         metrics[name] = measure(writer, test) | {
             "unseen_address_accuracy": accuracy(writer, deeper),
-            "sample_efficiency": fmean(ladder),
-            "accuracy_by_train_size": ladder,
+            "sample_efficiency": fmean(accuracies),
+            "accuracy_by_train_size": accuracies,
             "parameters": count_parameters(writer),
         }
     probe.report(metrics)

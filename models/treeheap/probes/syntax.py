@@ -22,7 +22,9 @@ from treeheap.probes import syntax_task as task
 from treeheap.probes.kernel_contest import FlatTransformer, fit
 from treeheap.training import count_parameters, start
 
-REACH, WAVES = 4, 5  # of the flat models' codes for an edge: one-hot offsets up to ±REACH, and sinusoids
+# The flat models' codes for an edge:
+REACH = 4  # a one-hot offset, of up to so many words either way
+WAVES = 5  # and a position, as the sine and cosine of so many frequencies
 EDGE_CODES = 3 * (2 * REACH + 1) + 4 * 2 * WAVES
 OUTPUTS = len(task.ROLES)
 
@@ -32,7 +34,7 @@ class TreeReader(nn.Module):
 
     def __init__(self, width: int, hops: int, layers: int, hidden: int) -> None:
         super().__init__()
-        widths = [width, *[hidden] * (layers - 1), OUTPUTS]
+        widths = [width, *(hidden for _ in range(layers - 1)), OUTPUTS]
         self.net = Stack(*(Kernel(widths[i], widths[i + 1], hops=hops, hidden=hidden) for i in range(layers)))
 
     def forward(self, heaps: Heaps, heads: Tensor) -> Tensor:
@@ -47,8 +49,9 @@ def flat_tokens(heaps: Heaps, heads: Tensor) -> Tensor:
     """
     own = torch.arange(heads.shape[1], device=heads.device).expand_as(heads)[..., None]
     ends = torch.cat([heads[..., None], heaps.children], -1)  # [B, N, 3]
-    offsets = F.one_hot((ends - own).where(ends >= 0, 0).clamp(-REACH, REACH) + REACH, 2 * REACH + 1)
-    positions = torch.cat([own, ends], -1)[..., None]
+    distances = (ends - own).where(ends >= 0, 0).clamp(-REACH, REACH)  # [B, N, 3]
+    offsets = F.one_hot(distances + REACH, 2 * REACH + 1)
+    positions = torch.cat([own, ends], -1)[..., None]  # [B, N, 4, 1]
     angles = positions * (torch.pi / 2 ** torch.arange(1, WAVES + 1, device=heads.device))
     waves = torch.cat([angles.sin(), angles.cos()], -1) * (positions >= 0)
     return torch.cat([heaps.values, offsets.flatten(2), waves.flatten(2)], -1) * heaps.present[..., None]
@@ -59,11 +62,13 @@ class GRUReader(nn.Module):
 
     def __init__(self, width: int, hidden: int) -> None:
         super().__init__()
-        self.embed, self.read = nn.Linear(width + EDGE_CODES, hidden), nn.Linear(2 * hidden, OUTPUTS)
+        self.embed = nn.Linear(width + EDGE_CODES, hidden)
+        self.read = nn.Linear(2 * hidden, OUTPUTS)
         self.gru = nn.GRU(hidden, hidden, batch_first=True, bidirectional=True)
 
     def forward(self, heaps: Heaps, heads: Tensor) -> Tensor:
-        scores: Tensor = self.read(self.gru(self.embed(flat_tokens(heaps, heads)).relu())[0])
+        states, _ = self.gru(self.embed(flat_tokens(heaps, heads)).relu())  # [B, N, 2·hidden]
+        scores: Tensor = self.read(states)
         return scores
 
 
@@ -92,7 +97,8 @@ def collins_duffy(train: list[Binary], roles: Tensor, test: list[Binary], decay:
     for row, tree in enumerate(test):
         asked[production(tree)].append(row)
     for key in asked.keys() & known.keys():
-        trees, rows = list(known[key]), known[key].values()
+        trees = list(known[key])
+        rows = known[key].values()
         both = trees + [test[row] for row in asked[key]]
         norms = torch.tensor([common_at_root(tree, tree, decay) for tree in both]).sqrt()
         gram = torch.tensor([[common_at_root(a, b, decay) for b in trees] for a in both])
@@ -106,7 +112,8 @@ def collins_duffy(train: list[Binary], roles: Tensor, test: list[Binary], decay:
 
 def usable_trees(trial: probe.Trial) -> tuple[list[Tree], list[Tree]]:
     """The training and test trees that are short enough."""
-    trees, limit = load_trees(trial), trial.params["max_words"]
+    trees = load_trees(trial)
+    limit = trial.params["max_words"]
     train, test = ([tree for tree in part if len(tree.words) <= limit] for part in (trees.train, trees.test))
     if len(train) + len(test) < len(trees.train) + len(trees.test):
         probe.note(f"Sentences of more than {limit} words were left out.")
@@ -118,7 +125,8 @@ def usable_trees(trial: probe.Trial) -> tuple[list[Tree], list[Tree]]:
 
 def loss(model: nn.Module, data: task.Sentences, answers: task.Answers, rows: Tensor) -> Tensor:
     """Binary cross-entropy of the three roles, over the heads of some sentences."""
-    scores, asked = model(data.heaps.select(rows), data.heads[rows]), answers.asked[rows, :, None]
+    scores = model(data.heaps.select(rows), data.heads[rows])
+    asked = answers.asked[rows, :, None]
     errors = F.binary_cross_entropy_with_logits(scores, answers.roles[rows], reduction="none")
     return (errors * asked).sum() / (OUTPUTS * asked.sum()).clamp(min=1)
 
@@ -132,40 +140,45 @@ def f1(model: nn.Module, data: task.Sentences, answers: task.Answers) -> float:
 def main() -> None:
     """Train the kernel, the same kernel on shuffled trees, and the flat models; solve Collins–Duffy."""
     trial = probe.trial()
-    params, device, rng = trial.params, start(trial), random.Random(trial.seed)
+    params = trial.params
+    device = start(trial)
+    rng = random.Random(trial.seed)
     train, test = usable_trees(trial)
     length = max((len(tree.words) for tree in train + test), default=1)
-    taught, hidden = task.answers(train, length, device), task.answers(test, length, device)
+    train_answers = task.answers(train, length, device)
+    test_answers = task.answers(test, length, device)
     for index, (role, names) in enumerate(task.ROLES.items()):
-        if not (taught.roles[..., index].any() and hidden.roles[..., index].any()):
+        if not (train_answers.roles[..., index].any() and test_answers.roles[..., index].any()):
             probe.refuse(
                 f"The training or the test trees of at most {params['max_words']} words have no {role} "
                 f"({', '.join(sorted(names))}). Give a treebank with Universal Dependencies relations in column 8."
             )
     tags = sorted({tag for tree in train for tag, _ in task.observed(tree)})
-    true = [task.sentences(part, tags, length, device) for part in (train, test)]
-    wrong = [
+    true_trees = [task.sentences(part, tags, length, device) for part in (train, test)]
+    shuffled_trees = [
         task.sentences([task.shuffled(tree, rng) for tree in part], tags, length, device) for part in (train, test)
     ]
 
     width = len(tags) + 1
     kernel = partial(TreeReader, width, params["hops"], params["layers"])
     arms: dict[str, tuple[Callable[[int], nn.Module], list[task.Sentences]]] = {
-        "kernel": (kernel, true),
-        "shuffled": (kernel, wrong),
-        "gru": (partial(GRUReader, width), true),
-        "transformer": (partial(AttentionReader, width, params["transformer_width"]), true),
+        "kernel": (kernel, true_trees),
+        "shuffled": (kernel, shuffled_trees),
+        "gru": (partial(GRUReader, width), true_trees),
+        "transformer": (partial(AttentionReader, width, params["transformer_width"]), true_trees),
     }
-    metrics: dict[str, Any] = {"train_trees": len(train), "test_heads": hidden.asked.sum()}
-    for name, (build, (seen, unseen)) in arms.items():
+    metrics: dict[str, Any] = {"train_trees": len(train), "test_heads": test_answers.asked.sum()}
+    for name, (build, (train_inputs, test_inputs)) in arms.items():
         model = matched(build, params["parameters"], trial.seed).to(device)
-        fit(trial, name, model, partial(loss, model, seen, taught), len(train))
-        scores = {"f1": f1(model, unseen, hidden), "train_f1": f1(model, seen, taught)}
+        fit(trial, name, model, partial(loss, model, train_inputs, train_answers), len(train))
+        scores = {"f1": f1(model, test_inputs, test_answers), "train_f1": f1(model, train_inputs, train_answers)}
         metrics[name] = scores | {"parameters": count_parameters(model)}
-    fixed = collins_duffy(
-        task.head_trees(train), taught.roles[taught.asked].cpu(), task.head_trees(test), params["decay"]
+    collins_duffy_scores = collins_duffy(
+        task.head_trees(train), train_answers.roles[train_answers.asked].cpu(), task.head_trees(test), params["decay"]
     )
-    probe.report(metrics | {"collins_duffy": {"f1": task.macro_f1(fixed > 0.5, hidden.roles[hidden.asked].cpu())}})
+    test_roles = test_answers.roles[test_answers.asked].cpu()  # [test heads, 3]
+    metrics["collins_duffy"] = {"f1": task.macro_f1(collins_duffy_scores > 0.5, test_roles)}
+    probe.report(metrics)
 
 
 if __name__ == "__main__":

@@ -39,8 +39,10 @@ def first_child_next_sibling(heads: Sequence[int]) -> list[list[int]]:
     """For each word, the position of its first dependent and of its head's next dependent, or -1."""
     links = [[-1, -1] for _ in heads]
     for word in reversed(range(len(heads))):
-        if (head := heads[word]) >= 0:
-            links[word][1], links[head][0] = links[head][0], word
+        head = heads[word]
+        if head >= 0:
+            links[word][1] = links[head][0]  # the head's first dependent so far comes after this one
+            links[head][0] = word
     return links
 
 
@@ -53,14 +55,15 @@ def shuffled(tree: Tree, rng: random.Random) -> Tree:
 
 def observed(tree: Tree) -> list[tuple[str, int]]:
     """Each word's tag, and its side: -1 before its head, 1 after it, 0 for the root."""
-    sides = [0 if head < 0 else 1 if word > head else -1 for word, head in enumerate(tree.heads)]
+    sides = [_side(word, head) for word, head in enumerate(tree.heads)]
     return list(zip(map(str.upper, tree.tags), sides, strict=True))
 
 
 def sentences(trees: Sequence[Tree], tags: Sequence[str], length: int, device: torch.device) -> Sentences:
     """The models' input. A tag that is not among `tags` is all zeros."""
     values = torch.zeros(len(trees), length, len(tags) + 1)
-    children, heads = torch.full((len(trees), length, 2), -1), torch.full((len(trees), length), -1)
+    children = torch.full((len(trees), length, 2), -1)
+    heads = torch.full((len(trees), length), -1)
     for row, tree in enumerate(trees):
         words = len(tree.heads)
         values[row, :words] = torch.tensor([[*(tag == known for known in tags), side] for tag, side in observed(tree)])
@@ -72,7 +75,8 @@ def sentences(trees: Sequence[Tree], tags: Sequence[str], length: int, device: t
 
 def answers(trees: Sequence[Tree], length: int, device: torch.device) -> Answers:
     """The roles that each head governs."""
-    asked, roles = torch.zeros(len(trees), length, dtype=torch.bool), torch.zeros(len(trees), length, len(ROLES))
+    asked = torch.zeros(len(trees), length, dtype=torch.bool)
+    roles = torch.zeros(len(trees), length, len(ROLES))
     for row, tree in enumerate(trees):
         for head, relation in zip(tree.heads, tree.relations, strict=True):
             if head >= 0:
@@ -87,7 +91,8 @@ def head_trees(trees: Sequence[Tree]) -> list[Binary]:
     """Each head with all that depends on it, in binary form and in the order of `Answers.asked`."""
     found = []
     for tree in trees:
-        links, values = first_child_next_sibling(tree.heads), observed(tree)
+        links = first_child_next_sibling(tree.heads)
+        values = observed(tree)
         found += [
             Binary(values[word], _chain(first, links, values)) for word, (first, _) in enumerate(links) if first >= 0
         ]
@@ -96,8 +101,19 @@ def head_trees(trees: Sequence[Tree]) -> list[Binary]:
 
 def macro_f1(predicted: Tensor, roles: Tensor) -> float:
     """F1 of yes-or-no predictions [heads, 3], averaged over the roles."""
-    return float((2 * (predicted * roles).sum(0) / (predicted + roles).sum(0)).mean())
+    true_positives = (predicted * roles).sum(0)  # [3]
+    return float((2 * true_positives / (predicted + roles).sum(0)).mean())
+
+
+def _side(word: int, head: int) -> int:
+    if head < 0:
+        return 0
+    return 1 if word > head else -1
 
 
 def _chain(word: int, links: list[list[int]], values: list[tuple[str, int]]) -> Binary | None:
-    return None if word < 0 else Binary(values[word], *(_chain(link, links, values) for link in links[word]))
+    """The binary tree of a word, its dependents and its later siblings."""
+    if word < 0:
+        return None
+    first_child, next_sibling = links[word]
+    return Binary(values[word], _chain(first_child, links, values), _chain(next_sibling, links, values))

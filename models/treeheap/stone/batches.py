@@ -15,8 +15,10 @@ class Batches:
     """N padded pairs: sources (N, W), and targets (N, T) that end with EOS."""
 
     def __init__(self, source: Tensor, target: Tensor) -> None:
-        self.source, self.target = source, target
-        self.lengths, self.target_lengths = _lengths(source), _lengths(target)
+        self.source = source
+        self.target = target
+        self.lengths = _lengths(source)
+        self.target_lengths = _lengths(target)
         self.extent = int(self.lengths.max())
 
     def __len__(self) -> int:
@@ -27,24 +29,27 @@ class Batches:
         return rows[self.target_lengths[rows].argsort(descending=True, stable=True)]
 
     def packed(self, rows: Tensor) -> Batch:
-        """The real tokens only."""
+        """A batch of the real tokens only."""
         rows = self.longest_first(rows)
-        previous, targets = self._steps(rows)
-        real, lengths = targets != PAD, self.lengths[rows]
+        previous, targets = self._time_major(rows)
+        real = targets != PAD  # (T, B)
+        lengths = self.lengths[rows]
         sizes = [size for size in real.sum(1).tolist() if size]
         return Batch(self.source[rows], lengths, int(lengths.max()), previous[real], targets[real], sizes)
 
     def fixed(self, rows: Tensor) -> Batch:
         """Padded to the split's longest pair, without reading anything back from the device."""
-        previous, targets = self._steps(rows)
-        sizes, targets = [len(rows)] * len(targets), targets.masked_fill(targets == PAD, IGNORE)
+        previous, targets = self._time_major(rows)
+        sizes = [len(rows) for _ in range(len(targets))]
+        targets = targets.masked_fill(targets == PAD, IGNORE)
         return Batch(self.source[rows], self.lengths[rows], self.extent, previous.flatten(), targets.flatten(), sizes)
 
-    def _steps(self, rows: Tensor) -> tuple[Tensor, Tensor]:
-        targets = self.target[rows].T.long()  # (T, B)
+    def _time_major(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+        """(T, B) twice: the token before each target token, and the target tokens."""
+        targets = self.target[rows].T.long()
         return F.pad(targets[:-1], (0, 0, 1, 0), value=BOS), targets
 
 
 def _lengths(tokens: Tensor) -> Tensor:
-    """A sum counts in 64 bits, which for a whole corpus at once would take a gigabyte."""
+    """(N,): the tokens in each row. In parts, since a sum first widens its input to 64 bits: a gigabyte in all."""
     return torch.cat([part.ne(PAD).sum(1) for part in torch.split(tokens, 1 << 16)])

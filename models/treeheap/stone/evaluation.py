@@ -17,7 +17,7 @@ from treeheap.nn.loss import mean_nll, total_nll
 from treeheap.nn.translator import Batch, Encoder, Translator
 from treeheap.stone.batches import Batches
 
-SIZE = 250  # sentences scored at once
+BATCH_SIZE = 250  # sentences scored at once
 
 
 class Part(NamedTuple):
@@ -40,7 +40,8 @@ Levels = Callable[[Encoder, Part], list[Tensor]]
 
 def intact(encoder: Encoder, part: Part) -> list[Tensor]:
     """The levels that UNFOLD gives back from the source's own state."""
-    return encoder.codec.unfold(encoder.fold(part.batch.source, part.batch.lengths)[0])
+    state, _ = encoder.fold(part.batch.source, part.batch.lengths)
+    return encoder.codec.unfold(state)
 
 
 class HeldOut:
@@ -50,18 +51,24 @@ class HeldOut:
         batches = Batches(split.source.to(device), split.target.to(device))
         others = other_sources(split.source, seed).to(device)
         order = batches.longest_first(torch.arange(len(batches), device=device))
-        self.parts = [Part(batches.packed(rows), rows.tolist(), others[rows]) for rows in torch.split(order, SIZE)]
-        self.text, self.tokens = split.text, int(batches.target_lengths.sum())
+        self.parts = [
+            Part(batches.packed(rows), rows.tolist(), others[rows]) for rows in torch.split(order, BATCH_SIZE)
+        ]
+        self.text = split.text
+        self.tokens = int(batches.target_lengths.sum())
 
     @torch.no_grad()
     def score(self, model: Translator, mode: str, levels: Levels = intact) -> Score:
         """The NLL and the route mass when the decoder reads `levels` in `mode`."""
-        nlls, masses = [], []
+        nlls = []
+        masses = []
         for part in self.parts:
             features, mass = model.decoder.features(levels(model.encoder, part), part.batch, mode)
             nlls.append(total_nll(model.decoder.output, features, part.batch.targets))
             masses.append(mass.sum(0))
-        return Score(float(torch.stack(nlls).sum()) / self.tokens, (torch.stack(masses).sum(0) / self.tokens).tolist())
+        nll = float(torch.stack(nlls).sum()) / self.tokens
+        route_mass = torch.stack(masses).sum(0) / self.tokens  # (K,)
+        return Score(nll, route_mass.tolist())
 
     @torch.no_grad()
     def closure(self, model: Translator) -> float:
@@ -69,7 +76,7 @@ class HeldOut:
         errors = []
         for part in self.parts:
             source = part.batch.source
-            error = intact(model.encoder, part)[-1] - model.encoder.embedding(source)
+            error = intact(model.encoder, part)[-1] - model.encoder.embedding(source)  # (B, W, D)
             errors.append(error[exists(part.batch.lengths, source.shape[1], 1)])
         return float(torch.cat(errors).square().mean())
 

@@ -47,13 +47,15 @@ class Experiment:
     checkpoints: Path
 
     def __init__(self, trial: probe.Trial) -> None:
-        self.trial, self.device = trial, start(trial)
+        self.trial = trial
+        self.device = start(trial)
         self._stages: set[str] = set()
         self.dtype = choose_precision(trial.params["precision"], self.device)
         self.dim, self.hidden, self.batch_size = (
             whole_number(trial, name, 1) for name in ("dim", "hidden", "batch_size")
         )
-        self.codec, self.rate = self.choice("codec", KINDS), self._positive("rate")
+        self.codec = self.choice("codec", KINDS)
+        self.rate = self._positive("rate")
         self.pairs = pairs = load_pairs(trial)
         if pairs.leaves < 4:
             probe.refuse(f"With {pairs.leaves} leaves the decoder sees only the root. Set leaves to 4 or more.")
@@ -62,13 +64,15 @@ class Experiment:
         generated = trial.params["corpus"] == "generated" and not trial.params["data"]
         self._scale = self._positive("generated_scale") if generated else 1.0
         allowed = whole_number(trial, "max_epochs", 1) * self._rows(0).per_epoch
-        if (planned := self.steps("pretrain_steps")) > allowed:
+        planned = self.steps("pretrain_steps")
+        if planned > allowed:
             self._scale *= allowed / planned
             probe.note("The corpus is small, so every stage was shortened in proportion to stay within max_epochs.")
 
     def choice(self, param: str, valid: Sequence[str]) -> str:
         """A param that has to be one of `valid`."""
-        if (value := self.trial.params[param]) not in valid:
+        value = self.trial.params[param]
+        if value not in valid:
             probe.refuse(f"The param {param} is {value!r}. Set it to one of: {', '.join(valid)}.")
         return str(value)
 
@@ -100,7 +104,8 @@ class Experiment:
         four points of `step`, validation `nll` and `route_mass`.
         """
         shape = self.pairs.tokenizer.vocab, dim or self.dim, hidden or self.hidden, self.pairs.leaves
-        codec, updates = codec or self.codec, self.steps("pretrain_steps") if steps is None else steps
+        codec = codec or self.codec
+        updates = self.steps("pretrain_steps") if steps is None else steps
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(self.trial.seed)
             model = Translator(*shape, codec).to(self.device)
@@ -133,7 +138,8 @@ class Experiment:
 
     def quality(self, model: Translator, mode: str, name: str) -> dict[str, Any]:
         """The metrics of one arm. Sample translations go to `samples-<name>.txt` in the trial's folder."""
-        test, samples = self.test.score(model, mode), self.trial.out / f"samples-{name}.txt"
+        test = self.test.score(model, mode)
+        samples = self.trial.out / f"samples-{name}.txt"
         return {
             "valid_nll": self.valid.score(model, mode).nll,
             "test_nll": test.nll,
@@ -144,7 +150,8 @@ class Experiment:
 
     def baselines(self) -> dict[str, float]:
         """The test NLL of token frequencies alone, and the share of test sources that occur in training."""
-        train, test = self.pairs.train, self.pairs.test
+        train = self.pairs.train
+        test = self.pairs.test
         # Neither figure copies the training split, which at the reported scale would take a gigabyte.
         counts = train.target.flatten().bincount(minlength=self.pairs.tokenizer.vocab)
         counts[PAD] = 0

@@ -18,16 +18,17 @@ from treeheap.training import Optimiser, Outcome, Shuffled, train
 def fit(
     model: Translator, mode: str, pairs: Batches, rows: Shuffled, *, rate: float, dtype: torch.dtype, **loop: Any
 ) -> Outcome:
-    """Train in a read mode, with AdamW and a clip of 1. `loop` goes to `train`.
+    """Train in a read mode, with AdamW and a clip of 1. Returns the outcome of `train`, to which `loop` goes.
 
     The output layer multiplies in `dtype`. The weights, and all other arithmetic, are float32.
     """
-    on_gpu, workspace = pairs.source.is_cuda, Workspace(dtype)
-    gather = pairs.fixed if on_gpu else pairs.packed
+    on_gpu = pairs.source.is_cuda
+    workspace = Workspace(dtype)
+    make_batch = pairs.fixed if on_gpu else pairs.packed
     with onednn(False), _sparse_embeddings(model, not on_gpu):
         return train(
             model,
-            lambda chosen: model.loss(gather(chosen), mode, workspace),
+            lambda chosen: model.loss(make_batch(chosen), mode, workspace),
             rows,
             optimiser=Optimiser("adamw", rate, clip=1.0),
             graph=True,

@@ -23,7 +23,8 @@ class Damage:
 
     def __init__(self, model: Translator, mode: str, held_out: HeldOut) -> None:
         self._score = partial(held_out.score, model, mode)
-        self._depths = range(held_out.parts[0].others.shape[1].bit_length() - 1)
+        leaves = held_out.parts[0].batch.source.shape[1]
+        self._depths = range(leaves.bit_length() - 1)
         self.intact = self._score()
 
     def of(self, intervention: Levels) -> float:
@@ -37,26 +38,32 @@ class Damage:
 
 def detail_shuffle(depth: int, encoder: Encoder, part: Part) -> list[Tensor]:
     """Unfold with the details, at one depth, of a different sentence of the same length."""
-    own, other = (encoder.fold(source, part.batch.lengths)[0] for source in (part.batch.source, part.others))
-    own.details[depth], own.turns[depth] = other.details[depth], other.turns[depth]
+    own, _ = encoder.fold(part.batch.source, part.batch.lengths)
+    other, _ = encoder.fold(part.others, part.batch.lengths)
+    own.details[depth] = other.details[depth]
+    own.turns[depth] = other.turns[depth]
     return encoder.codec.unfold(own)
 
 
 def address_swap(depth: int, encoder: Encoder, part: Part) -> list[Tensor]:
     """Exchange the two outputs of one UNFOLD step, while the lower details stay in place."""
-    return encoder.codec.unfold(encoder.fold(part.batch.source, part.batch.lengths)[0], swap=depth)
+    state, _ = encoder.fold(part.batch.source, part.batch.lengths)
+    return encoder.codec.unfold(state, swap=depth)
 
 
 def pre_fold_mirror(depth: int, encoder: Encoder, part: Part) -> list[Tensor]:
     """Exchange the two subheaps before one depth's fold, and recompute upwards."""
-    return encoder.codec.unfold(encoder.fold(part.batch.source, part.batch.lengths, mirror=depth)[0])
+    state, _ = encoder.fold(part.batch.source, part.batch.lengths, mirror=depth)
+    return encoder.codec.unfold(state)
 
 
 def force_algebraic(encoder: Encoder, part: Part) -> list[Tensor]:
     """Switch the codec's residuals off."""
-    return encoder.codec.unfold(encoder.fold(part.batch.source, part.batch.lengths, algebraic=True)[0], algebraic=True)
+    state, _ = encoder.fold(part.batch.source, part.batch.lengths, algebraic=True)
+    return encoder.codec.unfold(state, algebraic=True)
 
 
 def source_shuffle(encoder: Encoder, part: Part) -> list[Tensor]:
     """Read the whole state of a different sentence of the same length: the control that the source is read at all."""
-    return encoder.codec.unfold(encoder.fold(part.others, part.batch.lengths)[0])
+    state, _ = encoder.fold(part.others, part.batch.lengths)
+    return encoder.codec.unfold(state)

@@ -19,20 +19,21 @@ SAMPLES = 12
 @torch.no_grad()
 def translate(model: Translator, mode: str, held_out: HeldOut) -> list[list[int]]:
     """Each source's translation, in the split's order. The model ends it; the reference's length plays no part."""
-    found: dict[int, list[int]] = {}
+    by_row: dict[int, list[int]] = {}
     for part in held_out.parts:
         batch = part.batch
         tree = model.decoder.reader.lay_out(intact(model.encoder, part), batch.lengths, batch.extent, mode)
         limit = 2 * batch.source.shape[1] + 1  # longer than any target in training
-        found.update(zip(part.rows, model.decoder.greedy(tree, BOS, EOS, limit), strict=True))
-    return [found[row] for row in sorted(found)]
+        by_row.update(zip(part.rows, model.decoder.greedy(tree, BOS, EOS, limit), strict=True))
+    return [by_row[row] for row in sorted(by_row)]
 
 
 def text_metrics(
     outputs: list[list[int]], text: list[tuple[str, str]], tokenizer: Tokenizer, samples: Path
 ) -> dict[str, float]:
     """BLEU-4, and the shares of exact and of severely repetitive outputs. A few of them are written to `samples`."""
-    written, wanted = [tokenizer.decode(ids) for ids in outputs], [chinese for _, chinese in text]
+    written = [tokenizer.decode(ids) for ids in outputs]
+    wanted = [chinese for _, chinese in text]
     shown = zip(text[:SAMPLES], written, strict=False)
     blocks = (f"source     {english}\nreference  {chinese}\noutput     {ours}\n" for (english, chinese), ours in shown)
     samples.write_text("\n".join(blocks), encoding="utf-8")
@@ -47,4 +48,6 @@ def repeats_severely(ids: list[int]) -> bool:
     """Whether an output of 8 or more tokens has a run of 4 equal ones, or under 45% distinct bigrams."""
     if len(ids) < 8:
         return False
-    return any(len(list(run)) >= 4 for _, run in groupby(ids)) or len(set(pairwise(ids))) < 0.45 * (len(ids) - 1)
+    longest_run = max(len(list(run)) for _, run in groupby(ids))
+    bigrams = list(pairwise(ids))
+    return longest_run >= 4 or len(set(bigrams)) < 0.45 * len(bigrams)
