@@ -1,174 +1,208 @@
 """One gate on one seed's metrics.
 
-Numbers are the decimals that they were written as, so `0.82 - 0.81 >= 0.01` is true. Every operand is evaluated,
-with no short circuit, so a missing or non-finite metric passes nothing.
+Every operand is evaluated, with no short circuit, so a missing or non-finite metric passes nothing.
 """
 
-import math
 import operator
-import struct
 from collections.abc import Callable
 from decimal import Context, Decimal, DecimalException, localcontext
 from typing import Any, NamedTuple
 
-from ara_cli.errors import suggest
-from ara_cli.judge.metrics import OMITTED, flatten, lookup, metric
-from ara_cli.schema.expression import COMPARISONS, INEQUALITIES, Node, spell
+from ara_cli.judge.gate_reads import row_paths
+from ara_cli.judge.scope import Scope
+from ara_cli.judge.values import COMPARE, Unjudgeable, Value, compare, counted, difference, exact, number, shown, truth
+from ara_cli.schema.effect import Effect
+from ara_cli.schema.expression import COMPARISONS, INEQUALITIES, SUMMARIES, Node, Path, spell, write
+from ara_cli.schema.gate import Gate
+from ara_cli.schema.verdict import Threshold
 
-# Far above the noise of float64 arithmetic in the experiment, far below any difference that it means.
-_TOLERANCE = Decimal("1e-13")
+NO_FINITE_VALUE = "has no finite value on {seed}: it divides by zero, overflows, or leaves the range of a function."
+
 _CONTEXT = Context(prec=60, Emax=300)
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    "+": lambda a, b: _difference(a, -b), "-": lambda a, b: _difference(a, b),
-    "*": operator.mul, "/": operator.truediv, "**": operator.pow,
-    "%": lambda a, b: (a % b + b) % b, "negative": operator.neg, "positive": operator.pos, "abs": abs,
-    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq, "!=": operator.ne,
-    "min": min, "max": max, "sum": sum, "mean": lambda values: sum(values) / len(values),
-}  # fmt: skip
-
-Value = Decimal | bool | str | list["Value"] | dict[str, "Value"]
-
-
-class Unjudgeable(Exception):
-    """The metrics cannot decide the gate. The message follows the gate's name; `{seed}` stands for the trial."""
+_ARITHMETIC: dict[str, Callable[..., Decimal]] = {
+    "+": lambda left, right: difference(left, -right),
+    "-": difference,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "**": operator.pow,
+    "%": lambda left, right: (left % right + right) % right,
+    "negative": operator.neg,
+    "positive": operator.pos,
+    "abs": abs,
+    "log": Decimal.ln,
+    "sqrt": Decimal.sqrt,
+}
 
 
 class Reading(NamedTuple):
-    """Whether a gate holds and, for a single comparison, its measured side, its other side and the margin."""
+    """Whether a gate holds on one sample, and the numbers behind that."""
 
     holds: bool
-    value: float | str | bool | None = None
-    bound: float | str | bool | None = None
-    margin: Decimal | None = None
+    value: float | str | bool | None = None  # of a single comparison, the measured side
+    bound: float | str | bool | None = None  # and the other side
+    margin: float | None = None  # from the nearest threshold: positive on the right side
+    effect: float | None = None
 
 
-def read(gate: Node, metrics: dict[str, Any], params: dict[str, Any]) -> Reading:
-    """Evaluate a gate, or raise `Unjudgeable`."""
-    roots = {"metrics": metrics, "params": params}
+def read(gate: Gate, scope: Scope) -> Reading:
+    """Evaluate a gate that is not over items, or raise `Unjudgeable`."""
+    evaluation = _Evaluation(scope, counted if gate.has_interval else number)
+    tree, effect = gate.tree, gate.effect
     try:
         with localcontext(_CONTEXT):
-            if gate.op not in COMPARISONS:
-                return Reading(_truth(_evaluate(gate, roots)))
-            left, right = (_evaluate(side, roots) for side in gate.args)
-            holds, margin = _compare(gate.op, left, right), None
-            if gate.op in INEQUALITIES:
-                margin = _difference(_number(left), _number(right)) * (1 if gate.op[0] == ">" else -1)
+            if effect:
+                return _read_inequality(tree, effect, evaluation)
+            if tree.op not in COMPARISONS:
+                return Reading(truth(evaluation.value(tree)))
+            measured, other = tree.args if tree.args[0].reads_metrics else tree.args[::-1]
+            value, bound = evaluation.value(measured), evaluation.value(other)
+            return Reading(compare(tree.op, value, bound), shown(value), shown(bound))
     except DecimalException:
-        raise Unjudgeable("has no finite value on {seed}: it divides by zero or overflows.") from None
-    if not any(True for _ in gate.args[0].paths("metrics")):
-        left, right = right, left
-    return Reading(holds, _shown(left), _shown(right), margin)
+        raise Unjudgeable(NO_FINITE_VALUE, "not finite") from None
 
 
-def _evaluate(node: Node, roots: dict[str, dict[str, Any]]) -> Value:
-    if node.op == "constant":
-        return _exact(node.value, "a constant")
-    if node.op in roots:
-        return _exact(_find(node, roots), spell(node.value))
-    args = [_evaluate(arg, roots) for arg in node.args]
-    if node.op in COMPARISONS:
-        return _compare(node.op, *args)
-    match node.op:
-        case "list":
-            return args
-        case "not":
-            return not _truth(args[0])
-        case "and" | "or" | "all" | "any":
-            truths = [_truth(value) for value in (args if node.op in ("and", "or") else _items(node.op, args))]
-            return all(truths) if node.op in ("and", "all") else any(truths)
-        case "len":
-            if isinstance(args[0], Decimal | bool):
-                raise Unjudgeable("takes the len() of a single value on {seed}.")
-            return Decimal(len(args[0]))
-        case "sum" | "mean" | "min" | "max":
-            counting = node.op in ("sum", "mean")
-            items = [Decimal(v) if counting and isinstance(v, bool) else _number(v) for v in _items(node.op, args)]
-            return Decimal(_OPERATIONS[node.op](items))
-    if not (result := Decimal(_OPERATIONS[node.op](*map(_number, args)))).is_finite():
-        raise DecimalException
-    return result
-
-
-def _find(node: Node, roots: dict[str, dict[str, Any]]) -> Any:
+def evaluate(node: Node, scope: Scope) -> Value:
+    """The value of a part of a gate, or `Unjudgeable`."""
     try:
-        return (lookup if node.op == "params" else metric)(roots[node.op], node.value)
-    except KeyError:
-        name, known = spell(node.value), (spell(path) for path, _ in flatten(roots[node.op]))
-    if node.op == "params":
-        raise Unjudgeable(f"reads params.{name}, which the claim does not have.\n{suggest(name, known)}")
-    raise Unjudgeable(f"reads {name}, which {{seed}} did not report.\n{suggest(name, known, 'It reported')}")
+        with localcontext(_CONTEXT):
+            return _Evaluation(scope, counted).value(node)
+    except DecimalException:
+        raise Unjudgeable(NO_FINITE_VALUE, "not finite") from None
 
 
-def _exact(value: Any, name: str) -> Value:
-    match value:
-        case bool() | str():
-            return value
-        case int() if abs(value) < 1e300:
-            return Decimal(value)
-        case float() if abs(value) < 1e300:
-            return Decimal(_as_meant(value))
-        case list():
-            return [_exact(item, name) for item in value]
-        case dict() if OMITTED in value:
-            raise Unjudgeable(f"reads all of {name}, of which the record of {{seed}} keeps only a part.")
-        case dict():
-            return {key: _exact(item, name) for key, item in value.items()}
-    what = "null" if value is None else "NaN" if isinstance(value, float) and math.isnan(value) else "infinite"
-    raise Unjudgeable(f"reads {name}, which is {what} on {{seed}}.")
+def constant(node: Node, params: dict[str, Any]) -> Value:
+    """The value of a part of a gate that reads no metric, or `Unjudgeable`."""
+    return evaluate(node, Scope([], params))
 
 
-def _as_meant(value: float) -> str:
-    """A float32 0.9 reaches JSON as 0.8999999761581421, and means 0.9."""
-    written, short = repr(value), f"{value:.6g}"
-    if len(written) > 14 and abs(value) < 1e6 and struct.unpack("f", struct.pack("f", float(short)))[0] == value:
-        return short
-    return written
+def thresholds(gate: Gate, params: dict[str, Any]) -> list[Threshold]:
+    """What the gate asks of its effect, or `Unjudgeable`. There are none if it is no inequality."""
+    if gate.effect is None:
+        return []
+    return [
+        Threshold.model_validate({"comparison": comparison, "value": float(counted(constant(node, params)))})
+        for comparison, node in gate.effect.limits
+    ]
 
 
-def _compare(op: str, left: Value, right: Value) -> bool:
-    if op in INEQUALITIES or isinstance(left, Decimal) or isinstance(right, Decimal):
-        return bool(_OPERATIONS[op](_difference(_number(left), _number(right)), 0))
-    if type(left) is not type(right):
-        raise Unjudgeable(f"compares {_describe(left)} with {_describe(right)} on {{seed}}.")
-    if isinstance(left, list) and isinstance(right, list):
-        same = len(left) == len(right) and all([_compare("==", a, b) for a, b in zip(left, right, strict=True)])  # noqa: C419
-        return same == (op == "==")
-    return bool(_OPERATIONS[op](left, right))
+def _read_inequality(tree: Node, effect: Effect, evaluation: "_Evaluation") -> Reading:
+    if tree.op not in INEQUALITIES:
+        links = [_read_link(link, evaluation) for link in tree.args]
+        quantity = float(evaluation.number(effect.quantity))
+        holds = all(holds for holds, *_ in links)
+        return Reading(holds, quantity, None, float(min(margin for _, margin, *_ in links)), quantity)
+    holds, margin, value, bound = _read_link(tree, evaluation)
+    if effect.quantity == tree.args[1]:
+        value, bound = bound, value
+    is_one_side = effect.quantity in tree.args
+    quantity = float(value if is_one_side else evaluation.number(effect.quantity))
+    return Reading(holds, float(value), float(bound), float(margin), quantity)
 
 
-def _difference(left: Decimal, right: Decimal) -> Decimal:
-    whole = left == left.to_integral_value() and right == right.to_integral_value()
-    close = abs(left - right) <= _TOLERANCE * max(abs(left), abs(right))
-    return Decimal(0) if close and not whole else left - right
+def _read_link(inequality: Node, evaluation: "_Evaluation") -> tuple[bool, Decimal, Decimal, Decimal]:
+    """Whether one inequality holds, its margin, and its left and right sides."""
+    left, right = evaluation.number(inequality.args[0]), evaluation.number(inequality.args[1])
+    gap = difference(left, right)
+    margin = gap if inequality.op.startswith(">") else -gap
+    return COMPARE[inequality.op](gap, 0), margin, left, right
 
 
-def _items(function: str, args: list[Value]) -> list[Value]:
-    only = args[0] if len(args) == 1 else args
-    items: list[Value] = list(only.values()) if isinstance(only, dict) else only if isinstance(only, list) else [only]
-    if not items:
-        raise Unjudgeable(f"takes {function}() of an empty list on {{seed}}.")
-    return items
+class _Evaluation:
+    """Values of expressions. `as_number` decides whether true and false may stand for 1 and 0."""
+
+    def __init__(self, scope: Scope, as_number: Callable[[Value], Decimal]) -> None:
+        self._scope = scope
+        self._as_number = as_number
+        self._row: dict[Path, Any] = {}  # inside a summary of columns, their values in the present row
+        self._summaries: dict[int, Value] = {}  # by the node's id, or `mean(x - mean(x))` would be quadratic
+
+    def number(self, node: Node) -> Decimal:
+        return self._as_number(self.value(node))
+
+    def value(self, node: Node) -> Value:
+        op = node.op
+        if op == "metrics":
+            found = self._row[node.value] if node.value in self._row else self._scope.metric(node.value)
+            return exact(found, lambda: spell(node.value))
+        if op == "constant":
+            return exact(node.value, lambda: "a constant")
+        if op == "params":
+            return exact(self._scope.param(node.value), lambda: write(node))
+        if node.summarises_one:
+            if id(node) not in self._summaries:
+                self._summaries[id(node)] = _summarise(op, self._members(op, node.args[0]))
+            return self._summaries[id(node)]
+        operands = [self.value(operand) for operand in node.args]
+        if op in _ARITHMETIC:
+            result = _ARITHMETIC[op](*map(self._as_number, operands))
+            if not result.is_finite():
+                raise DecimalException
+            return result
+        if op in COMPARISONS:
+            return compare(op, *operands)
+        if op in SUMMARIES:
+            return _summarise(op, operands)
+        if op == "list":
+            return operands
+        if op == "not":
+            return not truth(operands[0])
+        return _summarise("all" if op == "and" else "any", operands)
+
+    def _members(self, summary: str, argument: Node) -> list[Value]:
+        """What a summary's one argument stands for: its value in each row of a table, or else its members."""
+        outer_row, self._row = self._row, {}
+        try:
+            found = {path: self._scope.series(path) for path in row_paths(argument)}
+            columns = {path: values for path, values in found.items() if values is not None}
+            if columns:
+                return self._rows(argument, columns)
+            whole = self.value(argument)
+        finally:
+            self._row = outer_row
+        if isinstance(whole, list):
+            return whole
+        if isinstance(whole, dict):
+            return list(whole.values())
+        if summary != "len":
+            return [whole]
+        if not isinstance(whole, str):
+            raise Unjudgeable("takes the len() of a single value on {seed}.")
+        return list(whole)
+
+    def _rows(self, argument: Node, columns: dict[Path, list[Any]]) -> list[Value]:
+        if len({len(values) for values in columns.values()}) > 1:
+            raise Unjudgeable(f"reads {write(argument)} row by row, but its columns differ in length on {{seed}}.")
+        results = []
+        for cells in zip(*columns.values(), strict=True):
+            self._row = dict(zip(columns, cells, strict=True))
+            results.append(self.value(argument))
+        return results
 
 
-def _number(value: Value) -> Decimal:
-    if not isinstance(value, Decimal):
-        raise Unjudgeable(f"needs a number where {{seed}} has {_describe(value)}.")
-    return value
-
-
-def _truth(value: Value) -> bool:
-    if not isinstance(value, bool):
-        raise Unjudgeable(f"needs true or false where {{seed}} has {_describe(value)}. Compare it with a threshold.")
-    return value
-
-
-def _describe(value: Value) -> str:
-    if isinstance(value, str):
-        return f"the text {value[:40]!r}"
-    return str(value).lower() if isinstance(value, bool | Decimal) else "a list" if isinstance(value, list) else "a map"
-
-
-def _shown(value: Value) -> float | str | bool | None:
-    if isinstance(value, list | dict):
-        return None
-    return float(value) if isinstance(value, Decimal) else value[:64] if isinstance(value, str) else value
+def _summarise(summary: str, members: list[Value]) -> Value:
+    if summary == "len":
+        return Decimal(len(members))
+    if not members:
+        raise Unjudgeable(f"takes {summary}() of an empty list on {{seed}}.")
+    if summary == "last":
+        return members[-1]
+    if summary in ("all", "any"):
+        truths = [truth(member) for member in members]
+        return all(truths) if summary == "all" else any(truths)
+    if summary in ("min", "max"):
+        numbers = [number(member) for member in members]
+        return min(numbers) if summary == "min" else max(numbers)
+    numbers = [counted(member) for member in members]
+    count = len(numbers)
+    if summary == "median":
+        numbers.sort()
+        return (numbers[(count - 1) // 2] + numbers[count // 2]) / 2
+    total = sum(numbers, Decimal(0))
+    if summary == "sum":
+        return total
+    mean = total / count
+    if summary == "mean":
+        return mean
+    if count < 2:
+        raise Unjudgeable("takes the std() of a single value on {seed}. For the spread across seeds, use over: std.")
+    return (sum(((member - mean) ** 2 for member in numbers), Decimal(0)) / (count - 1)).sqrt()

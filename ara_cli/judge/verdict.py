@@ -3,63 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
-from typing import Any, Literal
+from itertools import groupby
 
-from ara_cli.judge.evaluate import Reading, Unjudgeable, read
-from ara_cli.judge.interval import t_interval
-from ara_cli.judge.metrics import flatten, is_number, lookup, repeatable
-from ara_cli.schema.base import fingerprint
-from ara_cli.schema.claim import Claim
-from ara_cli.schema.gate import Gate
-from ara_cli.schema.record import Experiment, Setting
+from ara_cli.judge.divergence import diverged_gates
+from ara_cli.judge.gate_reads import reads_time
+from ara_cli.judge.gate_result import judge_check, judge_gate
+from ara_cli.judge.looks import Looks
+from ara_cli.judge.rules import Rules
+from ara_cli.judge.samples import Fault, Sample, SeedSamples, sample
+from ara_cli.judge.seed_use import seed_unused
 from ara_cli.schema.trial import Trial, trial_name
-from ara_cli.schema.verdict import GateResult, Outcome, SeedResult, Status, Verdict
+from ara_cli.schema.verdict import Advice, GateResult, Status, Verdict
 
-
-@dataclass(frozen=True)
-class Rules:
-    """All that a verdict depends on, apart from the trials."""
-
-    claim: Claim
-    seeds: Sequence[int]  # empty: those that have trials
-    params: dict[str, Any]
-    arms: Sequence[str | None]
-    repeats: bool  # the seeds only number the repeats of a measurement
-
-    @classmethod
-    def of(cls, claim: Claim, setting: Setting, experiment: Experiment, seeds: Sequence[int]) -> "Rules":
-        repeats = claim.run_for(setting.profile).repeats is not None
-        return cls(claim, seeds, experiment.params, list(experiment.arms) or [None], repeats)
-
-    @property
-    def goalposts(self) -> str:
-        """The hash of what decides the verdict. Spacing, order and the gates' names are not in it."""
-        read_params = {}
-        for gate in self.claim.checks.values():
-            for path in gate.tree.paths("params"):
-                try:
-                    read_params[repr(path)] = lookup(self.params, path)
-                except KeyError:
-                    continue
-        gates, validity = (
-            sorted(fingerprint([gate.tree, gate.over]) for gate in group.values())
-            for group in (self.claim.gates, self.claim.validity)
-        )
-        return fingerprint(
-            [self.claim.statement.split(), gates, validity, read_params, sorted(self.seeds), self.repeats]
-        )
-
-
-@dataclass
-class Sample:
-    """One finished trial of each arm, on one seed."""
-
-    seed: int
-    trials: list[Trial]
-    metrics: dict[str, Any]  # under the arms' names, if there are arms
-    readings: dict[str, Reading] = field(default_factory=dict)
-    faults: list[str] = field(default_factory=list)
+__all__ = ["Fault", "Judgement", "Rules", "Sample", "judge", "sample"]
 
 
 @dataclass
@@ -69,6 +25,9 @@ class Judgement:
     verdict: Verdict
     samples: dict[int, list[Sample]]  # every registered seed's samples, valid or not
     missing: list[tuple[int, str | None]]  # the seeds and arms to launch
+    single_seed: bool = False
+    seed_unused: bool = False
+    diverged: list[str] = field(default_factory=list)  # the gates that some trial gave a number that is not finite
 
     @property
     def valid(self) -> list[Sample]:
@@ -77,147 +36,156 @@ class Judgement:
     @property
     def latest(self) -> list[Sample]:
         """One sample for each seed that has any: the last valid one, or else the last."""
-        return [min(reversed(found), key=lambda s: bool(s.faults)) for found in self.samples.values() if found]
+        return [(_valid(samples) or samples)[-1] for samples in self.samples.values() if samples]
+
+    @property
+    def more_seeds_may_decide(self) -> bool:
+        """Whether the claim is inconclusive, with an undecided interval gate on which seeds have a bearing."""
+        if self.verdict.status != "inconclusive" or self.seed_unused:
+            return False
+        return any(
+            gate.over != "each" and gate.outcome == "undecided" and gate.name not in self.diverged
+            for gate in self.verdict.gates
+        )
 
 
 def judge(rules: Rules, trials: Iterable[Trial]) -> Judgement:
-    """Judge the gates over the registered seeds, on every valid trial."""
+    """Judge the gates over the registered seeds, on every valid trial. The trials come oldest first."""
+    registered = set(rules.seeds)
+    relevant = [trial for trial in trials if trial.arm in rules.arms and (trial.seed in registered or not registered)]
+    judgement = _judge(rules, relevant, rules.timed)
+    if rules.reads_time and not rules.repeats and _unpaired(relevant, judgement.samples):
+        _keep_doubts(rules, judgement, _judge(rules, relevant, timed=False))
+    return judgement
+
+
+def _judge(rules: Rules, trials: list[Trial], timed: bool) -> Judgement:
+    seeds = rules.seeds or sorted({trial.seed for trial in trials})
+    finished = [trial for trial in trials if trial.ending == "finished"]
+    gates = rules.claim.gates
+    looks = {name: Looks(gate, rules.thresholds[name]) for name, gate in gates.items() if gate.has_interval}
+    for comparable in _by_hardware(finished) if timed else [finished]:
+        # Only the newest hardware's samples are kept, but the looks at the others have been taken.
+        by_seed = _replay(rules, seeds, comparable, looks, timed)
+
+    samples = {seed: by_seed[seed].samples for seed in seeds}
+    valid = {seed: _valid(found) for seed, found in samples.items()}
+    unused = not rules.repeats and seed_unused(list(valid.values()))
+    diverged = diverged_gates(rules, (one for found in samples.values() for one in found), _unpaired(finished, samples))
+    results = []
+    for name in gates:
+        tallies = [found.tallies[name] for found in by_seed.values() if name in found.tallies]
+        result = judge_gate(rules, name, valid, tallies, looks[name].count if name in looks else 1, unused)
+        if name in diverged and result.outcome != "fail":
+            result.outcome, result.advice = "undecided", Advice(kind="diverged")
+        results.append(result)
+    checked = {seed: valid[seed] or samples[seed][-1:] for seed in seeds}
+    checks = [judge_check(rules, name, checked) for name in rules.claim.validity]
+
+    missing, faults = _lacking(rules, trials, {seed: samples[seed] for seed in seeds if not valid[seed]}, timed)
+    verdict = Verdict(
+        status="invalid" if missing or not seeds else _status(results),
+        unit="repeat" if rules.repeats else "seed",
+        gates=results + checks,
+        faults=faults,
+    )
+    return Judgement(verdict, samples, missing, len(seeds) == 1, unused, diverged)
+
+
+def _by_hardware(finished: list[Trial]) -> list[list[Trial]]:
+    """The trials whose times count, in a group for each kind of machine. The newest trial's comes last."""
+    groups: dict[str, list[Trial]] = {}
+    for trial in finished:
+        if not trial.slowed:
+            groups[trial.hardware] = groups.pop(trial.hardware, [])
+            groups[trial.hardware].append(trial)
+    return list(groups.values()) or [[]]
+
+
+def _replay(
+    rules: Rules, seeds: Sequence[int], finished: list[Trial], looks: dict[str, Looks], timed: bool
+) -> dict[int, SeedSamples]:
+    """Pair the trials record by record, and look at the interval gates wherever somebody could have."""
+    by_seed = {seed: SeedSamples(rules) for seed in seeds}
+    steps = [set(step) for step in (*rules.seed_steps, seeds)]
+    with_valid: set[int] = set()
+    for _, record in groupby(finished, key=lambda trial: trial.record if looks or timed else ""):
+        arrived: dict[int, list[Trial]] = defaultdict(list)
+        for trial in record:
+            arrived[trial.seed].append(trial)
+        for seed, trials in arrived.items():
+            # `ara record` takes one arm at a time, so its records say nothing about what ran together.
+            if timed and not trials[0].recorded:
+                by_seed[seed].add_run(trials)
+            else:
+                by_seed[seed].add(trials)
+            if by_seed[seed].tallies:
+                with_valid.add(seed)
+            else:
+                with_valid.discard(seed)
+        # A claim that registers no seeds has a verdict after every record.
+        if with_valid and (with_valid in steps or not rules.seeds):
+            for name, gate_looks in looks.items():
+                gate_looks.look([by_seed[seed].tallies[name] for seed in sorted(with_valid)])
+    return by_seed
+
+
+def _valid(samples: list[Sample]) -> list[Sample]:
+    return [sample for sample in samples if not sample.faults]
+
+
+def _unpaired(trials: list[Trial], samples: dict[int, list[Sample]]) -> list[Trial]:
+    """The finished trials that are in no sample."""
+    paired = {id(trial) for found in samples.values() for sample in found for trial in sample.trials}
+    return [trial for trial in trials if trial.ending == "finished" and id(trial) not in paired]
+
+
+def _lacking(
+    rules: Rules, trials: list[Trial], without_valid: dict[int, list[Sample]], timed: bool
+) -> tuple[list[tuple[int, str | None]], list[str]]:
+    """The seeds and arms to launch, and sentences that say why."""
     by_slot: dict[tuple[int, str | None], list[Trial]] = defaultdict(list)
     for trial in trials:
-        by_slot[trial.seed, trial.arm].append(trial)
-    seeds = rules.seeds or sorted({seed for seed, _ in by_slot})
-    samples: dict[int, list[Sample]] = {}
+        if trial.seed in without_valid:
+            by_slot[trial.seed, trial.arm].append(trial)
     missing: list[tuple[int, str | None]] = []
     faults: list[str] = []
-    for seed in seeds:
-        finished = {arm: [t for t in by_slot[seed, arm] if t.ending == "finished"] for arm in rules.arms}
-        if absent := [arm for arm in rules.arms if not finished[arm]]:
-            samples[seed] = []
-            missing += [(seed, arm) for arm in absent]
+    for seed, samples in without_valid.items():
+        absent = [arm for arm in rules.arms if all(trial.ending != "finished" for trial in by_slot[seed, arm])]
+        if samples:
+            faults += [fault.sentence for fault in samples[-1].faults]
+        elif absent:
             faults += [_why_absent(seed, arm, by_slot[seed, arm]) for arm in absent]
-            continue
-        # Arms pair up in the order of their trials; one that has fewer lends its last.
-        rounds = range(max(map(len, finished.values())))
-        samples[seed] = [sample(rules, [each[min(k, len(each) - 1)] for each in finished.values()]) for k in rounds]
-        if all(each.faults for each in samples[seed]):
-            missing += [(seed, arm) for arm in rules.arms]
-            faults += samples[seed][-1].faults
-
-    valid = {seed: [each for each in found if not each.faults] for seed, found in samples.items()}
-    unused = not rules.repeats and _seed_unused(valid)
-    gates = [_judge_gate(name, gate, valid, unused, rules.repeats) for name, gate in rules.claim.gates.items()]
-    checks = [
-        _judge_check(name, check, {seed: valid[seed] or samples[seed][-1:] for seed in seeds})
-        for name, check in rules.claim.validity.items()
-    ]
-    status = "invalid" if missing or not seeds else _status([gate.outcome for gate in gates])
-    qualifiers = ["single seed"] if len(seeds) == 1 else ["seed unused"] if unused else []
-    unit: Literal["seed", "repeat"] = "repeat" if rules.repeats else "seed"
-    verdict = Verdict(status=status, unit=unit, qualifiers=qualifiers, gates=gates + checks, faults=faults)
-    return Judgement(verdict, samples, missing)
-
-
-def sample(rules: Rules, trials: list[Trial]) -> Sample:
-    """Read every gate and validity check on one trial of each arm."""
-    seed = trials[0].seed
-    metrics = {trial.arm: trial.metrics for trial in trials if trial.arm} or trials[0].metrics
-    result = Sample(seed, trials, metrics)
-    for name, gate in rules.claim.checks.items():
-        kind = "validity check" if name in rules.claim.validity else "gate"
-        try:
-            result.readings[name] = read(gate.tree, metrics, rules.params)
-        except Unjudgeable as error:
-            result.faults.append(f'{kind} "{name}" {str(error).replace("{seed}", f"seed {seed}")}')
         else:
-            if name in rules.claim.validity and not result.readings[name].holds:
-                result.faults.append(f'{kind} "{name}" failed on seed {seed}.')
-    return result
+            faults.append(
+                f"seed {seed} has no times that count: they must come from one run of all arms, "
+                "on the newest hardware, and not slowed by watching."
+            )
+        missing += [(seed, arm) for arm in (absent if absent and not timed else rules.arms)]
+    return missing, faults
 
 
 def _why_absent(seed: int, arm: str | None, trials: list[Trial]) -> str:
     name = trial_name(seed, arm)
     if not trials:
         return f"{name} has no trial."
-    return f"{name}: {trials[-1].ending}{f' ({trials[-1].detail})' if trials[-1].detail else ''}."
+    last = trials[-1]
+    return f"{name}: {last.ending} ({last.detail})." if last.detail else f"{name}: {last.ending}."
 
 
-def _status(outcomes: list[Outcome]) -> Status:
-    return "refuted" if "fail" in outcomes else "supported" if set(outcomes) == {"pass"} else "inconclusive"
+def _keep_doubts(rules: Rules, judgement: Judgement, on_all_trials: Judgement) -> None:
+    """Trials that were left out for their times still count against the gates that read no time."""
+    verdict = judgement.verdict
+    for place, gate in enumerate(rules.claim.gates.values()):
+        doubt = on_all_trials.verdict.gates[place]
+        if verdict.gates[place].outcome == "pass" and doubt.outcome != "pass" and not reads_time(gate):
+            verdict.gates[place] = doubt
+    if verdict.status != "invalid":
+        verdict.status = _status(verdict.gates)
 
 
-def _seed_unused(valid: dict[int, list[Sample]]) -> bool:
-    """Several seeds agree exactly on every number that is neither a time nor the seed itself."""
-    if sum(map(bool, valid.values())) < 2:
-        return False
-    samples = [each for found in valid.values() for each in found]
-
-    def agree(views: Iterable[Iterable[tuple[Any, Any]]]) -> bool:
-        first = None
-        for view in views:
-            numbers = {path: repr(value) for path, value in view if _numeric(value) and not _names_seed(path)}
-            if not numbers or numbers != (first := first or numbers):
-                return False
-        return True
-
-    return agree(repeatable(s.metrics).items() for s in samples) or agree(flatten(s.metrics) for s in samples)
-
-
-def _numeric(value: Any) -> bool:
-    if isinstance(value, list | dict):
-        return any(map(_numeric, value.values() if isinstance(value, dict) else value))
-    return is_number(value)
-
-
-def _names_seed(path: tuple[Any, ...]) -> bool:
-    return str(path[-1]).lower().rpartition("_")[2] == "seed" or path[-1] == "random_state"
-
-
-def _per_seed(name: str, samples: dict[int, list[Sample]]) -> tuple[list[SeedResult], list[Decimal]]:
-    """Repeats of one seed are one sample: their numbers are averaged, and they hold only if they agree."""
-    results, margins = [], []
-    for seed, found in samples.items():
-        if not (readings := [each.readings[name] for each in found if name in each.readings]):
-            continue
-        truths = {reading.holds for reading in readings}
-        result = SeedResult(
-            seed=seed,
-            holds=truths.pop() if len(truths) == 1 else None,
-            value=_average([reading.value for reading in readings]),
-            bound=_average([reading.bound for reading in readings]),
-            samples=len(readings),
-        )
-        if known := [reading.margin for reading in readings if reading.margin is not None]:
-            margins.append(sum(known, Decimal(0)) / len(known))
-            result.margin = float(margins[-1])
-        results.append(result)
-    return results, margins
-
-
-def _average(values: list[Any]) -> Any:
-    differing_numbers = all(isinstance(value, float) for value in values) and len(set(values)) > 1
-    return sum(values) / len(values) if differing_numbers else values[-1]
-
-
-def _judge_gate(name: str, gate: Gate, valid: dict[int, list[Sample]], unused: bool, repeats: bool) -> GateResult:
-    seeds, margins = _per_seed(name, valid)
-    result = GateResult(name=name, check=gate.check, over=gate.over, outcome="undecided", seeds=seeds)
-    if not seeds or len(seeds) < len(valid):
-        return result
-    if gate.over == "each":
-        truths = {seed.holds for seed in seeds}
-        result.outcome = "pass" if truths == {True} else "fail" if truths == {False} else "undecided"
-    # Repeats that all give one number measured no variation, just as an unused seed does not.
-    elif len(seeds) > 1 and not unused and not (repeats and len(set(margins)) == 1):
-        low, high = result.interval = list(t_interval(margins))
-        if gate.tree.op in ("<", ">"):
-            result.outcome = "pass" if low > 0 else "fail" if high <= 0 else "undecided"
-        else:
-            result.outcome = "pass" if low >= 0 else "fail" if high < 0 else "undecided"
-    return result
-
-
-def _judge_check(name: str, check: Gate, samples: dict[int, list[Sample]]) -> GateResult:
-    seeds, _ = _per_seed(name, samples)
-    complete = seeds and len(seeds) == len(samples)
-    outcome: Outcome = "fail" if not all(seed.holds for seed in seeds) else "pass" if complete else "undecided"
-    return GateResult(name=name, check=check.check, validity=True, outcome=outcome, seeds=seeds)
+def _status(results: list[GateResult]) -> Status:
+    outcomes = {result.outcome for result in results if not result.validity}
+    if "fail" in outcomes:
+        return "refuted"
+    return "supported" if outcomes == {"pass"} else "inconclusive"

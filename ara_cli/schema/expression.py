@@ -1,6 +1,7 @@
 """The gate language: a small part of Python's expressions, parsed into a tree of our own and never passed to `eval`."""
 
 import ast
+import json
 import math
 import warnings
 from collections.abc import Iterator
@@ -10,7 +11,9 @@ from typing import Any, NamedTuple
 from ara_cli.errors import suggest
 from ara_cli.schema import limits
 
-FUNCTIONS = ("min", "max", "abs", "sum", "mean", "len", "all", "any")
+# A summary makes one value of many: of a list, a map, a table's column, or its own arguments.
+SUMMARIES = ("min", "max", "sum", "mean", "median", "std", "last", "len", "all", "any")
+FUNCTIONS = (*SUMMARIES, "abs", "log", "sqrt")
 INEQUALITIES = ("<", "<=", ">", ">=")
 COMPARISONS = (*INEQUALITIES, "==", "!=")
 _OPERATORS: dict[type[ast.AST], str] = {
@@ -18,6 +21,11 @@ _OPERATORS: dict[type[ast.AST], str] = {
     ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=",
     ast.And: "and", ast.Or: "or", ast.Not: "not", ast.USub: "negative", ast.UAdd: "positive",
 }  # fmt: skip
+_PRECEDENCE = {
+    "or": 1, "and": 2, "not": 3, **dict.fromkeys(COMPARISONS, 4),
+    "+": 5, "-": 5, "*": 6, "/": 6, "%": 6, "negative": 7, "positive": 7, "**": 8,
+}  # fmt: skip
+_PREFIXES = {"not": "not ", "negative": "-", "positive": "+"}
 _SYNTAX = 'A gate compares metrics, such as accuracy >= 0.9; write an odd name as metrics["val/loss"].'
 
 Path = tuple[str | int, ...]
@@ -37,6 +45,21 @@ class Node(NamedTuple):
         for arg in self.args:
             yield from arg.paths(root)
 
+    def walk(self) -> Iterator["Node"]:
+        """This node and every node below it."""
+        yield self
+        for arg in self.args:
+            yield from arg.walk()
+
+    @property
+    def reads_metrics(self) -> bool:
+        return self.op == "metrics" or any(arg.reads_metrics for arg in self.args)
+
+    @property
+    def summarises_one(self) -> bool:
+        """Whether this is a summary of a single argument, which then stands for all its rows, as in `mean(acc)`."""
+        return self.op in SUMMARIES and len(self.args) == 1
+
 
 def spell(path: Path) -> str:
     """A metric's name as a gate would write it."""
@@ -47,6 +70,33 @@ def spell(path: Path) -> str:
         else:
             text = (text or "metrics") + (f"[{part}]" if isinstance(part, int) else f'["{part}"]')
     return text or "metrics"
+
+
+def write(node: Node) -> str:
+    """An expression as text, with only the brackets that it needs."""
+    if node.op == "constant":
+        return json.dumps(node.value, ensure_ascii=False)
+    if node.op == "metrics":
+        return spell(node.value)
+    if node.op == "params":
+        return spell(("params", *node.value))
+    if node.op not in _PRECEDENCE:
+        listed = ", ".join(map(write, node.args))
+        return f"[{listed}]" if node.op == "list" else f"{node.op}({listed})"
+    precedence = _PRECEDENCE[node.op]
+    if node.op in _PREFIXES:
+        return _PREFIXES[node.op] + _bracketed(node.args[0], precedence)
+    first, *others = node.args
+    groups_leftwards = node.op in ("+", "-", "*", "/", "%")
+    operands = [_bracketed(first, precedence if groups_leftwards else precedence + 1)]
+    operands += [_bracketed(operand, precedence + 1) for operand in others]
+    return f" {node.op} ".join(operands)
+
+
+def _bracketed(node: Node, least_precedence: int) -> str:
+    if _PRECEDENCE.get(node.op, least_precedence) < least_precedence:
+        return f"({write(node)})"
+    return write(node)
 
 
 @lru_cache(maxsize=4096)
@@ -62,7 +112,7 @@ def parse(text: str) -> Node:
     node = _convert(tree.body, 0)
     if node.op not in (*COMPARISONS, "and", "or", "not", "all", "any", "metrics"):
         raise ValueError(f"is not true or false: {text[:200]}\n{_SYNTAX}")
-    if not any(True for _ in node.paths("metrics")):
+    if not node.reads_metrics:
         raise ValueError(f"reads no metric, so no experiment could change it.\n{_SYNTAX}")
     return node
 
@@ -100,7 +150,7 @@ def _convert(node: ast.expr, depth: int) -> Node:
         case ast.Call(func=ast.Name(id=name), args=args, keywords=[]):
             if name not in FUNCTIONS:
                 raise ValueError(f"calls {name}(), which gates do not have. {suggest(name, FUNCTIONS)}")
-            if not args or (name in ("abs", "len") and len(args) > 1):
+            if not args or (name in ("abs", "len", "last", "log", "sqrt") and len(args) > 1):
                 raise ValueError(f"gives {name}() {len(args)} arguments.")
             return apply(name, *args)
     raise ValueError(f"uses {ast.unparse(node)[:80]}, which gates do not have.\n{_SYNTAX}")

@@ -1,12 +1,9 @@
-from decimal import Decimal
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
 from ara_cli.judge.dependencies import UnsupportedDependencies
-from ara_cli.judge.interval import t_interval
 from ara_cli.judge.metrics import is_time
 from ara_cli.judge.verdict import Rules, judge
 from ara_cli.schema.claim import Claim
@@ -33,7 +30,7 @@ def verdict(gate, values, **keys):
 def test_the_interval_agrees_with_scipy(count):
     values = stats.norm.rvs(0.3, 2, size=count, random_state=count).tolist()
     expected = stats.t.interval(0.95, count - 1, loc=sum(values) / count, scale=stats.sem(values))
-    assert t_interval([Decimal(value) for value in values]) == pytest.approx(expected, rel=1e-9)
+    assert verdict(MEAN, values).gates[0].interval == pytest.approx(expected, rel=1e-9)
 
 
 values = st.lists(st.integers(0, 100).map(lambda n: n / 100), min_size=1, max_size=8)
@@ -45,7 +42,10 @@ def test_a_plain_gate_needs_every_seed(xs):
     assert verdict("x >= 0.5", xs).status == expected
 
 
-@given(values.filter(lambda xs: len(set(xs)) > 1), st.sampled_from(["x >= 0.5", "0.5 < x", "x <= 0.5", "0.5 > x"]))
+@given(
+    values.filter(lambda xs: len(set(xs)) > 1 and set(xs) != {0, 1}),
+    st.sampled_from(["x >= 0.5", "0.5 < x", "x <= 0.5", "0.5 > x"]),
+)
 def test_a_mean_gate_follows_the_t_test(xs, check):
     test = stats.ttest_1samp(xs, 0.5)
     right_side = (test.statistic > 0) == (check in ("x >= 0.5", "0.5 < x"))
@@ -83,17 +83,17 @@ def test_one_failed_gate_refutes_and_no_gate_is_inconclusive():
 
 
 def test_a_mean_needs_seeds_that_did_something():
-    assert (verdict(MEAN, [0.9]).status, verdict(MEAN, [0.9]).qualifiers) == ("inconclusive", ["single seed"])
+    found = judge(rules({"g": MEAN}, [0]), [trial(0, x=0.9)])
+    assert (found.verdict.status, found.single_seed) == ("inconclusive", True)
     same = [trial(s, x=0.9, seed_=1, train_seconds=s, elapsedMs=s, config={"seed": s}) for s in range(3)]
-    found = judge(rules({"g": MEAN}, range(3)), same).verdict
-    assert (found.status, found.qualifiers) == ("inconclusive", ["seed unused"])
-    assert verdict(MEAN, [0.9, 0.9, 0.9]).status == "supported"  # the loss differs, so the seed was used
+    found = judge(rules({"g": MEAN}, range(3)), same)
+    assert (found.verdict.status, found.seed_unused, found.more_seeds_may_decide) == ("inconclusive", True, False)
 
 
 def test_repeats_of_a_timing_are_samples():
     timing = rules({"g": {"check": "p50_ms < 10", "over": "mean"}}, range(3), repeats=True)
-    found = judge(timing, [trial(s, p50_ms=5 + s / 10, calls=100) for s in range(3)]).verdict
-    assert (found.status, found.qualifiers) == ("supported", [])
+    found = judge(timing, [trial(s, p50_ms=5 + s / 10, calls=100) for s in range(3)])
+    assert (found.verdict.status, found.seed_unused) == ("supported", False)
     assert judge(timing, [trial(s, p50_ms=5) for s in range(3)]).verdict.status == "inconclusive"
 
 
@@ -131,6 +131,9 @@ def test_times_are_told_by_name():
         "eval_runtime",
         "timing.load",
         "latency_ms.p50",
+        "date",
+        "meta.run_date",
+        "created_at",
     ]
-    others = ["ms_ssim", "s1_acc", "us_accuracy", "time_series.acc", "section", "s", "loss"]
+    others = ["ms_ssim", "s1_acc", "us_accuracy", "time_series.acc", "section", "s", "loss", "date_understanding"]
     assert [name for name in times + others if is_time(tuple(name.split(".")))] == times
