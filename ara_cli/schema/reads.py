@@ -37,6 +37,14 @@ class Reads(Model):
     variables: list[str] = Field(default=[], description="The inherited variables that its sources name.")
     package_root: str | None = Field(default=None, description="Where the `@` sources lie, if in the repository.")
     roots: list[str] = Field(default=[], description="Folders of the repository that the environment put on the path.")
+    data: list[str] = Field(default=[], description="Sources that were data outside git, which a clone may lack.")
+    skipped: list[str] = Field(default=[], description="Globs of files that no folder's fingerprint covers.")
+    locks: dict[str, dict[str, str]] = Field(
+        default={}, description="By lock file, the versions that it gave for these packages when the trial ran."
+    )
+    local: list[str] = Field(
+        default=[], description="Opaque ids of the notes in which the clone that ran it keeps the private paths."
+    )
     format1: str = Field(
         default="",
         description="The experiment hash, if this is from a format 1 record. Its fingerprints are of the raw text.",
@@ -54,3 +62,12 @@ class Reads(Model):
         if self.format1:
             facts[ReadName("format 1", "")] = self.format1
         return facts
+
+    def merged(self, newer: "Reads") -> "Reads":
+        """What both read, with the newer one's fingerprints."""
+        fields = {name: getattr(self, name) for name in Reads.model_fields}
+        for name in ("sources", "packages", "private", "locks"):
+            fields[name] = fields[name] | getattr(newer, name)
+        for name in ("variables", "data", "local"):
+            fields[name] = sorted({*fields[name], *getattr(newer, name)})
+        return Reads(**fields)
