@@ -4,16 +4,25 @@ import contextlib
 import os
 import select
 import signal
-import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from ara_cli.watch.kernel import KernelWatcher
+from ara_cli.watch.observation import FirstUse, Mode, Observation
+from ara_cli.watch.python import PythonWatcher
+from ara_cli.watch.spawn import Command, Unavailable
+from ara_cli.watch.watcher import End, Watcher
+
 MARK = "ARA_TRIAL"  # in the environment of all that a trial starts, so that it can be found without its supervisor
 _GRACE = 2.0  # seconds between SIGTERM and SIGKILL
-_PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
+_WATCHERS: dict[Mode, list[Callable[[FirstUse | None], Watcher]]] = {
+    "auto": [KernelWatcher, PythonWatcher],
+    "python": [PythonWatcher],
+    "none": [],
+}
 
 
 class Exit(NamedTuple):
@@ -21,24 +30,34 @@ class Exit(NamedTuple):
     stopped: str  # `timed out` or `interrupted`, if it did not end by itself
     seconds: float
     peak_memory_mb: float
+    observation: Observation
 
 
 class Watch:
     """Wakes when a child ends, when this process is told to stop, or when the other end of `lifeline` is gone."""
 
     def __init__(self, lifeline: int | None) -> None:
-        self.lifeline, self.stopped, self.signalled = lifeline, False, False
+        self.lifeline = lifeline
+        self.stopped = False
+        self.signalled = False  # it was stopped by a signal, and not by the lifeline
         self._signals, wake = os.pipe()
         os.set_blocking(wake, False)
         signal.set_wakeup_fd(wake)
         for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             signal.signal(number, lambda *_: None)
 
-    def wait(self, seconds: float | None) -> None:
-        watched = [self._signals] if self.stopped or self.lifeline is None else [self._signals, self.lifeline]
-        for ready in select.select(watched, [], [], seconds and min(max(seconds, 0), 3600))[0]:
-            self.signalled |= ready == self._signals and set(os.read(ready, 4096)) != {signal.SIGCHLD}
-            self.stopped |= self.signalled or ready == self.lifeline
+    def wait(self, seconds: float | None, also: Sequence[int] = ()) -> None:
+        """Sleep until one of those happens, the time is up, or one of the files in `also` can be read."""
+        descriptors = [self._signals, *also]
+        if self.lifeline is not None and not self.stopped:
+            descriptors.append(self.lifeline)
+        if seconds is not None:
+            seconds = min(max(seconds, 0), 3600)
+        ready, _, _ = select.select(descriptors, [], [], seconds)
+        if self._signals in ready and set(os.read(self._signals, 4096)) != {signal.SIGCHLD}:
+            self.signalled = True
+        if self.signalled or self.lifeline in ready:
+            self.stopped = True
 
 
 def run(
@@ -47,44 +66,64 @@ def run(
     env: dict[str, str],
     output: tuple[IO[bytes], IO[bytes]],
     timeout: float | None,
-    watch: Watch,
+    stop: Watch,
     started: Callable[[int], None],
+    watch: Mode = "none",
+    on_first_use: FirstUse | None = None,
 ) -> Exit:
-    """Run to the end, to the timeout or until `watch` says stop; then end all that the process left behind."""
+    """Run to the end, to the timeout or until `stop` says so; then end all that the process left behind.
+
+    `on_first_use` is given each path, with its flags, while the trial waits to use it for the first time.
+    Every child of the calling process is taken for the trial's, so it must keep none of its own.
+    Raises OSError if the command cannot be started.
+    """
     began = time.monotonic()
-    child = subprocess.Popen(
-        argv,
-        cwd=cwd,
-        env=env,
-        stdin=subprocess.DEVNULL,
-        stdout=output[0],
-        stderr=output[1],
-        start_new_session=True,
-        preexec_fn=_adopt_orphans(),
-    )
+    watcher = _start(Command(argv, cwd, env, output[0].fileno(), output[1].fileno()), watch, on_first_use)
     try:
-        started(child.pid)
-        deadline, stopped = began + timeout if timeout else None, ""
-        while (found := os.wait4(-1, os.WNOHANG))[0] != child.pid:
-            if found[0]:  # an adopted orphan: a script that waits for its end would wait for ever on a zombie
-                continue
-            overdue = deadline is not None and time.monotonic() >= deadline
-            if overdue and stopped:
-                end_group(child.pid)
-                deadline = None
-            elif not stopped and (overdue or watch.stopped):
-                stopped, deadline = "timed out" if overdue else "interrupted", time.monotonic() + _GRACE
-                end_group(child.pid, signal.SIGTERM)
-            watch.wait(deadline and deadline - time.monotonic())
-        child.returncode, seconds = os.waitstatus_to_exitcode(found[1]), time.monotonic() - began
+        started(watcher.pid)
+        end, stopped = _wait(watcher, began + timeout if timeout else None, stop)
+        seconds = time.monotonic() - began
     finally:
-        end_group(child.pid)
+        end_group(watcher.pid)
         _end_orphans()
+        observation = watcher.finish()
     # Slurm, or a shutdown, signals the trial too, and a script that traps that may exit 0 with a half-trained result.
-    time.sleep(0.2 if "SLURM_JOB_ID" in env else 0)
-    watch.wait(0)
-    stopped = stopped or ("interrupted" if watch.signalled else "")
-    return Exit(child.returncode, stopped, seconds, found[2].ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    if "SLURM_JOB_ID" in env:
+        time.sleep(0.2)
+    stop.wait(0)
+    if stop.signalled and not stopped:
+        stopped = "interrupted"
+    return Exit(end.status, stopped, seconds, end.peak_memory_mb, observation)
+
+
+def _start(command: Command, watch: Mode, on_first_use: FirstUse | None) -> Watcher:
+    """Start the command under the best watcher that is allowed and works here."""
+    for kind in _WATCHERS[watch]:
+        with contextlib.suppress(Unavailable):
+            watcher = kind(on_first_use)
+            watcher.start(command)
+            return watcher
+    unwatched = Watcher()
+    unwatched.start(command)
+    return unwatched
+
+
+def _wait(watcher: Watcher, deadline: float | None, stop: Watch) -> tuple[End, str]:
+    """How the first process ended, and why it was stopped, if it was."""
+    stopped = ""
+    while True:
+        end = watcher.serve()
+        if end:
+            return end, stopped
+        overdue = deadline is not None and time.monotonic() >= deadline
+        if overdue and stopped:
+            end_group(watcher.pid)
+            deadline = None
+        elif not stopped and (overdue or stop.stopped):
+            stopped = "timed out" if overdue else "interrupted"
+            deadline = time.monotonic() + _GRACE
+            end_group(watcher.pid, signal.SIGTERM)
+        stop.wait(None if deadline is None else deadline - time.monotonic(), watcher.descriptors())
 
 
 def end_group(leader: int, how: int = signal.SIGKILL) -> None:
@@ -94,7 +133,9 @@ def end_group(leader: int, how: int = signal.SIGKILL) -> None:
 
 def end_marked(mark: str) -> None:
     """On Linux, kill each process that was started with this value of `MARK`, whatever its parent is by now."""
-    wanted, deadline, found = os.fsencode(f"{MARK}={mark}"), time.monotonic() + _GRACE, True
+    wanted = os.fsencode(f"{MARK}={mark}")
+    deadline = time.monotonic() + _GRACE
+    found = True
     while found and time.monotonic() < deadline:  # one may fork while the others are killed
         found = False
         for pid, environment in _processes("environ"):
@@ -102,21 +143,8 @@ def end_marked(mark: str) -> None:
                 found |= _kill(pid)
 
 
-def _adopt_orphans() -> Callable[[], None] | None:
-    """On Linux, inherit the children that leave the group, as torchrun's workers do.
-
-    Returns what the child calls so as to die with this process.
-    """
-    if sys.platform != "linux":
-        return None
-    import ctypes
-
-    prctl = ctypes.CDLL(None).prctl
-    prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    return lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
-
-
 def _end_orphans() -> None:
+    """Kill and reap every child. On Linux those include the ones that left the group, as torchrun's workers do."""
     deadline = time.monotonic() + _GRACE
     with contextlib.suppress(ChildProcessError):
         while time.monotonic() < deadline:

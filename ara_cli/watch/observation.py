@@ -7,7 +7,7 @@ Mode = Literal["auto", "python", "none"]  # the values of `run.watch`
 WatcherName = Literal["kernel", "python", "none"]
 
 # How a path was used. These are plain bits, since an `IntFlag` is too slow for a million files.
-READ = 1  # opened for reading; a file that was renamed or hard-linked is read too, since its content lives on
+READ = 1  # opened for reading, under this name or one that the trial gave it by renaming or linking
 LOOKED = 2  # asked about, as by `stat` or `access`
 LISTED = 4  # a folder that was opened to list its names
 EXECUTED = 8  # run as a program; always comes with READ
