@@ -1,10 +1,10 @@
 """How much more data would decide a gate, if the effect and its spread stayed as they are."""
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from ara_cli.judge.interval import Estimate, outcome_of
 from ara_cli.judge.looks import allowance_at
@@ -50,10 +50,11 @@ def _fewest(decides: Callable[[int], bool], present: int, most: int) -> int | No
     """The least count above `present` that decides, rounded up to two digits; None if not even `most` does."""
     if present >= most or not decides(most):
         return None
-    counts = [count for count in _round_counts(most) if count > present]
-    return counts[bisect_left(counts, True, key=decides)]
+    counts = _round_counts(most)
+    return counts[bisect_left(counts, True, lo=bisect_right(counts, present), key=decides)]
 
 
+@lru_cache(maxsize=2)
 def _round_counts(most: int) -> list[int]:
     """1 to 99, then 100, 110 … 990, then 1,000, 1,100 … up to `most`."""
     counts = {digits * 10**power for digits in range(1, 100) for power in range(len(str(most)))}

@@ -39,9 +39,10 @@ def judge_gate(
         result.effect = None
     # Seeds that did nothing are one seed, which is enough only where the items give the error bar.
     is_one_seed = seed_unused and gate.over != "items"
-    interval = None if is_one_seed else estimate.interval(allowance_at(looks))
+    allowance = allowance_at(looks)
+    interval = None if is_one_seed else estimate.interval(allowance)
     if interval:
-        result.interval, result.level, result.method = list(interval), 1 - allowance_at(looks), estimate.method
+        result.interval, result.level, result.method = list(interval), 1 - allowance, estimate.method(allowance)
     if gate.has_interval:
         result.outcome = outcome_of(interval, result.thresholds)
         if result.outcome == "undecided":

@@ -6,12 +6,15 @@ An interval's `allowance` is the share of such intervals that may miss the true 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from ara_cli.judge.distributions import beta_quantile, chi_square_range, t_critical
 from ara_cli.judge.values import COMPARE
 from ara_cli.schema.verdict import Method, Outcome, Threshold
 
 Interval = tuple[float, float]
+
+FIRST_ALLOWANCE = 0.05
 
 # Numbers that differ by less than this share of their size differ only by rounding.
 _ROUNDING = 1e-9
@@ -21,55 +24,74 @@ _ROUNDING = 1e-9
 class Estimate:
     """An effect, with all that its interval is computed from."""
 
-    method: Method
+    kind: Literal["mean", "rate", "spread"]  # a rate is the mean of a metric that is right or wrong
     effect: float
     seeds: int
     seed_spread: float  # the standard deviation of the seeds' effects
     items: int | None = None
     item_spread: float = 0.0  # that of the items' effects, each averaged over the seeds
 
+    def method(self, allowance: float) -> Method:
+        """How the interval is computed."""
+        if self.kind != "mean":
+            return "binomial" if self.kind == "rate" else "chi-square"
+        if not (self.seed_spread and self.item_spread):
+            return "t"
+        return "satterthwaite" if self._satterthwaite_is_safe(allowance) else "banerjee"
+
     def interval(self, allowance: float) -> Interval | None:
         """The interval of the effect; None where the data show nothing of its noise."""
         if (self.items or self.seeds) < 2:
             return None
-        if self.method == "binomial":
-            return binomial_interval(self.effect, self._binomial_count(allowance), allowance)
-        error, freedom = self._standard_error()
-        if not error:
+        if self.kind == "rate":
+            return binomial_interval(self.effect, self._tries(allowance), allowance)
+        if not (self.seed_spread or self.item_spread):
             return None
-        if self.method == "chi-square":
-            below, above = chi_square_range(self.seeds - 1, allowance)
+        if self.kind == "spread":
+            freedom = self.seeds - 1
+            below, above = chi_square_range(freedom, allowance)
             low, high = self.effect * math.sqrt(freedom / above), self.effect * math.sqrt(freedom / below)
         else:
-            half_width = t_critical(freedom, allowance) * error
+            half_width = self._half_width(allowance)
             low, high = self.effect - half_width, self.effect + half_width
         return (low, high) if math.isfinite(high - low) else None
 
-    def _standard_error(self) -> tuple[float, float]:
-        """The effect's standard error, and its degrees of freedom: Satterthwaite's, if it has two parts."""
-        of_seeds = self.seed_spread / math.sqrt(self.seeds)
-        if self.items is None or not self.item_spread:
-            return of_seeds, self.seeds - 1
-        of_items = self.item_spread / math.sqrt(self.items)
-        if not of_seeds:
-            return of_items, self.items - 1
-        error = math.hypot(of_items, of_seeds)
-        return error, 1 / ((of_items / error) ** 4 / (self.items - 1) + (of_seeds / error) ** 4 / (self.seeds - 1))
+    def _satterthwaite_is_safe(self, allowance: float) -> bool:
+        """A few seeds that agree by chance get too many degrees of freedom from Satterthwaite's approximation.
 
-    def _binomial_count(self, allowance: float) -> float:
-        """How many independent tries the rate rests on.
+        That passes 6% of claims with no margin on two seeds, and 9% on three seeds over ten looks.
+        """
+        return self.seeds > 2 and allowance >= FIRST_ALLOWANCE
 
-        Items that several seeds answer differently count as the number of tries that would give the same standard
-        error, less for having few degrees of freedom (Korn and Graubard's effective sample size).
+    def _half_width(self, allowance: float) -> float:
+        sources = [(self.seed_spread, self.seeds), (self.item_spread, self.items or 0)]
+        errors = [(spread / math.sqrt(count), count - 1) for spread, count in sources if spread]
+        if len(errors) == 1 or not self._satterthwaite_is_safe(allowance):
+            # Banerjee's interval gives each source of noise its own t. With one source it is Student's.
+            return root_of_squares([t_critical(freedom, allowance) * error for error, freedom in errors])
+        total = root_of_squares([error for error, _ in errors])
+        joint_freedom = 1 / math.fsum((error / total) ** 4 / freedom for error, freedom in errors)
+        return t_critical(joint_freedom, allowance) * total
+
+    def _tries(self, allowance: float) -> float:
+        """How many independent tries a rate rests on.
+
+        Items that several seeds answered count as the number of tries whose t-interval would be as wide as theirs,
+        which is Korn and Graubard's effective sample size.
         """
         if self.items is None:
             return self.seeds
-        error, freedom = self._standard_error()
-        if self.seeds == 1 or not error:
+        if self.seeds == 1 or not (self.seed_spread or self.item_spread):
             return self.items
-        tries = self.effect * (1 - self.effect) / error**2 * self.items / (self.items - 1)
-        tries *= (t_critical(self.items - 1, allowance) / t_critical(freedom, allowance)) ** 2
+        variance = self.effect * (1 - self.effect) * self.items / (self.items - 1)
+        tries = variance * (t_critical(self.items - 1, allowance) / self._half_width(allowance)) ** 2
         return min(tries, self.items * self.seeds)
+
+
+def root_of_squares(values: Sequence[float]) -> float:
+    """`math.hypot`, but with the same last digit on every Python."""
+    largest = max(values)
+    return largest * math.sqrt(math.fsum((value / largest) ** 2 for value in values)) if largest else 0.0
 
 
 def binomial_interval(rate: float, tries: float, allowance: float) -> Interval:

@@ -7,12 +7,10 @@ look halves the allowance. At most 2.5% + 1.25% + … = 5% of claims with no tru
 import math
 from collections.abc import Sequence
 
-from ara_cli.judge.interval import Estimate, outcome_of
+from ara_cli.judge.interval import FIRST_ALLOWANCE, Estimate, outcome_of
 from ara_cli.judge.tally import Tally, estimate_of
 from ara_cli.schema.gate import Gate
 from ara_cli.schema.verdict import Threshold
-
-FIRST_ALLOWANCE = 0.05
 
 # By then the allowance is 5e-11. Much further on, a float could not tell the level from 1.
 _MOST_HALVINGS = 30

@@ -3,13 +3,13 @@
 import math
 from array import array
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from ara_cli.judge.interval import Estimate, mean_and_spread
+from ara_cli.judge.interval import Estimate, mean_and_spread, root_of_squares
 from ara_cli.judge.item_effects import ItemEffects
 from ara_cli.schema.expression import COMPARISONS
 from ara_cli.schema.gate import Gate
-from ara_cli.schema.verdict import Method, Threshold
+from ara_cli.schema.verdict import Threshold
 
 
 class Tally(NamedTuple):
@@ -46,13 +46,12 @@ def estimate_of(gate: Gate, thresholds: Sequence[Threshold], tallies: Sequence[T
     effect, seed_spread = mean_and_spread([tally.mean for tally in tallies])
     if gate.over == "std":
         spread = _spread_of_one_trial(seed_spread, tallies)
-        return Estimate("chi-square", spread, seeds, spread)
-    is_rate = _is_rate(gate, thresholds, tallies)
+        return Estimate("spread", spread, seeds, spread)
+    kind: Literal["rate", "mean"] = "rate" if _is_rate(gate, thresholds, tallies) else "mean"
     if gate.over != "items":
-        return Estimate("binomial" if is_rate else "t", effect, seeds, seed_spread)
+        return Estimate(kind, effect, seeds, seed_spread)
     items, item_spread = _item_spread([tally.items for tally in tallies if tally.items])
-    method: Method = "satterthwaite" if seed_spread and item_spread else "t"
-    return Estimate("binomial" if is_rate else method, effect, seeds, seed_spread, items, item_spread)
+    return Estimate(kind, effect, seeds, seed_spread, items, item_spread)
 
 
 def _is_rate(gate: Gate, thresholds: Sequence[Threshold], tallies: Sequence[Tally]) -> bool:
@@ -70,7 +69,7 @@ def _is_rate(gate: Gate, thresholds: Sequence[Threshold], tallies: Sequence[Tall
 def _spread_of_one_trial(seed_spread: float, tallies: Sequence[Tally]) -> float:
     """Averaging a seed's repeats takes their noise out. It is put back, or reruns would make anything look stable."""
     within_seeds = math.fsum(tally.squares / tally.samples / len(tallies) for tally in tallies)
-    return math.hypot(seed_spread, math.sqrt(within_seeds))
+    return root_of_squares([seed_spread, math.sqrt(within_seeds)])
 
 
 def _item_spread(by_seed: list[ItemEffects]) -> tuple[int, float]:
@@ -78,6 +77,6 @@ def _item_spread(by_seed: list[ItemEffects]) -> tuple[int, float]:
     if len({items.keys for items in by_seed}) > 1:
         # Seeds with their own splits may share any number of items, so they count as no more than one split.
         spreads = [mean_and_spread(items.values)[1] for items in by_seed]
-        return min(len(items.values) for items in by_seed), math.hypot(*spreads) / math.sqrt(len(spreads))
+        return min(len(items.values) for items in by_seed), root_of_squares(spreads) / math.sqrt(len(spreads))
     totals = array("d", map(math.fsum, zip(*(items.values for items in by_seed), strict=True)))
     return len(totals), mean_and_spread(totals)[1] / len(by_seed)
