@@ -17,6 +17,7 @@ BY_TYPE = {
     "dead_end": {"hypothesis", "failure_mode", "lesson", "why_failed"},
     "pivot": {"prior_direction", "new_direction", "reason", "lesson"},
 }
+YAML_LEVELS = 64
 BODY_FOLDERS = ("figures", "proofs", "results", "tables")
 
 
@@ -42,22 +43,29 @@ def check_trace(text, claims=()):
         return [f"the trace is not YAML: {error}"]
     if len(documents) != 1 or not isinstance(documents[0], dict) or list(documents[0]) != ["tree"]:
         return ["the trace is not one document whose only key is tree"]
-    if not isinstance(tree := documents[0]["tree"], list) or not tree:
+    tree = documents[0]["tree"]
+    if not isinstance(tree, list) or not tree:
         return ["tree is not a list of nodes"]
-    faults, edges, todo = [], {}, [(node, ()) for node in tree]
+    if _levels(documents[0]) >= YAML_LEVELS:
+        return ["the trace is nested too deep for the checker's YAML reader"]
+    faults, edges = [], {}
+    todo = [(node, ()) for node in tree]
     for node, ancestors in todo:
         if found := _check_node(node):
             faults += found
             continue
         name, needs, children = node["id"], node.get("also_depends_on", []), node.get("children", [])
-        faults += [f"{name} is repeated"] * (name in edges)
-        faults += [f"{name} repeats a dependency"] * (len(set(needs)) < len(needs))
+        if name in edges:
+            faults.append(f"{name} is repeated")
+        if len(set(needs)) < len(needs):
+            faults.append(f"{name} repeats a dependency")
         faults += [
             f"{name} depends on itself or its ancestor {other}" for other in needs if other in (name, *ancestors)
         ]
         evidence = node.get("evidence", [])
         for item in [evidence] if isinstance(evidence, str) else evidence:
-            faults += [f"{name} cites the unknown {item}"] * bool(re.fullmatch(r"C\d+", item) and item not in claims)
+            if re.fullmatch(r"C\d+", item) and item not in claims:
+                faults.append(f"{name} cites the unknown {item}")
         edges[name] = needs + [child.get("id") for child in children if isinstance(child, dict)]
         todo += [(child, (*ancestors, name)) for child in children]
     faults += [f"{name} names the unknown {other}" for name in edges for other in edges[name] if other not in edges]
@@ -85,7 +93,8 @@ def read_claims(text):
 def check_claims(text):
     claims, numbers = read_claims(text), re.findall(r"(?m)^## (C\d+):[ \t]*\S", text)
     faults = [f"{number} has a dash after its id" for number in re.findall(r"(?m)^## (C\d+)[ \t]*[-–—]", text)]
-    faults += ["a claim's id is repeated"] * (len(numbers) > len(claims))
+    if len(numbers) > len(claims):
+        faults.append("a claim's id is repeated")
     for line in re.findall(r"(?im)^\s*[-*] \*\*dependencies\*\*:(.*)", text):
         faults += [f"the dependency {other} is no claim" for other in re.findall(r"C\d+", line) if other not in claims]
     return faults
@@ -106,11 +115,11 @@ def check_evidence(folder):
         cell = link[1] if link else row[column].strip("`")
         if link or "/" in cell or re.fullmatch(r"\S+\.\w+", cell):
             indexed.add(PurePosixPath(cell).stem)
-    return [
-        *["a body's name is repeated"] * (len(set(bodies)) < len(bodies)),
-        *(f"the body {name} has no row" for name in bodies if name not in indexed),
-        *(f"the row {name} has no body" for name in sorted(indexed.difference(bodies))),
-    ]
+    faults = [f"the body {name} has no row" for name in bodies if name not in indexed]
+    faults += [f"the row {name} has no body" for name in sorted(indexed.difference(bodies))]
+    if len(set(bodies)) < len(bodies):
+        faults.append("a body's name is repeated")
+    return faults
 
 
 def check_paper(text):
@@ -122,8 +131,17 @@ def check_paper(text):
         return ["the front matter is not YAML"]
     wrong = [key for key in ("title", "venue", "doi", "abstract") if not isinstance(keys.get(key, ""), str)]
     wrong += [key for key in ("authors", "keywords") if not _is_texts(keys.get(key, []))]
-    wrong += ["year"] * (not isinstance(keys.get("year", 0), int | str))
+    if not isinstance(keys.get("year", 0), int | str):
+        wrong.append("year")
     return [f"the front matter's {key} has the wrong type" for key in wrong]
+
+
+def _levels(value):
+    """How deep maps and lists are nested."""
+    if not isinstance(value, dict | list):
+        return 0
+    items = value.values() if isinstance(value, dict) else value
+    return 1 + max(map(_levels, items), default=0)
 
 
 def _check_node(node):
@@ -145,9 +163,9 @@ def _has_its_type(key, value):
 
 
 def _check_sections(text, heading, key):
-    sections = [each for each in re.split(r"(?m)^## ", text)[1:] if re.match(heading, each)]
+    sections = [section for section in re.split(r"(?m)^## ", text)[1:] if re.match(heading, section)]
     bullet = rf"(?im)^\s*[-*] \*\*{key}\*\*:[ \t]*\S"
-    return [f"{each.splitlines()[0]} has no {key}" for each in sections if not re.search(bullet, each)]
+    return [f"{section.splitlines()[0]} has no {key}" for section in sections if not re.search(bullet, section)]
 
 
 def _is_texts(value):

@@ -1,65 +1,113 @@
-"""Reading a whole ARA folder."""
+"""Finding ARA folders, and reading a whole one."""
 
 import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from ara_cli.errors import AraError
-from ara_cli.exchange.convert_claims import Converted, Converter
-from ara_cli.exchange.convert_trace import convert_trace, plain
-from ara_cli.exchange.fields import Written
-from ara_cli.exchange.folder import Folder
+from ara_cli.exchange.artifact_folder import ArtifactFolder
+from ara_cli.exchange.claim_ids import ClaimIds
+from ara_cli.exchange.convert_claims import ConvertedClaim, convert_claims
+from ara_cli.exchange.convert_trace import convert_trace
 from ara_cli.exchange.imported_traces import ImportedTrace
 from ara_cli.exchange.read_claims import read_claims
-from ara_cli.exchange.read_trace import Draft, read_trace
+from ara_cli.exchange.read_trace import read_trace
+from ara_cli.exchange.written_claim import WrittenClaim
+from ara_cli.exchange.written_trace import WrittenNode
+from ara_cli.exchange.yaml_values import as_plain_data
 from ara_cli.filesystem.files import Files
 
+SEARCH_DEPTH = 4  # how many folders below a parent folder an artifact may lie
 _TRACE_FILE = re.compile(r"[^/]*/(.*[\W_])?(tree|dag|graph|trace|exploration)([\W_].*)?\.(ya?ml|json|md)", re.I)
 
 
 @dataclass
 class Artifact:
-    """What a folder holds, in our terms."""
+    """What a folder holds, in the ledger's terms."""
 
-    folder: Folder
-    claims: list[Converted]
+    folder: ArtifactFolder
+    claims: list[ConvertedClaim]
     trace: ImportedTrace
     trace_file: str  # where a problem with the trace as a whole is placed
-    others: list[str]  # the files in logic/ and trace/ that are neither the claims nor the trace
+    not_read: list[str]  # the files in logic/ and trace/ that are neither the claims nor the trace
+
+
+def is_artifact(root: Path) -> bool:
+    """Whether a folder that the user named has claims or a trace, even if they cannot be read."""
+    folder = ArtifactFolder(root)
+    names = folder.files_in("logic", "trace")
+    return bool(_claim_files(folder, names) or _trace_files(names) or folder.unreadable)
+
+
+def find_artifacts(parent: Path, depth: int = SEARCH_DEPTH) -> list[Path]:
+    """The ARA folders below a folder, in the order of their names. Hidden folders and links are passed over.
+
+    Nobody named these folders, so only the standard's own file names make one an artifact.
+    """
+    artifacts = []
+    for name in Files().names(parent):
+        path = parent / name
+        if name.startswith(".") or path.is_symlink() or not path.is_dir():
+            continue
+        names = ArtifactFolder(path).files_in("logic", "trace")
+        if any(_is_standard_claims_file(name) or _is_named_as_trace(name) for name in names):
+            artifacts.append(path)
+        elif depth > 1:
+            artifacts += find_artifacts(path, depth - 1)
+    return artifacts
 
 
 def read_artifact(root: Path, prefix: str) -> Artifact:
-    """Read a folder's claims and trace. What cannot be read is in the folder's problems."""
-    if not root.is_dir():
-        raise AraError(f"{root} is not a folder.\nName the one that holds logic/claims.md or trace/.")
-    folder = Folder(root)
+    """A folder's claims and trace, with `prefix` before each claim's id. What cannot be read is in its problems."""
+    folder = ArtifactFolder(root)
     source = os.fsencode(os.path.basename(os.path.abspath(root))).decode(errors="replace")
-    names = folder.names("logic", "trace")
-    in_trace = [name for name in names if name.casefold().startswith("trace/")]
-    claim_files = [name for name in names if name.casefold() == "logic/claims.md"]
-    claim_files = claim_files or [name for name in Files().names(root) if name.casefold() == "claims.md"]
-    trace_files = [name for name in in_trace if _TRACE_FILE.fullmatch(name)] or [
-        name for name in in_trace if name.lower().endswith((".yaml", ".yml")) and "log" not in name.lower()
-    ]
-    if not (claim_files or trace_files or folder.unreadable):
-        inner = sorted(path.parents[1] for depth in ("*", "*/*") for path in root.glob(f"{depth}/logic/claims.md"))
-        advice = f"Import each by itself: {', '.join(map(str, inner[:12]))}" if inner else "Name an ARA folder."
-        raise AraError(f"{root} has no logic/claims.md and no trace/exploration_tree.yaml.\n{advice}")
+    names = folder.files_in("logic", "trace")
+    claim_files = _claim_files(folder, names)
+    trace_files = _trace_files(names)
 
-    found, drafts = read_claims(folder, claim_files), read_trace(folder, trace_files)
-    converter = Converter(folder, found.claims, source, prefix)
-    drafts.nodes += [_question(folder, row) for row in found.questions]
-    nodes = convert_trace(folder, drafts, converter.named)
-    notes = plain(drafts.notes) | ({"text outside the claims": "\n\n".join(found.rest)} if found.rest else {})
-    others = [name for name in names if name not in (*claim_files, *trace_files)]
-    trace = ImportedTrace(source=source, claims=list(converter.claims), nodes=nodes, notes=notes)
-    return Artifact(folder, converter.convert(), trace, [*trace_files, *claim_files, "trace"][0], others)
+    written_claims = read_claims(folder, claim_files)
+    written_trace = read_trace(folder, trace_files)
+    claim_ids = ClaimIds(folder, written_claims.claims, prefix)
+    written_trace.nodes += [_question_node(folder, row) for row in written_claims.questions]
+    nodes = convert_trace(folder, written_trace, claim_ids)
+    notes = as_plain_data(written_trace.notes)
+    if written_claims.other_text:
+        notes["text outside the claims"] = "\n\n".join(written_claims.other_text)
+
+    files_read = [*trace_files, *claim_files]
+    return Artifact(
+        folder=folder,
+        claims=convert_claims(folder, claim_ids, source),
+        trace=ImportedTrace(source=source, claims=list(claim_ids.claims), nodes=nodes, notes=notes),
+        trace_file=files_read[0] if files_read else "trace",
+        not_read=[name for name in names if name not in files_read],
+    )
 
 
-def _question(folder: Folder, row: Written) -> Draft:
-    """A row such as O-101, which asks and does not claim."""
-    folder.problem(row.place, f"{row.ids[0]} is an open question, so it became a node of the tree and no claim.")
-    asked = row.first("statement", "claim")
-    fields = {each.key: each.text for each in row.fields if each is not asked}
-    return Draft(row.ids[0], "question", row.place, fields={"title": asked.text if asked else row.title} | fields)
+def _is_standard_claims_file(name: str) -> bool:
+    return name.casefold() == "logic/claims.md"
+
+
+def _is_named_as_trace(name: str) -> bool:
+    return name.casefold().startswith("trace/") and bool(_TRACE_FILE.fullmatch(name))
+
+
+def _claim_files(folder: ArtifactFolder, names: list[str]) -> list[str]:
+    """`logic/claims.md`, or else a `claims.md` at the top."""
+    standard = [name for name in names if _is_standard_claims_file(name)]
+    return standard or [name for name in Files().names(folder.root) if name.casefold() == "claims.md"]
+
+
+def _trace_files(names: list[str]) -> list[str]:
+    """The files in `trace/` that are named as traces, or else any YAML there that is no log."""
+    named_as_trace = [name for name in names if _is_named_as_trace(name)]
+    any_yaml = [name for name in names if re.fullmatch(r"(?is)trace/.*\.ya?ml", name) and "log" not in name.lower()]
+    return named_as_trace or any_yaml
+
+
+def _question_node(folder: ArtifactFolder, row: WrittenClaim) -> WrittenNode:
+    """The node for a row such as O-101, which asks and does not claim."""
+    folder.add_problem(row.place, f"{row.ids[0]} is an open question, so it became a node of the tree and no claim.")
+    question = row.statement
+    other_fields = {written.key: written.text for written in row.fields if written is not question}
+    return WrittenNode(row.ids[0], "question", row.place, fields={"title": row.wording} | other_fields)

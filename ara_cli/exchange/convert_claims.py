@@ -5,192 +5,210 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
 
-from markdown_it.common.utils import unescapeAll
+from ara_cli.exchange.artifact_folder import ArtifactFolder, Place
+from ara_cli.exchange.claim_ids import ClaimIds, exported_id, unescape_exported
+from ara_cli.exchange.trace_links import ImportedNode, cut_forbidden_links
+from ara_cli.exchange.vocabulary import IMPORTED, LEDGER_ID, TYPED_STATUS, ids_in, role_of, without_markup
+from ara_cli.exchange.written_claim import NOTES, WrittenClaim, WrittenField, split_key
 
-from ara_cli.exchange.fields import NOTES, Field, Written, split_key
-from ara_cli.exchange.folder import Folder, Ids, Place
-from ara_cli.exchange.trace_links import Node, untangle
-from ara_cli.exchange.vocabulary import IMPORTED, LEDGER_ID, TYPED_STATUS, bare, ids_in, role
-from ara_cli.schema.claim import check_id
-
-_EMPTY = re.compile(r"[\W_]*(none|n/?a|无)?[\W_]*", re.I)
-_NONE = re.compile(r"[\W_]*(none|n/a|无)\s*[(（.。;；:：—–-]", re.I)  # as in "None (unlike C02)"
-_LINK = re.compile(r"\]\(<?([^\s()<>#?:]{1,500})(?:[#?][^\s()]{0,200})?>?\)")
-_PATH = re.compile(r"(?<![\w./(-])(?:evidence|logic|trace)/[\w./-]{0,500}+(?![*{<])")
+_SAYS_NOTHING = re.compile(r"[\W_]*(none|n/?a|无)?[\W_]*", re.I)
+_NONE_WITH_REMARK = re.compile(r"[\W_]*(none|n/a|无)\s*[(（.。;；:：—–-]", re.I)  # as in "None (unlike C02)"
+_LINK_TARGET = re.compile(r"\]\(<?([^\s()<>#?:]{1,500})(?:[#?][^\s()]{0,200})?>?\)")
+_BARE_PATH = re.compile(r"(?<![\w./(-])(?:evidence|logic|trace)/[\w./-]{0,500}+(?![*{<])")
 
 
 @dataclass
-class Converted:
+class ConvertedClaim:
     """A claim file's content, and where it came from."""
 
     place: Place
     content: dict[str, Any]
 
 
-class Converter:
-    """Names a folder's claims, and converts them."""
+def convert_claims(folder: ArtifactFolder, ids: ClaimIds, source: str) -> list[ConvertedClaim]:
+    """The content of a file for each claim. `source` is the name of the folder."""
+    dependencies = _dependencies(folder, ids)
+    converted = []
+    for claim_id, claim in ids.claims.items():
+        content = _ClaimConverter(folder, ids, claim, dependencies[claim_id]).content(claim_id, source)
+        converted.append(ConvertedClaim(claim.place, content))
+    return converted
 
-    def __init__(self, folder: Folder, claims: list[Written], source: str, prefix: str) -> None:
-        self.folder, self.source = folder, source
-        self.claims: dict[str, Written] = {}
-        self._ours: dict[str, str] = {}
-        wanted = [self._wanted_id(claim, prefix) for claim in claims]
-        ids = Ids(fold=True)
-        for name in wanted:
-            ids.reserve(name)
-        for claim, name in zip(claims, wanted, strict=True):
-            self.claims[ours := ids.take(name)] = claim
-            self._ours.setdefault((claim.ids or [ours])[0].casefold(), ours)
-            if ours != name:
-                folder.problem(claim.place, f"the id {name} is repeated; this claim became {ours}.")
-        for ours, claim in self.claims.items():
-            for other in claim.ids[1:]:
-                self._ours.setdefault(other.casefold(), ours)
 
-    def named(self, theirs: str) -> str | None:
-        """Our id for the claim that the folder calls so."""
-        return self._ours.get(theirs.casefold())
-
-    def convert(self) -> list[Converted]:
-        """Every claim that says something."""
-        graph = {ours: Node(id=ours, type="claim") for ours in self.claims}
-        for ours, node in graph.items():
-            node.also_depends_on = self._dependencies(ours)
-        for node, other, _ in untangle(list(graph.values())):
-            said = self.claims[node.id].first("depends_on")
-            assert said
-            self.folder.problem(said.place, f"{node.id} depends on {other}, which makes a cycle; it was kept as text.")
-        return [
-            Converted(claim.place, self._content(ours, claim, graph[ours].also_depends_on))
-            for ours, claim in self.claims.items()
-        ]
-
-    def _wanted_id(self, claim: Written, prefix: str) -> str:
-        own = _ledger_id(claim) or next(iter(claim.ids), "")
-        try:
-            check_id(prefix + own if own else "")
-            return prefix + own
-        except ValueError:
-            words = re.findall(r"[^\W_]+", own or claim.title)
-            made = (prefix + ("-".join(words) or "claim"))[:70].rstrip("-._")
-        fault = f'"{own[:90]}" cannot be an id' if own else "this claim has no id"
-        self.folder.problem(claim.place, f"{fault}; it became {made}.")
-        return made
-
-    def _dependencies(self, ours: str) -> list[str]:
-        found = []
-        for said in (each for each in self.claims[ours].fields if each.role == "depends_on"):
-            for name in self._mentions(said):
-                if other := self.named(name):
-                    found.append(other)
-                else:
-                    self.folder.problem(said.place, f"{ours} depends on {name}, which is no claim here; kept as text.")
-        return found
-
-    def _mentions(self, said: Field) -> list[str]:
-        """The ids on a line of dependencies: words that look like one, and list items that are known to be one."""
-        text = "" if _NONE.match(said.text) else _LINK.sub("]", said.text)
-        items = [bare(item.strip("[] .")) for item in re.split(r"[,;，、]", text)]
-        return [name for item in items for name in ([item] if self.named(item) else ids_in(item))]
-
-    def _content(self, ours: str, claim: Written, depends_on: list[str]) -> dict[str, Any]:
-        exported = _ledger_id(claim)
-        clean = _unescape if exported else str
-        picked = {
-            "statement": claim.first("statement", "claim") or (None if claim.title else claim.first("text")),
-            "title": None if claim.title else claim.first("title"),
-            "falsified_if": claim.first("falsified_if"),
-            "status": claim.first("status"),
-        }
-        if exported and (status := picked["status"]) and re.fullmatch(r"open( \(.*\))?", status.text):
-            claim.fields.remove(status)  # nobody typed it, and every import is open anyway
-            picked["status"] = next((each for each in claim.fields if each.key == TYPED_STATUS), None)
-        if not (picked["statement"] or picked["title"] or claim.title):
-            picked["statement"] = next((each for each in claim.fields if each.key == NOTES), None)
-        texts = {name: clean(each.text) if each else "" for name, each in picked.items()}
-        title = texts["title"] or clean(" ".join(claim.title.split()))
-        if not (statement := texts["statement"] or title):
-            self.folder.problem(claim.place, f"{ours} has no statement or title; its id stands in for one.")
-        scope: dict[str, list[str]] = {"in": [], "out": []}
-        kept: dict[str, list[str]] = {"Also known as": claim.ids[1:]}
-        linked, used = set(depends_on), {id(each) for each in picked.values()}
-        for each in claim.fields:
-            if not exported:
-                self._check_links(each)
-            if id(each) in used or (exported and each.key == LEDGER_ID):
+def _dependencies(folder: ArtifactFolder, ids: ClaimIds) -> dict[str, list[str]]:
+    """What each claim depends on, without links that name nothing or close a cycle."""
+    nodes = {claim_id: ImportedNode(id=claim_id, type="claim") for claim_id in ids.claims}
+    for claim_id, claim in ids.claims.items():
+        for written in claim.fields:
+            if written.role != "depends_on":
                 continue
-            if each.role in scope:
-                for side, note in _scope_notes(each, whole=bool(exported)):
-                    scope[side].append(clean(note))
-            elif each.text and not (each.role == "depends_on" and self._only_links(each, linked)):
-                key = clean(each.key.removeprefix(IMPORTED)) if exported else each.key
-                kept.setdefault(key, []).extend(map(clean, _verbatim(each)))
+            for name in _mentioned_ids(written, ids):
+                if other := ids.lookup(name):
+                    nodes[claim_id].also_depends_on.append(other)
+                else:
+                    fault = f"{claim_id} depends on {name}, which is no claim here; kept as text."
+                    folder.add_problem(written.place, fault)
+    for cut in cut_forbidden_links(list(nodes.values())):
+        line = ids.claims[cut.node.id].find("depends_on")
+        assert line
+        fault = f"{cut.node.id} depends on {cut.target}, which makes a cycle; it was kept as text."
+        folder.add_problem(line.place, fault)
+    return {claim_id: node.also_depends_on for claim_id, node in nodes.items()}
+
+
+def _mentioned_ids(dependencies: WrittenField, ids: ClaimIds) -> list[str]:
+    """The ids on a line of dependencies: words that look like one, and list items that are known to be one."""
+    if _NONE_WITH_REMARK.match(dependencies.text):
+        return []
+    mentioned = []
+    for part in re.split(r"[,;，、]", _LINK_TARGET.sub("]", dependencies.text)):
+        item = without_markup(part.strip("[] ."))
+        mentioned += [item] if ids.lookup(item) else ids_in(item)
+    return mentioned
+
+
+class _ClaimConverter:
+    """Sorts one claim's fields into the keys of a claim file. What has no key there goes under `imported.fields`."""
+
+    def __init__(self, folder: ArtifactFolder, ids: ClaimIds, claim: WrittenClaim, depends_on: list[str]) -> None:
+        self.folder = folder
+        self.ids = ids
+        self.claim = claim
+        self.depends_on = depends_on
+        self.exported_id = exported_id(claim)
+        self.fields_left = list(claim.fields)
+
+    def content(self, claim_id: str, source: str) -> dict[str, Any]:
+        claim = self.claim
+        if not self.exported_id:
+            for written in claim.fields:
+                _report_missing_paths(self.folder, written)
+        title, statement = self._take_title_and_statement()
+        if not statement:
+            self.folder.add_problem(claim.place, f"{claim_id} has no statement or title; its id stands in for one.")
+        falsified_if = self._take(claim.find("falsified_if"))
+        status = self._take_status()
+        scope = self._scope()
         imported = {
-            "source": self.source,
-            "id": exported or next(iter(claim.ids), ""),
-            "status": texts["status"],
-            "fields": {key: values[0] if len(values) == 1 else values for key, values in kept.items() if values},
+            "source": source,
+            "id": self.exported_id or (claim.ids[0] if claim.ids else ""),
+            "status": status,
+            "fields": self._other_fields(),
         }
-        content = {
-            "id": ours,
-            "title": title if title != statement else "",
-            "statement": statement or ours,
-            "falsified_if": texts["falsified_if"],
-            "scope": _filled(scope),
-            "depends_on": depends_on,
-            "imported": _filled(imported),
-        }
-        return _filled(content)
+        return _without_empty(
+            {
+                "id": claim_id,
+                "title": title if title != statement else "",
+                "statement": statement or claim_id,
+                "falsified_if": falsified_if,
+                "scope": _without_empty(scope),
+                "depends_on": self.depends_on,
+                "imported": _without_empty(imported),
+            }
+        )
 
-    def _only_links(self, said: Field, linked: set[str]) -> bool:
-        """Whether `depends_on` says all that this line does."""
-        words = re.findall(r"[^\s,;，、\[\]`*]+", said.text.rstrip(".。"))
-        return bool(_EMPTY.fullmatch(said.text[:200])) or all(self.named(word) in linked for word in words)
+    def _unescaped(self, text: str) -> str:
+        return unescape_exported(text) if self.exported_id else text
 
-    def _check_links(self, said: Field) -> None:
-        beside = said.place.file.rpartition("/")[0]
-        for offset, line in enumerate(said.lines):
-            links = [unquote(link) for link in _LINK.findall(line)]
-            unlinked = re.sub(r"\[[^\[\]]*\]\(", "(", line)  # a link's label is no second path
-            paths = [path.rstrip(".") for path in _PATH.findall(unlinked)] if said.role == "evidence" else []
-            missing = [path for path in (*links, *paths) if self._lacks(path, beside)]
-            for path in missing:
-                self.folder.problem(Place(said.place.file, said.place.line + offset), f"{path} is not in the folder.")
+    def _take(self, taken: WrittenField | None) -> str:
+        """A field's text, or nothing for no field. The field is then not kept a second time among the others."""
+        self.fields_left = [written for written in self.fields_left if written is not taken]
+        return self._unescaped(taken.text) if taken else ""
 
-    def _lacks(self, path: str, beside: str) -> bool:
-        """People write a path from the file's own folder or from the top, so either will do."""
-        from_top = path.startswith("../") or self.folder.lacks(path)
-        return from_top and self.folder.lacks(f"{beside}/{path}" if beside else path)
+    def _take_title_and_statement(self) -> tuple[str, str]:
+        claim = self.claim
+        if claim.title:
+            title = self._unescaped(" ".join(claim.title.split()))
+            return title, self._take(claim.statement) or title
+        title_field = claim.find("title")
+        statement_field = claim.statement or claim.find("text")
+        if not (title_field or statement_field):
+            statement_field = claim.find_key(NOTES)
+        title = self._take(title_field)
+        return title, self._take(statement_field) or title
+
+    def _take_status(self) -> str:
+        status = self.claim.find("status")
+        if self.exported_id and status and re.fullmatch(r"open( \(.*\))?", status.text):
+            self._take(status)  # nobody typed it, and every import is open anyway
+            status = self.claim.find_key(TYPED_STATUS)
+        return self._take(status)
+
+    def _scope(self) -> dict[str, list[str]]:
+        scope: dict[str, list[str]] = {"in": [], "out": []}
+        for written in self.fields_left:
+            if written.role not in scope:
+                continue
+            if self.exported_id:
+                scope[written.role] += map(unescape_exported, written.items)
+            else:
+                for side, note in _scope_notes(written):
+                    scope[side].append(note)
+        return scope
+
+    def _other_fields(self) -> dict[str, str | list[str]]:
+        texts: dict[str, list[str]] = {"Also known as": self.claim.ids[1:]}
+        for written in self.fields_left:
+            if written.role in ("in", "out") or not written.text or self._says_only_links(written):
+                continue
+            if not self.exported_id:
+                texts.setdefault(written.key, []).extend(_verbatim(written))
+            elif written.key != LEDGER_ID:
+                key = unescape_exported(written.key.removeprefix(IMPORTED))
+                texts.setdefault(key, []).extend(map(unescape_exported, _verbatim(written)))
+        return {key: values[0] if len(values) == 1 else values for key, values in texts.items() if values}
+
+    def _says_only_links(self, written: WrittenField) -> bool:
+        """Whether this is a line of dependencies, and `depends_on` says all that it does."""
+        if written.role != "depends_on":
+            return False
+        if _SAYS_NOTHING.fullmatch(written.text[:200]):
+            return True
+        words = re.findall(r"[^\s,;，、\[\]`*]+", written.text.rstrip(".。"))
+        return {self.ids.lookup(word) for word in words}.issubset(self.depends_on)
 
 
-def _ledger_id(claim: Written) -> str:
-    """Our id, in a claim that `ara export` wrote."""
-    return next((_unescape(each.text) for each in claim.fields if each.key == LEDGER_ID), "")
+def _report_missing_paths(folder: ArtifactFolder, written: WrittenField) -> None:
+    """Check the links of any field, and in a field of evidence also the paths that are not links."""
+    file = written.place.file
+    for offset, line in enumerate(written.lines):
+        paths = [unquote(target) for target in _LINK_TARGET.findall(line)]
+        if written.role == "evidence":
+            without_labels = re.sub(r"\[[^\[\]]*\]\(", "(", line)  # a link's label is no second path
+            paths += [path.rstrip(".") for path in _BARE_PATH.findall(without_labels)]
+        for path in paths:
+            if _is_missing(folder, path, file):
+                folder.add_problem(Place(file, written.place.line + offset), f"{path} is not in the folder.")
 
 
-def _unescape(text: str) -> str:
-    """An export's text as it was in the ledger. Its only bare backticks are those that it put round a `$`."""
-    return str(unescapeAll(re.sub(r"(\\.)|`", r"\1", text)))
+def _is_missing(folder: ArtifactFolder, path: str, named_in: str) -> bool:
+    """People write a path from the file's own folder or from the top, so either will do."""
+    subfolder = named_in.rpartition("/")[0]
+    missing_from_top = path.startswith("../") or folder.lacks(path)
+    return missing_from_top and folder.lacks(f"{subfolder}/{path}" if subfolder else path)
 
 
-def _scope_notes(said: Field, *, whole: bool) -> list[tuple[str, str]]:
-    """Each note with its side. Under `Scope`, a note may start with `In:` or `Out:`."""
-    notes, side = [], str(said.role)
-    for item in said.items:
-        keyed = None if whole else split_key(item, any_key=False)
-        if keyed and role(keyed[0]) in ("in", "out"):
-            side, item = str(role(keyed[0])), keyed[1]
-        if whole or item.strip("-—– "):
-            notes.append((side, item))
+def _scope_notes(written: WrittenField) -> list[tuple[str, str]]:
+    """Each note with its side. Under `Scope`, a note may start with `In:` or `Out:`, which holds for those after it."""
+    notes = []
+    side = str(written.role)
+    for item in written.items:
+        key, note = split_key(item, any_key=False) or ("", item)
+        if role_of(key) in ("in", "out"):
+            side = str(role_of(key))
+        else:
+            note = item
+        if note.strip("-—– "):
+            notes.append((side, note))
     return notes
 
 
-def _verbatim(said: Field) -> list[str]:
-    """A field's text; a table or code block keeps its lines."""
-    if any(line.lstrip().startswith(("|", "```", "~~~")) for line in said.lines):
-        return ["\n".join(said.lines).strip("\n")]
-    return said.items
+def _verbatim(written: WrittenField) -> list[str]:
+    """A field's texts; a table or code block keeps its lines."""
+    if any(line.lstrip().startswith(("|", "```", "~~~")) for line in written.lines):
+        return ["\n".join(written.lines).strip("\n")]
+    return written.items
 
 
-def _filled(content: dict[str, Any]) -> dict[str, Any]:
+def _without_empty(content: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in content.items() if value}

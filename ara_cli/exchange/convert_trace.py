@@ -1,145 +1,157 @@
 """From nodes as they were written to an imported trace: unique ids, one parent each, and only sound links."""
 
 from collections import Counter
-from collections.abc import Callable
 from typing import Any
 
-from ara_cli.exchange.folder import Folder, Ids, Place
-from ara_cli.exchange.imported_traces import as_text, as_texts
-from ara_cli.exchange.read_trace import Draft, Drafts, Edge, named_ids
-from ara_cli.exchange.trace_links import Node, untangle
+from ara_cli.exchange.artifact_folder import ArtifactFolder, Place
+from ara_cli.exchange.claim_ids import ClaimIds
+from ara_cli.exchange.trace_links import ImportedNode, cut_forbidden_links
+from ara_cli.exchange.unique_ids import UniqueIds
 from ara_cli.exchange.vocabulary import is_claim_id
+from ara_cli.exchange.written_trace import WrittenEdge, WrittenNode, WrittenTrace
+from ara_cli.exchange.yaml_values import as_plain_data, as_texts, listed_ids
 
 _CLAIM_KEYS = ("supports", "refutes", "claim", "claims", "claim_id", "claim_ids", "claim_link", "claim_links")
 _NO_LINK = ("none", "null", "-", "n/a")
-_VALUE_NESTING = 24  # what is deeper becomes text, so that the stored file stays within the limit
 
 
-def convert_trace(folder: Folder, drafts: Drafts, claim_named: Callable[[str], str | None]) -> list[Node]:
-    """The nodes in the order of the file. `claim_named` gives our id for the folder's id of a claim."""
-    return _Linker(folder, claim_named).convert(drafts)
+def convert_trace(folder: ArtifactFolder, trace: WrittenTrace, claim_ids: ClaimIds) -> list[ImportedNode]:
+    """The nodes in the order of the file. An edge that names no node is added to `trace.notes`."""
+    _give_unique_ids(folder, trace.nodes)
+    return _Linker(folder, trace, claim_ids).linked_nodes()
 
 
-def plain(value: Any, depth: int = 0) -> Any:
-    """A value as ordinary maps and lists."""
-    if not isinstance(value, dict | list):
-        return value
-    if depth > _VALUE_NESTING:
-        return as_text(value)
-    if isinstance(value, dict):
-        return {key: plain(item, depth + 1) for key, item in value.items()}
-    return [plain(item, depth + 1) for item in value]
+def _give_unique_ids(folder: ArtifactFolder, nodes: list[WrittenNode]) -> None:
+    unique_ids = UniqueIds(ignore_case=False)
+    named = [node for node in nodes if node.id]
+    unnamed = [node for node in nodes if not node.id]
+    for node in named:
+        unique_ids.reserve(node.id)
+    for node in named:
+        written_id = node.id
+        node.id = unique_ids.take(written_id)
+        if node.id != written_id:
+            folder.add_problem(node.place, f"the id {written_id} is repeated; this node became {node.id}.")
+    count_by_type: Counter[str] = Counter()
+    for node in unnamed:
+        count_by_type[node.type] += 1
+        node.id = unique_ids.take(f"{node.type}-{count_by_type[node.type]}")
 
 
 class _Linker:
-    def __init__(self, folder: Folder, claim_named: Callable[[str], str | None]) -> None:
-        self.folder, self.claim_named = folder, claim_named
-        self.nodes: dict[str, Node] = {}
-        self.places: dict[tuple[str, str], Place] = {}  # where a node named another
-        self.added: dict[tuple[str, str], dict[str, None]] = {}  # texts to add to a node's field
+    """Turns what nodes say of each other, and of claims, into links."""
 
-    def convert(self, drafts: Drafts) -> list[Node]:
-        self.name(drafts.nodes)
-        for draft in drafts.nodes:
-            self.cite(draft)
-            for other, place in draft.links["parent"]:
-                self.link(draft.id, other, place, parent=True)
-        for draft in drafts.nodes:
-            for other, place in draft.links["child"]:
-                if other in self.nodes:
-                    self.link(other, draft.id, place, parent=True)
+    def __init__(self, folder: ArtifactFolder, trace: WrittenTrace, claim_ids: ClaimIds) -> None:
+        self.folder = folder
+        self.trace = trace
+        self.claim_ids = claim_ids
+        self.nodes: dict[str, ImportedNode] = {}
+        self.link_places: dict[tuple[str, str], Place] = {}  # by the ids of the node and of the one that it names
+        self.added_texts: dict[tuple[str, str], set[str]] = {}  # by the node's id and the key of its field
+        for written in trace.nodes:
+            node = ImportedNode(id=written.id, type=written.type, fields=as_plain_data(written.fields))
+            self.nodes[node.id] = node
+            if written.nested_in:
+                node.parent = written.nested_in.id
+                self.link_places[node.id, node.parent] = written.place
+
+    def linked_nodes(self) -> list[ImportedNode]:
+        # A node keeps the first parent that it is given, so the surest kinds of link come first.
+        for written in self.trace.nodes:
+            self._cite_claims(written)
+            self._check_pivot_target(written)
+            for parent in written.parents:
+                self._link(written.id, parent.id, parent.place, as_parent=True)
+        for written in self.trace.nodes:
+            for child in written.children:
+                if child.id in self.nodes:
+                    self._link(child.id, written.id, child.place, as_parent=True)
                 else:
-                    self.unlink(draft.id, other, place, "is no node")
-        for edge in drafts.edges:
-            self.edge(edge, drafts.notes)
-        for draft in drafts.nodes:
-            for other, place in draft.links["dependency"]:
-                self.link(draft.id, other, place, parent=False)
-        for node, other, why in untangle(list(self.nodes.values())):
-            self.unlink(node.id, other, self.places[node.id, other], why)
-        for (name, key), texts in self.added.items():
-            fields = self.nodes[name].fields
-            there = as_texts(fields.get(key))
-            fields[key] = there + sorted(texts.keys() - set(there))
+                    self._keep_as_text(written.id, child.id, child.place, "is no node")
+        for edge in self.trace.edges:
+            self._link_edge(edge)
+        for written in self.trace.nodes:
+            for dependency in written.dependencies:
+                self._link(written.id, dependency.id, dependency.place, as_parent=False)
+
+        for cut in cut_forbidden_links(list(self.nodes.values())):
+            self._keep_as_text(cut.node.id, cut.target, self.link_places[cut.node.id, cut.target], cut.reason)
+        for (node_id, key), texts in self.added_texts.items():
+            fields = self.nodes[node_id].fields
+            present = as_texts(fields.get(key))
+            fields[key] = present + sorted(texts.difference(present))
         return list(self.nodes.values())
 
-    def name(self, drafts: list[Draft]) -> None:
-        """Give each draft its final id, and its node."""
-        ids, numbers = Ids(fold=False), Counter[str]()
-        for draft in drafts:
-            ids.reserve(draft.id)
-        for draft in sorted(drafts, key=lambda draft: not draft.id):
-            written = draft.id
-            if not written:
-                numbers[draft.type] += 1
-            draft.id = ids.take(written or f"{draft.type}-{numbers[draft.type]}")
-            if written and draft.id != written:
-                self.folder.problem(draft.place, f"the id {written} is repeated; this node became {draft.id}.")
-        for draft in drafts:
-            self.nodes[draft.id] = Node(id=draft.id, type=draft.type, fields=plain(draft.fields))
-            if draft.holder:
-                self.nodes[draft.id].parent = draft.holder.id
-                self.places[draft.id, draft.holder.id] = draft.place
-
-    def cite(self, draft: Draft) -> None:
-        """Turn the folder's ids of claims into ours, under `evidence`, where the standard has them."""
-        fields = self.nodes[draft.id].fields
-
-        def resolve(item: Any, key: str) -> Any:
-            name = item.strip() if isinstance(item, str) else ""
-            if ours := self.claim_named(name):
-                return ours
-            if is_claim_id(name) and name not in self.nodes and name[0] not in "Hh":  # H01 may be a heuristic
-                self.folder.problem(draft.places.get(key, draft.place), f"{draft.id} cites {name}, which is no claim.")
-                return f"{name} (no such claim)"
-            return item
-
-        if evidence := fields.get("evidence"):
-            many = isinstance(evidence, list)
-            fields["evidence"] = [resolve(e, "evidence") for e in evidence] if many else resolve(evidence, "evidence")
+    def _cite_claims(self, written: WrittenNode) -> None:
+        """Turn the folder's ids of claims into the ledger's, under `evidence`, where the standard has them."""
+        fields = self.nodes[written.id].fields
+        evidence = fields.get("evidence")
+        if isinstance(evidence, list):
+            fields["evidence"] = [self._citation(written, "evidence", item) for item in evidence]
+        elif evidence:
+            fields["evidence"] = self._citation(written, "evidence", evidence)
         for key in _CLAIM_KEYS:
-            for name in named_ids(fields.get(key)):
-                if (cited := resolve(name, key)) == self.claim_named(name):
-                    self.add(draft.id, "evidence", cited)
-        for other in as_texts(fields.get("pivot_to")):
-            if other not in self.nodes and len(other.split()) == 1:
-                self.folder.problem(draft.places["pivot_to"], f"{draft.id} names {other}, which is no node.")
+            for name in listed_ids(fields.get(key)):
+                citation = self._citation(written, key, name)
+                if self.claim_ids.lookup(name):
+                    self._add_text(written.id, "evidence", citation)
 
-    def edge(self, edge: Edge, notes: dict[str, Any]) -> None:
+    def _citation(self, written: WrittenNode, key: str, item: Any) -> Any:
+        """The ledger's id if the item names a claim, and otherwise the item. A claim that is missing is a problem."""
+        name = item.strip() if isinstance(item, str) else ""
+        if claim_id := self.claim_ids.lookup(name):
+            return claim_id
+        if is_claim_id(name) and name not in self.nodes and name[0] not in "Hh":  # H01 may be a heuristic
+            place = written.field_places.get(key, written.place)
+            self.folder.add_problem(place, f"{written.id} cites {name}, which is no claim.")
+            return f"{name} (no such claim)"
+        return item
+
+    def _check_pivot_target(self, written: WrittenNode) -> None:
+        for target in as_texts(self.nodes[written.id].fields.get("pivot_to")):
+            is_one_word = len(target.split()) == 1  # more words describe a direction, and name no node
+            if is_one_word and target not in self.nodes:
+                fault = f"{written.id} names {target}, which is no node."
+                self.folder.add_problem(written.field_places["pivot_to"], fault)
+
+    def _link_edge(self, edge: WrittenEdge) -> None:
+        claim_id = self.claim_ids.lookup(edge.end)
         if edge.start in self.nodes and edge.end in self.nodes:
             if "depends" in edge.label.casefold():
-                self.link(edge.start, edge.end, edge.place, parent=False)
+                self._link(edge.start, edge.end, edge.place, as_parent=False)
             else:
-                self.link(edge.end, edge.start, edge.place, parent=True)
-        elif edge.start in self.nodes and (ours := self.claim_named(edge.end)):
-            self.add(edge.start, "evidence", ours)
+                self._link(edge.end, edge.start, edge.place, as_parent=True)
+        elif edge.start in self.nodes and claim_id:
+            self._add_text(edge.start, "evidence", claim_id)
         else:
             missing = edge.end if edge.start in self.nodes else edge.start
-            self.folder.problem(edge.place, f"this edge names {missing}, which is no node; it was kept as a note.")
+            self.folder.add_problem(edge.place, f"this edge names {missing}, which is no node; it was kept as a note.")
+            notes = self.trace.notes
             notes[f"edge {len(notes)}, from {edge.start} to {edge.end}"] = edge.label
             return
         if edge.label:
-            self.add(edge.start, "edges", f"to {edge.end} ({edge.label})")
+            self._add_text(edge.start, "edges", f"to {edge.end} ({edge.label})")
 
-    def link(self, name: str, other: str, place: Place, *, parent: bool) -> None:
-        """Hang a node under another if it has no parent yet, or else make it depend on that one."""
-        node = self.nodes[name]
-        if other not in self.nodes:
-            if ours := self.claim_named(other):
-                self.folder.problem(place, f"{name} depends on {other}, which is a claim; it was kept as evidence.")
-                self.add(name, "evidence", ours)
-            elif other.casefold() not in _NO_LINK:
-                self.unlink(name, other, place, "is no node")
-        elif parent and node.parent in (None, other):
-            node.parent = other
-            self.places.setdefault((name, other), place)
+    def _link(self, node_id: str, target: str, place: Place, *, as_parent: bool) -> None:
+        """Hang a node under the target if it has no parent yet, or else make it depend on the target."""
+        node = self.nodes[node_id]
+        if target not in self.nodes:
+            if claim_id := self.claim_ids.lookup(target):
+                fault = f"{node_id} depends on {target}, which is a claim; it was kept as evidence."
+                self.folder.add_problem(place, fault)
+                self._add_text(node_id, "evidence", claim_id)
+            elif target.casefold() not in _NO_LINK:
+                self._keep_as_text(node_id, target, place, "is no node")
+        elif as_parent and node.parent in (None, target):
+            node.parent = target
+            self.link_places.setdefault((node_id, target), place)
         else:
-            node.also_depends_on.append(other)
-            self.places[name, other] = place
+            node.also_depends_on.append(target)
+            self.link_places[node_id, target] = place
 
-    def unlink(self, name: str, other: str, place: Place, why: str) -> None:
-        self.folder.problem(place, f"{name} names {other}, which {why}; the link was kept as text only.")
-        self.add(name, "also names", other)
+    def _keep_as_text(self, node_id: str, target: str, place: Place, reason: str) -> None:
+        self.folder.add_problem(place, f"{node_id} names {target}, which {reason}; the link was kept as text only.")
+        self._add_text(node_id, "also names", target)
 
-    def add(self, name: str, key: str, text: str) -> None:
-        self.added.setdefault((name, key), {})[text] = None
+    def _add_text(self, node_id: str, key: str, text: str) -> None:
+        self.added_texts.setdefault((node_id, key), set()).add(text)

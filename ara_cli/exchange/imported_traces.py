@@ -8,10 +8,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from ara_cli.errors import AraError
-from ara_cli.exchange.trace_links import Node, untangle
+from ara_cli.exchange.trace_links import ImportedNode, cut_forbidden_links, lineage
+from ara_cli.exchange.yaml_values import as_text, as_texts
 from ara_cli.filesystem.files import Files
 from ara_cli.schema.base import Section
-from ara_cli.schema.trace import TYPE_KEYS
+from ara_cli.schema.trace import TREE_DEPTH, TYPE_KEYS
 from ara_cli.store import yaml_text
 from ara_cli.store.claims import explain
 from ara_cli.store.workspace import CLAIM_SUFFIXES, Workspace
@@ -20,9 +21,11 @@ TRACE_BYTES = 30_000_000
 QUALIFIER = "::"  # between an import's name and a node's own id; no id of ara's holds it
 CLAIM_NUMBER = re.compile(r"C\d+")
 
-# The standard's keys that hold one text, on any node.
-_TEXTS = ("title", "description", "support_level", "provenance", "timestamp")
-_OTHER_NAMES = {
+# The standard's keys on any node: those that hold one text, and those that hold a list.
+_TEXT_KEYS = ("title", "description", "support_level", "provenance", "timestamp")
+_LIST_KEYS = ("source_refs", "evidence")
+# What people write in place of a key of the standard.
+_SYNONYMS = {
     "title": ("name", "label", "text", "标题", "名称"),
     "outcome": ("verdict",),
     "rationale": ("justification",),
@@ -38,7 +41,7 @@ class ImportedTrace(Section):
 
     source: str = ""
     claims: list[str] = []  # noqa: RUF012  # those that came with it, which tell two folders of one name apart
-    nodes: list[Node] = []  # noqa: RUF012
+    nodes: list[ImportedNode] = []  # noqa: RUF012
     notes: dict[str, Any] = {}  # noqa: RUF012
     sha256: str = ""
 
@@ -49,8 +52,8 @@ def trace_paths(workspace: Workspace) -> list[Path]:
     return [folder / name for name in Files().names(folder) if name.lower().endswith(CLAIM_SUFFIXES)]
 
 
-def read_trace(workspace: Workspace, path: Path) -> ImportedTrace:
-    """An imported trace, with sound links."""
+def load_trace(workspace: Workspace, path: Path) -> ImportedTrace:
+    """The imported trace in a file. If it cannot be read or a link is unsound, an AraError names the line."""
     name = workspace.name(path)
     try:
         data = Files().read(path, TRACE_BYTES + 1)
@@ -58,18 +61,22 @@ def read_trace(workspace: Workspace, path: Path) -> ImportedTrace:
     except OSError as error:
         raise AraError(f"{name} cannot be read: {error.strerror}.") from None
     except ValidationError as error:
-        place, message = explain(error, ImportedTrace)
-        raise AraError(f"{name}:{yaml_text.line_of(data, place) if place else 1}: {message}") from None
+        keys, message = explain(error, ImportedTrace)
+        line = yaml_text.line_of(data, keys) if keys else 1
+        raise AraError(f"{name}:{line}: {message}") from None
 
-    def broken(index: int, message: str) -> AraError:
+    def error_at(index: int, message: str) -> AraError:
         return AraError(f"{name}:{yaml_text.line_of(data, ['nodes', index])}: {message}")
 
-    places: dict[str, int] = {}
+    index_by_id: dict[str, int] = {}
     for index, node in enumerate(trace.nodes):
-        if not (node.id.strip() and node.type.strip()) or places.setdefault(node.id, index) != index:
-            raise broken(index, "this node's id is blank or repeated, or its type is blank.\nGive it its own.")
-    for node, other, why in untangle(trace.nodes):
-        raise broken(places[node.id], f"{node.id} names {other}, which {why}.\nRemove that link.")
+        if not node.id.strip() or not node.type.strip() or node.id in index_by_id:
+            raise error_at(index, "this node's id is blank or repeated, or its type is blank.\nGive it its own.")
+        index_by_id[node.id] = index
+    forbidden = cut_forbidden_links(trace.nodes)
+    if forbidden:
+        node, target, reason = forbidden[0]
+        raise error_at(index_by_id[node.id], f"{node.id} names {target}, which {reason}.\nRemove that link.")
     return trace
 
 
@@ -80,51 +87,70 @@ def cite_plainly(item: str) -> str:
 
 def imported_trees(workspace: Workspace, cite: Callable[[str], str] = cite_plainly) -> list[dict[str, Any]]:
     """The top-level nodes of every imported trace, in the strict form. `cite` words each evidence item."""
-    roots: list[dict[str, Any]] = []
+    top_level: list[dict[str, Any]] = []
     names: set[str] = set()
     for path in trace_paths(workspace):
         name = path.name if path.stem in names else path.stem
         names.add(name)
-        nodes = read_trace(workspace, path).nodes
-        strict = {node.id: _strict(node, name.replace(":", "%3A") + QUALIFIER, cite) for node in nodes}
+        id_prefix = name.replace(":", "%3A") + QUALIFIER
+        nodes = _within_depth(load_trace(workspace, path).nodes)
+        strict = {node.id: _strict_node(node, id_prefix, cite) for node in nodes}
         for node in nodes:
-            (roots if node.parent is None else strict[node.parent].setdefault("children", [])).append(strict[node.id])
-    return roots
+            if node.parent is None:
+                top_level.append(strict[node.id])
+            else:
+                strict[node.parent].setdefault("children", []).append(strict[node.id])
+    return top_level
 
 
-def as_text(value: Any) -> str:
-    """Any YAML value as text, with all its words."""
+def _within_depth(nodes: list[ImportedNode]) -> list[ImportedNode]:
+    """The nodes, with each that lies too deep moved up to the last level, where its text names its real parent.
 
-    def inner(item: Any) -> str:
-        return f"({as_text(item)})" if isinstance(item, dict | list) else as_text(item)
-
-    if isinstance(value, dict):
-        return "; ".join(f"{key}: {inner(item)}" for key, item in value.items())
-    if isinstance(value, list):
-        return ", ".join(map(inner, value))
-    return "" if value is None else str(value).strip()
-
-
-def as_texts(value: Any) -> list[str]:
-    """Any YAML value as a list of texts."""
-    return [text for item in (value if isinstance(value, list) else [value]) if (text := as_text(item))]
+    It then hangs under one of its own ancestors, so the move cannot close a cycle.
+    """
+    by_id = {node.id: node for node in nodes}
+    moved = []
+    for node in nodes:
+        from_top = list(lineage(node, by_id))[::-1]
+        if len(from_top) > TREE_DEPTH:
+            fields = node.fields | {"continues from": [*as_texts(node.fields.get("continues from")), node.parent]}
+            node = node.model_copy(update={"parent": from_top[TREE_DEPTH - 2], "fields": fields})
+        moved.append(node)
+    return moved
 
 
-def _strict(node: Node, qualifier: str, cite: Callable[[str], str]) -> dict[str, Any]:
+def _strict_node(node: ImportedNode, id_prefix: str, cite: Callable[[str], str]) -> dict[str, Any]:
     """A node without its children. What the standard has no key for goes into the description."""
-    rest = dict(node.fields)
-    strict: dict[str, Any] = {"id": qualifier + node.id, "type": node.type}
-    for key in (*_TEXTS, *(key for key in TYPE_KEYS.get(node.type, ()) if key != "alternatives")):
-        names = (key, *[node.type] * (key == "title"), *_OTHER_NAMES.get(key, ()))
-        if name := next((name for name in names if as_text(rest.get(name))), None):
-            strict[key] = as_text(rest.pop(name))
-    for key in ("source_refs", "evidence", *["alternatives"] * (node.type == "decision")):
-        if items := as_texts(rest.pop(key, None)):
-            strict[key] = list(map(cite, items)) if key == "evidence" else items
-    if as_text(rest.get("isolated")).lower() in ("true", "false"):
-        strict["isolated"] = as_text(rest.pop("isolated")).lower() == "true"
+    fields_left = dict(node.fields)
+    strict: dict[str, Any] = {"id": id_prefix + node.id, "type": node.type}
+    text_keys = [*_TEXT_KEYS, *TYPE_KEYS.get(node.type, ())]
+    list_keys = list(_LIST_KEYS)
+    if "alternatives" in text_keys:
+        text_keys.remove("alternatives")
+        list_keys.append("alternatives")
+
+    for key in text_keys:
+        for spelling in _spellings(key, node.type):
+            if as_text(fields_left.get(spelling)):
+                strict[key] = as_text(fields_left.pop(spelling))
+                break
+    for key in list_keys:
+        items = as_texts(fields_left.pop(key, None))
+        if items:
+            strict[key] = [cite(item) for item in items] if key == "evidence" else items
+    if as_text(fields_left.get("isolated")).lower() in ("true", "false"):
+        strict["isolated"] = as_text(fields_left.pop("isolated")).lower() == "true"
     if node.also_depends_on:
-        strict["also_depends_on"] = [qualifier + other for other in node.also_depends_on]
-    if folded := [f"{key}: {text}" for key, value in rest.items() if (text := as_text(value))]:
-        strict["description"] = "\n".join([*as_texts(strict.get("description")), *folded])
+        strict["also_depends_on"] = [id_prefix + other for other in node.also_depends_on]
+
+    other_lines = [f"{key}: {as_text(value)}" for key, value in fields_left.items() if as_text(value)]
+    if other_lines:
+        strict["description"] = "\n".join([*as_texts(strict.get("description")), *other_lines])
     return strict
+
+
+def _spellings(key: str, node_type: str) -> list[str]:
+    """The keys that may hold what the standard has under `key`, best first."""
+    if key == "title":
+        return [key, node_type, *_SYNONYMS[key]]  # as in `question: Why is it cold?`
+    return [key, *_SYNONYMS.get(key, ())]

@@ -1,38 +1,43 @@
-"""`ara import`: a standard ARA folder's claims and trace become files in `claims/`, in one commit."""
+"""`ara import`: the claims and traces of standard ARA folders become files in `claims/`, in one commit."""
 
-import itertools
 import os
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ara_cli.errors import AraError
-from ara_cli.exchange.artifact import Artifact, read_artifact
-from ara_cli.exchange.folder import Place
-from ara_cli.exchange.imported_traces import TRACE_BYTES, ImportedTrace, read_trace, trace_paths
-from ara_cli.exchange.target import MANIFEST
+from ara_cli.exchange.artifact import SEARCH_DEPTH, find_artifacts, is_artifact, read_artifact
+from ara_cli.exchange.import_plan import ImportPlan
+from ara_cli.exchange.unique_ids import UniqueIds
 from ara_cli.filesystem import disk
-from ara_cli.filesystem.files import Files, digest_bytes
+from ara_cli.filesystem.files import digest_bytes
 from ara_cli.git.command import digests_at
 from ara_cli.git.commit import NotCommitted, commit, writing
 from ara_cli.ledger.ledger import Ledger
-from ara_cli.schema.claim import Claim, check_id
-from ara_cli.store import yaml_text
-from ara_cli.store.claims import build_claim, read_claim
+from ara_cli.schema.claim import check_id
 from ara_cli.store.workspace import Workspace
 from ara_cli.text import harmless
 
-_UNSEALED = "x" * 64  # stands in a file for its own hash while that is taken
+
+@dataclass
+class ImportedArtifact:
+    """One of the ARA folders that were read."""
+
+    folder: str  # relative to the folder that was named, so "." for that one itself
+    prefix: str  # what stands before its claims' ids
+    claims: int
+    nodes: int
 
 
 @dataclass
 class Imported:
-    """What `ara import` found and did. The counts are the folder's, whether or not anything was new."""
+    """What `ara import` found and did. The counts are the folders', whether or not anything was new."""
 
-    claims: int
-    nodes: int
-    dead_ends: int
-    not_read: list[str]  # the other files of logic/ and trace/
+    claims: int = 0
+    nodes: int = 0
+    dead_ends: int = 0
+    not_read: list[str] = field(default_factory=list)  # the other files of logic/ and trace/
     problems: list[str] = field(default_factory=list)
     written: list[str] = field(default_factory=list)  # or, in a dry run, to be written
     updated: list[str] = field(default_factory=list)  # those of them that replace an earlier import
@@ -40,185 +45,137 @@ class Imported:
     already_here: list[str] = field(default_factory=list)  # the same statement, but not from this folder
     clashes: list[str] = field(default_factory=list)  # ids that other claims have; with any, nothing is written
     commit: str | None = None
+    artifacts: list[ImportedArtifact] = field(default_factory=list)
 
 
 def import_folder(workspace: Workspace | None, root: Path, prefix: str, *, dry_run: bool) -> Imported:
-    """Import a folder. A dry run writes nothing, and needs no project."""
-    prefix = _check_prefix(prefix)
-    artifact = read_artifact(root, prefix)
+    """Import an ARA folder, or all those below `root`, and say what came of it.
+
+    A dry run writes nothing, and needs no project.
+    """
+    prefix = _checked_prefix(prefix)
+    folders = _artifact_folders(root)
     if dry_run or not workspace:
-        return _Plan(workspace, artifact, prefix).result
+        return _summary(workspace, _Planner(workspace, root, prefix).plan(folders))
     with writing(workspace):
-        plan = _Plan(workspace, artifact, prefix)
-        for path in plan.files:
-            workspace.check_inside(path)
-        for path, data in plan.files.items():
-            if workspace.name(path) in plan.changed:
-                disk.write_whole(path, data)
-        held = digests_at(workspace.top, plan.files)[1]
-        if uncommitted := [path for path, data in plan.files.items() if held.get(path) != digest_bytes(data)]:
-            message = f"ara: import {harmless(artifact.trace.source)}"
-            try:
-                plan.result.commit = commit(workspace, uncommitted, message, exact=False)
-            except NotCommitted as error:
-                workspace.events.say(f"The imported files are not committed yet: {error}\nImport again to commit them.")
-    return plan.result
+        plans = _Planner(workspace, root, prefix).plan(folders)
+        result = _summary(workspace, plans)
+        if not result.clashes:
+            name = os.path.basename(os.path.abspath(root))
+            result.commit = _write_and_commit(workspace, list(plans.values()), f"ara: import {harmless(name)}")
+    return result
 
 
-def _check_prefix(prefix: str) -> str:
+def _checked_prefix(prefix: str) -> str:
     """The prefix with its dash."""
-    prefix += "-" * bool(prefix and prefix[-1] not in "-_.")
+    if prefix and prefix[-1] not in "-_.":
+        prefix += "-"
     try:
-        check_id(f"{prefix}{'C' * 40}")
+        check_id(prefix + "C" * 40)
     except ValueError:
         raise AraError("--prefix cannot be that.\nUse up to 39 letters, digits, '-' and '_', as in RES.") from None
     return prefix
 
 
-def _sealed(data: bytes) -> bytes:
-    """A file with its own hash in place of the stand-in."""
-    return digest_bytes(data).encode().join(data.rsplit(_UNSEALED.encode(), 1))
+def _artifact_folders(root: Path) -> list[Path]:
+    if not root.is_dir():
+        raise AraError(f"{root} is not a folder.\nName the one that holds logic/claims.md or trace/.")
+    folders = [root] if is_artifact(root) else find_artifacts(root)
+    if not folders:
+        raise AraError(
+            f"{root} has no logic/claims.md and no trace/exploration_tree.yaml.\n"
+            f"Name an ARA folder, or a folder that is at most {SEARCH_DEPTH} levels above some."
+        )
+    return folders
 
 
-def _is_untouched(path: Path, sha256: str) -> bool:
-    """Whether a file is as it was imported, comments and all."""
-    return (
-        bool(sha256) and digest_bytes(_UNSEALED.encode().join(path.read_bytes().rsplit(sha256.encode(), 1))) == sha256
-    )
+class _Planner:
+    """Makes a plan for each artifact, and chooses the prefixes that keep several apart."""
+
+    def __init__(self, workspace: Workspace | None, root: Path, prefix: str) -> None:
+        self.workspace = workspace
+        self.ledger = Ledger(workspace) if workspace else None
+        self.root = root
+        self.prefix = prefix
+        self.taken: set[Path] = set()
+
+    def plan(self, folders: list[Path]) -> dict[Path, ImportPlan]:
+        """The plans, by each artifact's path from the root."""
+        plain_plans = {folder: ImportPlan(read_artifact(folder, self.prefix), self.prefix) for folder in folders}
+        id_counts = Counter(claim_id for plan in plain_plans.values() for claim_id in plan.claim_ids)
+        labels = UniqueIds(ignore_case=True)
+        plans = {}
+        for folder, plan in plain_plans.items():
+            path = folder.relative_to(self.root)
+            self._fit(plan)
+            if folder != self.root and plan.claims:
+                own_prefix = f"{self.prefix}{labels.take(_label(path))}-"
+                prefixed = ImportPlan(read_artifact(folder, own_prefix), own_prefix)
+                self._fit(prefixed)
+                shares_ids = any(id_counts[claim_id] > 1 for claim_id in plan.claim_ids)
+                plan = _choose(plan, prefixed, shares_ids)
+            self.taken.update(plan.files)
+            plans[path] = plan
+        return plans
+
+    def _fit(self, plan: ImportPlan) -> None:
+        if self.workspace and self.ledger:
+            plan.fit_into(self.workspace, self.ledger.find, self.taken)
 
 
-def _says_the_same(one: Claim, other: Claim) -> bool:
-    return one.statement.split() == other.statement.split()
+def _label(path: Path) -> str:
+    """A prefix made of an artifact's folder name. Most are called `ara`, and then the folder above says more."""
+    name = path.parent.name if path.name.casefold() == "ara" and path.parent.name else path.name
+    return "-".join(re.findall(r"[^\W_]+", name))[:30].rstrip("-") or "artifact"
 
 
-class _Plan:
-    """The files that an import comes to, given what the project already has."""
+def _choose(plain: ImportPlan, prefixed: ImportPlan, shares_ids: bool) -> ImportPlan:
+    """An artifact keeps the ids that it was imported with before. A new one gets a prefix only if it needs one."""
+    if prefixed.imported_before or plain.clashes:
+        return prefixed
+    if plain.imported_before or plain.all_already_here:
+        return plain
+    return prefixed if shares_ids else plain
 
-    def __init__(self, workspace: Workspace | None, artifact: Artifact, prefix: str) -> None:
-        self.artifact, self.folder, nodes = artifact, artifact.folder, artifact.trace.nodes
-        self.files: dict[Path, bytes] = {}  # ours and unedited, whether or not they change
-        self.changed: dict[str, None] = {}
-        claims = self._build()
-        self.result = Imported(len(claims), len(nodes), sum(node.type == "dead_end" for node in nodes), artifact.others)
+
+def _summary(workspace: Workspace | None, plans: dict[Path, ImportPlan]) -> Imported:
+    result = Imported()
+    for path, plan in plans.items():
+        nodes = plan.artifact.trace.nodes
+        folder = os.fsencode(path).decode(errors="replace")
+        subfolder = "" if folder == "." else f"{folder}/"
+        result.artifacts.append(ImportedArtifact(folder, plan.prefix, len(plan.claims), len(nodes)))
+        result.claims += len(plan.claims)
+        result.nodes += len(nodes)
+        result.dead_ends += sum(node.type == "dead_end" for node in nodes)
+        result.not_read += [subfolder + name for name in plan.artifact.not_read]
+        result.problems += [subfolder + problem for problem in plan.artifact.folder.problems]
+        result.already_here += plan.already_here
+        result.clashes += plan.clashes
         if workspace:
-            self.workspace = workspace
-            self._plan_claims(claims)
-            self._plan_trace(prefix, all_here=0 < len(self.result.already_here) == len(claims))
-        if self.result.clashes:
-            self.files, self.changed, self.result.updated = {}, {}, []
-        self.result.written, self.result.problems = list(self.changed), self.folder.problems
-
-    def _build(self) -> list[tuple[Place, Claim, bytes]]:
-        built = []
-        for each in self.artifact.claims:
-            each.content["imported"] = each.content.get("imported", {}) | {"sha256": _UNSEALED}
-            try:
-                built.append((each.place, *build_claim(each.content)))
-            except AraError as error:
-                self.folder.problem(each.place, f"this claim was not imported: {error}")
-        return built
-
-    def _plan_claims(self, claims: list[tuple[Place, Claim, bytes]]) -> None:
-        ledger, source = Ledger(self.workspace), self.artifact.trace.source
-        present = {new.id: _read(path) for _, new, _ in claims if (path := ledger.find(new.id))}
-        earlier = [
-            _says_the_same(old, new) or old.heading == new.heading or old.imported.sha256 == digest_bytes(data)
-            for _, new, data in claims
-            if (old := present.get(new.id)) and old.imported and old.imported.source == source
-        ]
-        # Most folders are called ara, so the name alone does not tell an update from another artifact.
-        again = 2 * sum(earlier) >= len(earlier)
-        tried = {name.casefold() for name in Files().names(self.workspace.evidence)}
-        for place, new, data in claims:
-            path, old = ledger.find(new.id), present.get(new.id)
-            if not path:
-                self._put(self.workspace.claims / f"{new.id}.yaml", data)
-                if new.id.casefold() in tried:
-                    self.folder.problem(
-                        place,
-                        f"{new.id} takes over the evidence of a deleted claim with that id. "
-                        "If it is another claim, delete its file and import with --prefix.",
-                    )
-            elif not old:
-                self.folder.problem(place, f"{self.workspace.name(path)} cannot be read, so it was left as it is.")
-            elif again and old.imported and old.imported.source == source:
-                self._update(path, old.imported.sha256, data, place)
-            elif _says_the_same(old, new):
-                self.result.already_here.append(new.id)
-            else:
-                self.result.clashes.append(new.id)
-                self.folder.problem(place, f"{new.id} already names another claim, {self.workspace.name(path)}.")
-
-    def _plan_trace(self, prefix: str, *, all_here: bool) -> None:
-        trace = self.artifact.trace
-        place = Place(self.artifact.trace_file, 1)
-        if all_here and trace.nodes and os.path.lexists(self.folder.root / MANIFEST):
-            self.folder.problem(place, "this is an export of claims that are here, so its trace was not added again.")
-            return
-        data = yaml_text.dump(trace.model_dump(exclude_defaults=True) | {"sha256": _UNSEALED})
-        if len(data) > TRACE_BYTES:
-            self.folder.problem(place, f"the trace comes to over {TRACE_BYTES / 1e6:g} MB, so it was not imported.")
-            return
-        if all_here and any(old and old.nodes == trace.nodes for old in map(self._trace, trace_paths(self.workspace))):
-            return
-        name = prefix + ("-".join(re.findall(r"\w+", trace.source))[:60] or "trace")
-        own_name = re.compile(rf"{re.escape(name)}(-\d+)?")
-        stored = {path: self._trace(path) for path in trace_paths(self.workspace) if own_name.fullmatch(path.stem)}
-        versions = [path for path, old in stored.items() if old and old.sha256 == digest_bytes(data)]
-        versions += [path for path, old in stored.items() if old and _is_version(old, trace)]
-        if found := versions or [path for path, old in stored.items() if not old]:
-            self._update_trace(found[0], stored[found[0]] or ImportedTrace(), data, place)
-        elif trace.nodes or trace.notes:
-            paths = (self.workspace.claims / f"imported/{name}{f'-{n}' * (n > 1)}.yaml" for n in itertools.count(1))
-            self._put(next(path for path in paths if not os.path.lexists(path)), data)
-
-    def _update_trace(self, path: Path, old: ImportedTrace, data: bytes, place: Place) -> None:
-        if old.nodes and self.folder.unreadable:  # a file that broke must not empty the tree
-            return
-        self._update(path, old.sha256, data, place)
-        if path in self.files:
-            staying = {node.id for node in self.artifact.trace.nodes}
-            for gone in (node.id for node in old.nodes if node.id not in staying):
-                self.folder.problem(
-                    place, f"{gone} is no longer in the trace, so it leaves {self.workspace.name(path)}."
-                )
-
-    def _trace(self, path: Path) -> ImportedTrace | None:
-        try:
-            return read_trace(self.workspace, path)
-        except AraError:
-            return None
-
-    def _update(self, path: Path, sha256: str, data: bytes, place: Place) -> None:
-        name, changed = self.workspace.name(path), sha256 != digest_bytes(data)
-        if _is_untouched(path, sha256):
-            self._put(path, data, changed=changed)
-            self.result.updated += [name] * changed
-            return
-        self.result.kept.append(name)
-        if changed:
-            self.folder.problem(place, f"this has changed, but {name} has been edited too, so it was left as it is.")
-
-    def _put(self, path: Path, data: bytes, *, changed: bool = True) -> None:
-        self.files[path] = _sealed(data)
-        if changed:
-            self.changed[self.workspace.name(path)] = None
+            result.written += map(workspace.name, plan.to_write)
+            result.updated += map(workspace.name, plan.updated)
+            result.kept += map(workspace.name, plan.edited)
+    if result.clashes:
+        result.written, result.updated = [], []
+    return result
 
 
-def _read(path: Path) -> Claim | None:
-    try:
-        return read_claim(Files(), path)
-    except AraError:
+def _write_and_commit(workspace: Workspace, plans: list[ImportPlan], message: str) -> str | None:
+    """Write what has changed, and commit what HEAD lacks. Returns the commit, if one was made."""
+    files = {path: data for plan in plans for path, data in plan.files.items()}
+    for path in files:
+        workspace.check_inside(path)
+    for plan in plans:
+        for path in plan.to_write:
+            disk.write_whole(path, files[path])
+    # Unchanged files are looked at too, since git may have refused the commit of an earlier import.
+    _, in_head = digests_at(workspace.top, files)
+    uncommitted = [path for path, data in files.items() if in_head.get(path) != digest_bytes(data)]
+    if not uncommitted:
         return None
-
-
-def _is_version(old: ImportedTrace, new: ImportedTrace) -> bool:
-    """Whether two traces are of one artifact: they share a claim or, if one has none, most of the old nodes stand."""
-    if old.source != new.source:
-        return False
-    if old.claims and new.claims:
-        return not set(old.claims).isdisjoint(new.claims)
-    now = {node.id: node.fields for node in new.nodes}
-    same = sum(now.get(node.id) == node.fields for node in old.nodes)
-    gone = sum(node.id not in now for node in old.nodes)
-    return 2 * same >= len(old.nodes) and same > gone
+    try:
+        return commit(workspace, uncommitted, message, exact=False)
+    except NotCommitted as error:
+        workspace.events.say(f"The imported files are not committed yet: {error}\nImport again to commit them.")
+        return None

@@ -1,16 +1,16 @@
-"""Making a forest that obeys the standard out of nodes that name their parents and dependencies."""
+"""Making trees that obey the standard out of nodes that name their parents and dependencies."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ara_cli.schema.base import Section
 from ara_cli.schema.claim import Texts
 
-DEPTH = 50  # nodes; each takes two levels of YAML, and common readers give up at 128
+STORED_DEPTH = 50  # nodes in a chain; the search for cycles walks up each chain, so this keeps its time linear
 
 
-class Node(Section):
+class ImportedNode(Section):
     """A node of an imported trace. `fields` holds all else that its authors wrote, under their own keys."""
 
     id: str
@@ -20,70 +20,88 @@ class Node(Section):
     fields: dict[str, Any] = {}  # noqa: RUF012
 
 
-Cut = tuple[Node, str, str]  # a node, the id that it named, and why that link cannot stand
+class CutLink(NamedTuple):
+    """A link that cannot stand."""
+
+    node: ImportedNode
+    target: str  # the id that the node named
+    reason: str  # it goes on from "which"
 
 
-def untangle(nodes: Sequence[Node]) -> list[Cut]:
-    """Take out of these nodes, whose ids are unique, every link that the standard forbids."""
+class _Link(NamedTuple):
+    target: str
+    to_child: bool  # otherwise to a dependency
+
+
+def cut_forbidden_links(nodes: Sequence[ImportedNode]) -> list[CutLink]:
+    """Take out of these nodes, whose ids are unique, every link that the standard forbids. Returns those links."""
     by_id = {node.id: node for node in nodes}
     return [*_cut_parents(by_id), *_cut_dependencies(by_id)]
 
 
-def _lineage(node: Node, by_id: dict[str, Node]) -> Iterator[str]:
+def lineage(node: ImportedNode, by_id: dict[str, ImportedNode]) -> Iterator[str]:
+    """The node's id, its parent's, and so on up to the top."""
     yield node.id
     while node.parent is not None:
         node = by_id[node.parent]
         yield node.id
 
 
-def _cut_parents(by_id: dict[str, Node]) -> Iterator[Cut]:
+def _cut_parents(by_id: dict[str, ImportedNode]) -> Iterator[CutLink]:
+    """Climb from each node to one whose depth is known, then count the depths on the way back down."""
     depth: dict[str | None, int] = {None: 0}
     for start in by_id:
-        path: dict[str, Node] = {}
-        name: str | None = start
-        while name is not None and name not in depth:
-            path[name] = node = by_id[name]
-            if node.parent is not None and (node.parent in path or node.parent not in by_id):
-                yield node, node.parent, "makes a cycle" if node.parent in path else "is no node"
+        climbed: dict[str, ImportedNode] = {}
+        node_id: str | None = start
+        while node_id is not None and node_id not in depth:
+            node = by_id[node_id]
+            climbed[node_id] = node
+            if node.parent is not None and (node.parent in climbed or node.parent not in by_id):
+                yield CutLink(node, node.parent, "makes a cycle" if node.parent in climbed else "is no node")
                 node.parent = None
-            name = node.parent
-        for node in reversed(path.values()):
-            if node.parent is not None and depth[node.parent] == DEPTH:
-                yield node, node.parent, f"is already at the limit of {DEPTH} levels"
+            node_id = node.parent
+        for node in reversed(climbed.values()):
+            if node.parent is not None and depth[node.parent] == STORED_DEPTH:
+                yield CutLink(node, node.parent, f"is already at the limit of {STORED_DEPTH} levels")
                 node.parent = None
             depth[node.id] = depth[node.parent] + 1
 
 
-def _cut_dependencies(by_id: dict[str, Node]) -> Iterator[Cut]:
-    """Search depth first along children and dependencies. A link to a node above the path would close a cycle."""
-    links = {name: [(other, False) for other in dict.fromkeys(node.also_depends_on)] for name, node in by_id.items()}
+def _cut_dependencies(by_id: dict[str, ImportedNode]) -> Iterator[CutLink]:
+    """Search depth first along children and dependencies. A link to a node on or above the path closes a cycle."""
+    links: dict[str, list[_Link]] = {}
     for node in by_id.values():
-        node.also_depends_on = []
+        links[node.id] = [_Link(target, to_child=False) for target in dict.fromkeys(node.also_depends_on)]
+        node.also_depends_on = []  # the search puts the sound ones back
+    for node in by_id.values():
         if node.parent is not None:
-            links[node.parent].append((node.id, True))
-    above_path: Counter[str] = Counter()
-    seen: set[str] = set()
-    path: list[tuple[Node, Iterator[tuple[str, bool]]]] = []
+            links[node.parent].append(_Link(node.id, to_child=True))
 
-    def enter(name: str) -> None:
-        if name not in seen:
-            seen.add(name)
-            above_path.update(_lineage(by_id[name], by_id))
-            path.append((by_id[name], iter(links[name])))
+    path: list[tuple[ImportedNode, Iterator[_Link]]] = []  # each node, with the links still to follow
+    on_or_above_path: Counter[str] = Counter()
+    visited: set[str] = set()
+
+    def visit(node_id: str) -> None:
+        if node_id not in visited:
+            visited.add(node_id)
+            on_or_above_path.update(lineage(by_id[node_id], by_id))
+            path.append((by_id[node_id], iter(links[node_id])))
 
     for start in by_id:
-        enter(start)
+        visit(start)
         while path:
-            node, rest = path[-1]
-            other, is_child = next(rest, (None, False))
-            if other is None:
-                above_path.subtract(_lineage(path.pop()[0], by_id))
-            elif is_child:
-                enter(other)
-            elif other not in by_id:
-                yield node, other, "is no node"
-            elif above_path[other]:
-                yield node, other, "is itself or an ancestor" if other in _lineage(node, by_id) else "makes a cycle"
+            node, links_left = path[-1]
+            link = next(links_left, None)
+            if link is None:
+                path.pop()
+                on_or_above_path.subtract(lineage(node, by_id))
+            elif link.to_child:
+                visit(link.target)
+            elif link.target not in by_id:
+                yield CutLink(node, link.target, "is no node")
+            elif on_or_above_path[link.target]:
+                is_ancestor = link.target in lineage(node, by_id)
+                yield CutLink(node, link.target, "is itself or an ancestor" if is_ancestor else "makes a cycle")
             else:
-                node.also_depends_on.append(other)
-                enter(other)
+                node.also_depends_on.append(link.target)
+                visit(link.target)

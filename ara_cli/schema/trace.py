@@ -15,10 +15,14 @@ TYPE_KEYS = {
     "dead_end": ("hypothesis", "failure_mode", "lesson", "why_failed"),
     "pivot": ("prior_direction", "new_direction", "reason", "lesson"),
 }
-_TYPED = frozenset().union(*TYPE_KEYS.values())
+_ALL_TYPE_KEYS = frozenset().union(*TYPE_KEYS.values())
+
+# The longest chain of nodes. The official checker's YAML reader stops at 64 levels; a node takes two, and the top of
+# the file and the lists inside the last node take two more.
+TREE_DEPTH = 30
 
 
-class Node(Model):
+class TraceNode(Model):
     """A question, an experiment, a decision, a dead end, a pivot or an insight."""
 
     model_config = ConfigDict(strict=True)
@@ -50,12 +54,13 @@ class Node(Model):
     new_direction: str = ""
     reason: str = ""
 
-    children: list["Node"] = []
+    children: list["TraceNode"] = []
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if foreign := sorted((self.model_fields_set & _TYPED).difference(TYPE_KEYS.get(self.type, ()))):
-            raise ValueError(f"node {self.id} has the key {foreign[0]}, which a {self.type} cannot have.")
+        of_other_types = (self.model_fields_set & _ALL_TYPE_KEYS).difference(TYPE_KEYS.get(self.type, ()))
+        if of_other_types:
+            raise ValueError(f"node {self.id} has the key {min(of_other_types)}, which a {self.type} cannot have.")
         if len(set(self.also_depends_on)) < len(self.also_depends_on):
             raise ValueError(f"node {self.id} names a node twice in also_depends_on.")
         return self
@@ -64,25 +69,33 @@ class Node(Model):
 class Trace(Model):
     """An exploration tree."""
 
-    tree: list[Node] = Field(min_length=1)
+    tree: list[TraceNode] = Field(min_length=1)
 
-    def nodes(self) -> Iterator[Node]:
+    def levels(self) -> Iterator[list[TraceNode]]:
+        """The top-level nodes, then all their children, and so on."""
+        level = self.tree
+        while level:
+            yield level
+            level = [child for node in level for child in node.children]
+
+    def nodes(self) -> Iterator[TraceNode]:
         """Every node, parents first."""
-        todo = list(self.tree)
-        for node in todo:
-            yield node
-            todo += node.children
+        for level in self.levels():
+            yield from level
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        if len(list(self.levels())) > TREE_DEPTH:
+            raise ValueError(f"the tree is more than {TREE_DEPTH} nodes deep.")
         edges: dict[str, list[str]] = {}
         for node in self.nodes():
             if node.id in edges:
                 raise ValueError(f"two nodes have the id {node.id}.")
             edges[node.id] = [*(child.id for child in node.children), *node.also_depends_on]
-        for name, others in edges.items():
-            if unknown := [other for other in others if other not in edges]:
-                raise ValueError(f"node {name} depends on {unknown[0]}, which is no node.")
+        for node_id, targets in edges.items():
+            for target in targets:
+                if target not in edges:
+                    raise ValueError(f"node {node_id} depends on {target}, which is no node.")
         try:  # depending on oneself or on an ancestor is a cycle too
             TopologicalSorter(edges).prepare()
         except CycleError as error:

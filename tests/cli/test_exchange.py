@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 
 import pytest
 import yaml
@@ -156,7 +157,38 @@ def test_a_dry_run_is_a_checker_that_needs_no_project(folder):
     assert folder.json("import", "tea", "--dry-run")["claims"] == 2 and contents(folder.root) == before
     artifact(folder, "tea", CLAIMS.replace("Dependencies: C01", "Dependencies: C09"))
     assert "logic/claims.md:10: C02 depends on C09" in folder.ara("import", "tea", "--dry-run", expect=1).stdout
-    assert "Import each by itself: tea" in folder.ara("import", ".", "--dry-run", expect=2).stderr
+    assert "tea/logic/claims.md:10: " in folder.ara("import", ".", "--dry-run", expect=1).stdout
+    assert "Name an ARA folder" in folder.ara("import", "tea/trace", "--dry-run", expect=2).stderr
+
+
+def test_a_parent_folder_is_one_import_that_prefixes_only_the_ids_that_clash(project):
+    artifact(project, "../all/tea")
+    artifact(project, "../all/milk/ara", "## C01: Milk sours\n", "tree: [{id: N01, evidence: C01}]")
+    artifact(project, "../all/own/ara", "## OWN-C01: Sugar melts\n", "tree: [{id: a}]")
+    artifact(project, "../all/quiet/ara", "", "tree: [{id: b}]")
+    project.write("../all/docs/claims.md", "## C01: Only documentation\n")
+    done = project.json("import", "../all")
+    prefixes = {found["folder"]: found["prefix"] for found in done["artifacts"]}
+    assert prefixes == {"milk/ara": "milk-", "own/ara": "", "quiet/ara": "", "tea": "tea-"}
+    assert (done["claims"], done["nodes"], done["problems"]) == (4, 6, [])
+    names = [
+        "OWN-C01",
+        "imported/ara-2",
+        "imported/ara",
+        "imported/milk-ara",
+        "imported/tea",
+        "milk-C01",
+        "tea-C01",
+        "tea-C02",
+    ]
+    assert project.git("show", "--format=", "--name-only").split() == [f"claims/{name}.yaml" for name in names]
+    assert load(project.root / "claims/tea-C02.yaml")["depends_on"] == ["tea-C01"]
+    assert project.json("import", "../all")["written"] == []
+
+    # Those that are here keep their ids, whichever folders come and go.
+    shutil.rmtree(project.scratch / "all/milk")
+    artifact(project, "../all/honey", "## OWN-C01: Honey runs\n", "tree: [{id: c}]")
+    assert project.json("import", "../all")["written"] == ["claims/honey-OWN-C01.yaml", "claims/imported/honey.yaml"]
 
 
 def test_no_link_is_followed_out_of_a_folder(project):
@@ -251,7 +283,7 @@ def test_the_samples(folder, shared, monkeypatch):
     rows = re.findall(r"(?m)^\| `(.+?)` \| (\d+) \| (\d+) \| (\d+) \|", (samples / "SOURCES.md").read_text("utf-8"))
     assert rows
     for name, *counts in rows:
-        first, second, out = (folder.root / name / each for each in ("first", "second", "out"))
+        first, second, out = (folder.root / name / part for part in ("first", "second", "out"))
         for root in (first, second):
             folder.at(root).git("init")
         done = import_folder(workspace_at(first), samples / name, "", dry_run=False)

@@ -5,6 +5,8 @@ import textwrap
 import pytest
 
 from ara_cli.exchange.artifact import read_artifact
+from ara_cli.exchange.evidence_pointers import evidence_pointers
+from ara_cli.schema.claim import Claim
 
 TEA = "## C01: Tea cools\n- **Statement**: A cup loses heat.\n- **Status**: weakened; one cup\n"
 HEADER = "| ID | Claim | Status |\n|---|---|---|\n"
@@ -21,7 +23,7 @@ def read(tmp_path):
         (tmp_path / "logic/claims.md").write_bytes(data)
         read.artifact = artifact = read_artifact(tmp_path, prefix)
         problems = [problem.removeprefix("logic/claims.md:") for problem in artifact.folder.problems]
-        return {each.content["id"]: each.content for each in artifact.claims}, problems
+        return {claim.content["id"]: claim.content for claim in artifact.claims}, problems
 
     return read
 
@@ -210,7 +212,7 @@ def test_tables_that_are_not_claims(read):
     )
     assert statements(claims) == {"T1-C01": "Lids help", "T1-C02": "Foil helps"}
     assert claims["T1-C02"]["scope"] == {"in": ["thin foil", "mugs"], "out": ["flasks"]}
-    assert lines(problems) == [1, 8, 14, 15, 17, 25]
+    assert lines(problems) == [8, 14, 15, 17, 25]
     (question,) = read.artifact.trace.nodes
     assert (question.id, question.type, question.fields["title"]) == ("O-1", "question", "Why cold?")
     kept = read.artifact.trace.notes["text outside the claims"]
@@ -261,6 +263,45 @@ def test_a_bold_line_in_place_of_a_heading_is_named(read):
 def test_a_topic_is_kept_and_is_no_problem(read):
     assert read(f"# Claims\n## S1 Heat\n#{TEA}")[1] == []
     assert read.artifact.trace.notes == {"text outside the claims": "## S1 Heat"}
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "# S1 Echo claims\n\nWhat we believe so far.",
+        "# M0: Algebra\n\nStatus: draft",
+        "# Claims\n\nStatus: draft",
+        "# S1 Claims\n\n## Status Rules\n\n| Status | Meaning |\n|-|-|\n| open | Not tried |",
+        "| 符号 | 含义 |\n|-|-|\n| ✅ | 已验证 |",
+        "## Legend\n\n- ✅ it held\n- ❌ it did not",
+        "# S2 声明\n\n状态说明：\n\n- ✅ 成立\n- ❌ 不成立",
+        "# Claims\n\n- `supported`: it held\n- **rejected** — it did not",
+        "| Word | Meaning |\n|-|-|\n| `supported pilot` | It held once |\n| open | Not tried |",
+    ],
+)
+def test_a_title_or_legend_is_kept_and_is_no_problem(read, opening):
+    claims, problems = read(f"{opening}\n\n{TEA}")
+    assert (list(claims), problems) == (["C01"], [])
+    assert opening.split("\n")[-1] in read.artifact.trace.notes["text outside the claims"]
+
+
+@pytest.mark.parametrize(
+    ("opening", "line"),
+    [
+        ("## Legend\n- C07: Milk sours", 2),
+        ("## Status\n| Claim | Status |\n|-|-|\n| Milk sours | open |", 2),
+        ("# Claims\n- ✅ Milk sours\n- ❌ Cream too", 2),
+        ("# F1: Milk sours\nText.\n# F2: Cream too\n- Status: open", 1),
+    ],
+)
+def test_what_only_resembles_a_title_or_legend_is_named(read, opening, line):
+    assert lines(read(f"{opening}\n\n{TEA}")[1]) == [line]
+
+
+def test_evidence_pointers_are_found_under_any_of_their_keys(read):
+    claims, _ = read(f"{TEA}- Proof: [N04, runs/tea.csv]\n- Tags: tea\n- **证据**:\n  - 三次测量\n  - 笔记\n")
+    assert evidence_pointers(Claim(**claims["C01"])) == ["[N04, runs/tea.csv]", "三次测量", "笔记"]
+    assert evidence_pointers(Claim(id="C02", statement="Ours.")) == []
 
 
 def test_a_claim_above_a_table_of_others(read):

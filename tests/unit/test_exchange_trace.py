@@ -184,8 +184,15 @@ def test_an_unreadable_trace_is_a_problem(text, line):
 def test_a_long_chain_starts_again_at_the_top():
     nodes, problems = read("nodes:\n- {id: n0}\n" + "".join(f"- {{id: n{n + 1}, parent: n{n}}}\n" for n in range(1200)))
     assert (len(nodes), len(problems)) == (1201, 24)
-    assert (nodes["n49"]["parent"], nodes["n50"]["parent"]) == ("n48", None)
-    assert nodes["n50"]["description"] == "also names: n49"
+    assert (nodes["n50"]["parent"], nodes["n50"]["description"]) == (None, "also names: n49")
+
+
+def test_a_deep_chain_is_flattened_for_the_official_checker():
+    chain = "".join(f"- {{id: n{n + 1}, parent: n{n}, evidence: [x]}}\n" for n in range(1, 40))
+    nodes, problems = read(f"nodes:\n- {{id: n1, depends_on: n35}}\n{chain}")
+    assert (len(nodes), problems) == (40, [])
+    assert [nodes[name]["parent"] for name in ("n29", "n30", "n31", "n40")] == ["n28", "n29", "n29", "n29"]
+    assert "description" not in nodes["n30"] and nodes["n40"]["description"] == "continues from: n39"
 
 
 NAMES = st.sampled_from([*"abcdefg", "C01", "C02"])
