@@ -74,13 +74,9 @@ FORMS = {
         '"""Look,""\nshe said."\t她说：“看。”\r\n"We met\n\nat the\r\ncafé."\t"我们在咖啡馆见面。\n"\r\n'
         '"It is\ncold today."\t今天很冷。\r\n'
     ),
-    "break_in_the_middle_column.tsv": TSV.replace("\n", "\t#1\n").replace("今天很冷。", '"今天很冷。\n"'),
-    "break_in_every_remark.tsv": TSV.replace("\n", '\t"A remark\non two lines"\n'),
-    "break_in_the_only_remark.tsv": TSV.replace(
-        "It is cold today.\t今天很冷。", '"It is\ncold today."\t今天很冷。\tOK'
+    "break_in_every_remark.tsv": TSV.replace('"Look," she said.', '"""Look,"" she said."').replace(
+        "\n", '\t"A remark\non two lines"\n'
     ),
-    "pasted_from_a_spreadsheet.tsv": TSV.replace("It is cold today.", '"It is\ncold today."'),
-    "tab_in_a_cell.tsv": TSV.replace("It is cold today.", '"It is\tcold today."'),
     "odd_spaces.tsv": TSV.replace("\t", " \t\u3000").replace(" is ", "\u2028is\r"),
     "decomposed.tsv": TSV.replace("é", "e\u0301"),
     "PACKED.TSV.GZ": gzip.compress(TSV.encode()),
@@ -133,17 +129,28 @@ def test_either_aligned_file_gives_both_and_only_a_newline_ends_a_line(save, nam
 
 
 def test_dropped_rows_are_counted_by_reason(save, tmp_path):
-    save("x.zh", CHINESE + "\n多余\nPhoto: AP\n坏\ufffd\n今天很冷。\n")
-    assert read_pairs(save("x.en", ENGLISH + "Alone.\n\nPhoto: AP\nBad.\nIt is cold today.\n")) == PAIRS
+    save("x.zh", CHINESE + "\n多余\n坏\ufffd\n今天很冷。\n")
+    assert read_pairs(save("x.en", ENGLISH + "Alone.\n\nBad.\nIt is cold today.\n")) == PAIRS
     assert json.loads((tmp_path / "findings.json").read_text())["notes"] == [
-        "5 of 8 rows were dropped: 2 blank or incomplete, 1 with no Chinese on the Chinese side, "
-        "1 with a damaged character (U+FFFD), 1 repeated."
+        "4 of 7 rows were dropped: 2 blank or incomplete, 1 with a damaged character (U+FFFD), 1 repeated."
     ]
 
 
-def test_another_second_language_is_read_and_noted(save, tmp_path):
-    assert read_pairs(save("x.tsv", "Good day.\tGuten Tag.\n")) == [("Good day.", "Guten Tag.")]
-    assert "not Chinese" in (tmp_path / "findings.json").read_text()
+@pytest.mark.parametrize(
+    ("translations", "noted"),
+    [
+        (["Guten Tag.", "Danke.", "Ja."], True),
+        (["猫が犬を見る。", "魚を追う。", "かえるがきつねをからかう。"], True),
+        (["你好。", "谢谢。", "OK."], False),
+    ],
+)
+def test_no_row_is_lost_to_its_script_and_another_language_is_noted(save, tmp_path, translations, noted):
+    pairs = list(zip(["One.", "Two.", "Three."], translations, strict=True))
+    findings = save("findings.json", '{"notes": []}')
+    assert read_pairs(save("x.tsv", "".join(f"{english}\t{other}\n" for english, other in pairs))) == pairs
+    assert json.loads(findings.read_text())["notes"] == (
+        ["The corpus's second language is not Chinese."] if noted else []
+    )
 
 
 BAD = {
@@ -152,9 +159,8 @@ BAD = {
     "cut.tsv.gz": (gzip.compress(TSV.encode())[:-9], "not a whole gzip file"),
     "mac.tsv": (TSV.replace("\n", "\r"), "CR alone"),
     "commas.csv": (TSV.replace("\t", ","), "3 of the first 3 rows have no second column"),
-    "swapped.tsv": ("".join(f"{zh}\t{en}\n" for en, zh in PAIRS), "Swap the two columns"),
-    "ids.tsv": ("".join(f"7\t{en}\t{zh}\n" for en, zh in PAIRS), "Chinese in column 3"),
-    "credits.tsv": ("".join(f"CC-BY 2.0 #1234\t{zh}\t{en}\n" for en, zh in PAIRS), "English sentences in column 3"),
+    "swapped.tsv": ("".join(f"{zh}\t{en}\n" for en, zh in PAIRS), "swap them back"),
+    "ids.tsv": ("".join(f"7\t{en}\t{zh}\n" for en, zh in PAIRS), "before any column of numbers"),
     "alone.en": (ENGLISH, "alone.zh is missing"),
 }
 

@@ -3,13 +3,10 @@
 import gzip
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
 from pathlib import Path
 
 from ara_cli import probe
-
-SAMPLE = 1000  # the rows that decide what a file's columns hold
 
 
 def suffix(path: Path) -> str:
@@ -39,11 +36,6 @@ def lines(path: Path) -> Iterator[str]:
         probe.refuse(f"{path.name} is not a whole gzip file. Pack it again, or remove .gz from its name.")
     except OSError as error:
         probe.refuse(f"{path.name} cannot be read: {error.strerror}. Give --data a corpus file.")
-
-
-def first_rows(rows: Iterable[str]) -> list[str]:
-    """The first `SAMPLE` that are not blank."""
-    return list(islice(filter(str.strip, rows), SAMPLE))
 
 
 def note_dropped(dropped: Counter[str], total: int, unit: str) -> None:

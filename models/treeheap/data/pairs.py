@@ -1,4 +1,4 @@
-"""Tokenised English–Chinese pairs, for translation."""
+"""Tokenised pairs of an English sentence and its translation."""
 
 import hashlib
 from collections import Counter
@@ -25,7 +25,7 @@ class Split:
     """N pairs. The tensors are padded with PAD, which is 0."""
 
     source: Tensor  # [N, leaves] int32: English, without BOS or EOS
-    target: Tensor  # [N, longest] int16 if the vocabulary fits, else int32: Chinese, then EOS; no BOS
+    target: Tensor  # [N, longest] int16 if the vocabulary fits, else int32: the translation, then EOS; no BOS
     text: list[Pair]  # as read: the references for BLEU
 
     def __len__(self) -> int:
@@ -117,7 +117,7 @@ def _pairs_that_fit(
     longest_target = min(2 * leaves, longest)
     too_long = (sources.lengths > longest_source) | (targets.lengths > longest_target)  # [N]
     too_short = ~too_long & (np.minimum(sources.lengths, targets.lengths) < shortest)  # [N]
-    dropped[f"too long (over {longest_source} English or {longest_target} Chinese tokens)"] += too_long.sum()
+    dropped[f"too long (over {longest_source} source or {longest_target} target tokens)"] += too_long.sum()
     dropped[f"too short (under {shortest} tokens)"] += too_short.sum()
     keep = ~(too_long | too_short)
 
