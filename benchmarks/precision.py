@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import torch
-from torch.utils._python_dispatch import TorchDispatchMode
+from torch.overrides import TorchFunctionMode
 
 from ara_cli.filesystem.files import Files
 from ara_cli.probe import Trial
@@ -25,18 +25,18 @@ from treeheap.runtime import has_bfloat16
 from treeheap.stone.experiment import open_experiment
 
 CLAIM = Path(__file__).parents[1] / "claims/S3-STONE1-C05.yaml"
-PRODUCTS = {torch.ops.aten.mm, torch.ops.aten.addmm, torch.ops.aten.addmm_, torch.ops.aten.addmv_}
+PRODUCTS = {"matmul", "addmm", "addmm_", "addmv_"}
 
 
-class Emulated(TorchDispatchMode):
+class Emulated(TorchFunctionMode):
     """Products of bfloat16 tensors, summed in float32. Torch's own fallback is many times slower."""
 
-    def __torch_dispatch__(self, func, types, args=(), kwargs=None):
+    def __torch_function__(self, func, types, args=(), kwargs=None):
         kwargs = dict(kwargs or {})
-        if func.overloadpacket not in PRODUCTS:
+        if func.__name__ not in PRODUCTS or args[0].dtype != torch.bfloat16:
             return func(*args, **kwargs)
-        target = args[0] if func.overloadpacket.__name__.endswith("_") else kwargs.pop("out", None)
-        result = func.overloadpacket(*(operand.float() for operand in args), **kwargs)
+        target = args[0] if func.__name__.endswith("_") else kwargs.pop("out", None)
+        result = func(*(operand.float() for operand in args), **kwargs)
         return result.bfloat16() if target is None else target.copy_(result)
 
 

@@ -62,7 +62,7 @@ class Updater:
         all_grads = torch.autograd.grad(loss, self.parameters, allow_unused=True)
         with torch.no_grad():
             grads = {index: self._dense(index, grad) for index, grad in enumerate(all_grads) if grad is not None}
-            norm_of = dict(zip(grads, torch._foreach_norm(list(grads.values())), strict=True))
+            norm_of = {index: torch.linalg.vector_norm(grad) for index, grad in grads.items()}
             norms = torch.stack([norm_of.get(index, self._zero) for index in range(len(all_grads))])  # (parameters,)
             self.live_updates += norms.nan_to_num(nan=0.0, posinf=0.0) > 0
             self.norm_sums += norms

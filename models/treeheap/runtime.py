@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import torch
 
 from ara_cli import probe
+
+CPU_INFO = Path("/proc/cpuinfo")
 
 
 def start(trial: probe.Trial) -> torch.device:
@@ -37,7 +40,8 @@ def has_bfloat16(device: torch.device) -> bool:
     """Whether the processor multiplies bfloat16 itself. Elsewhere it is emulated, and slower than float32."""
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(torch.cpu._is_avx512_bf16_supported())
+    # Older versions of torch have no public way to ask. A processor with AMX has this flag too.
+    return CPU_INFO.exists() and "avx512_bf16" in CPU_INFO.read_text()
 
 
 def choose_precision(name: str, device: torch.device) -> torch.dtype:

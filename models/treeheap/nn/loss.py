@@ -121,5 +121,6 @@ class _OutputLoss(torch.autograd.Function):
         del ctx.gradients  # they are scaled in place
         # The factor is nearly always 1, but to ask a GPU for its value would make the host wait.
         if not (d_loss.is_cpu and d_loss == 1):
-            torch._foreach_mul_(gradients, d_loss)
+            for gradient in gradients:
+                gradient.mul_(d_loss)
         return *gradients, None, None

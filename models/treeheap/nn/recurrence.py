@@ -2,6 +2,8 @@
 
 Tokens are packed: P rows, step after step, and step t holds the first `sizes[t]` sentences. Only what the next step
 needs is done inside the loop; each weight's gradient is one product over all rows afterwards.
+
+To try another model, change only the forward pass: `stone.gradient_check` sees that `backward` no longer fits it.
 """
 
 from __future__ import annotations
@@ -47,11 +49,43 @@ def step(reading: Reading, weights: Weights, state: Tensor, token_gates: Tensor)
     return Step(torch.lerp(candidate, state, update), context, gates, candidate, recalled)
 
 
-def recur(tree: ReadableTree, weights: Weights, token_gates: Tensor, sizes: list[int]) -> tuple[Tensor, Tensor]:
-    """Every token's [state, context] (P, H + D), and the mass that stopped at each level (P, K)."""
+def recur(
+    tree: ReadableTree, weights: Weights, token_gates: Tensor, sizes: list[int], *, autograd: bool = False
+) -> tuple[Tensor, Tensor]:
+    """Every token's [state, context] (P, H + D), and the mass that stopped at each level (P, K).
+
+    With `autograd` the same forward pass is differentiated by torch: slower, but right whatever that pass does.
+    """
+    if autograd:
+        return _forward(tree, weights, token_gates, sizes).outputs()
     inputs = tree, sizes, token_gates, *weights, *tree.differentiable()
     features, masses = _Recurrence.apply(*inputs)  # type: ignore[no-untyped-call]
     return features, masses
+
+
+class _Pass(NamedTuple):
+    """A finished forward pass."""
+
+    reading: Reading
+    packed: Step  # each field has P rows
+    old_states: Tensor  # (P, H): the state before each token
+
+    def outputs(self) -> tuple[Tensor, Tensor]:
+        features = torch.cat([self.packed.state, self.packed.context], 1)
+        return features, torch.cat(self.reading.masses).detach() @ self.reading.tree.layout.levels
+
+
+def _forward(tree: ReadableTree, weights: Weights, token_gates: Tensor, sizes: list[int]) -> _Pass:
+    reading = Reading(tree)
+    state = token_gates.new_zeros(sizes[0], weights.state.shape[1])  # (B, H)
+    old_states = []
+    steps = []
+    for gates_now in token_gates.split_with_sizes(sizes):
+        old_states.append(state[: len(gates_now)])
+        steps.append(step(reading, weights, old_states[-1], gates_now))
+        state = steps[-1].state
+    packed = Step(*map(torch.cat, zip(*steps, strict=True)))
+    return _Pass(reading, packed, torch.cat(old_states))
 
 
 class _Recurrence(torch.autograd.Function):
@@ -61,23 +95,15 @@ class _Recurrence(torch.autograd.Function):
     ) -> tuple[Tensor, Tensor]:
         # The tensors after the weights are the tree's. They are passed only so that autograd asks for their gradients.
         weights = Weights(*tensors[:3])
-        reading = Reading(tree)
-        state = token_gates.new_zeros(sizes[0], weights.state.shape[1])  # (B, H)
-        old_states = []
-        steps = []
-        for gates_now in token_gates.split_with_sizes(sizes):
-            old_states.append(state[: len(gates_now)])
-            steps.append(step(reading, weights, old_states[-1], gates_now))
-            state = steps[-1].state
-        packed = Step(*map(torch.cat, zip(*steps, strict=True)))  # each field has P rows
-        masses = torch.cat(reading.masses) @ tree.layout.levels
+        finished = _forward(tree, weights, token_gates, sizes)
+        features, masses = finished.outputs()
         ctx.mark_non_differentiable(masses)
-        ctx.tape = reading, weights, packed, torch.cat(old_states), sizes
-        return torch.cat([packed.state, packed.context], 1), masses
+        ctx.tape = finished, weights, sizes
+        return features, masses
 
     @staticmethod
     def backward(ctx: Any, d_features: Tensor, _d_masses: Tensor) -> tuple[Tensor | None, ...]:
-        reading, weights, packed, old_states, sizes = ctx.tape
+        (reading, packed, old_states), weights, sizes = ctx.tape
         del ctx.tape  # the loop below empties the reading's tape, so a second backward pass has to fail
         hidden = old_states.shape[1]
         d_states = d_features[:, :hidden].clone().split_with_sizes(sizes)  # (n, H) for each step

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from treeheap.nn.codec import Codec, FoldedHeap
-from treeheap.nn.loss import Workspace, mean_nll
+from treeheap.nn.loss import IGNORE, Workspace, mean_nll
 from treeheap.nn.reader import ReadableTree, Reader, Reading
 from treeheap.nn.recurrence import Weights, recur, step
 
@@ -50,10 +50,12 @@ class Decoder(nn.Module):
         self.cell = nn.GRUCell(2 * dim, hidden)
         self.output = nn.Linear(hidden + dim, vocabulary)
 
-    def features(self, levels: list[Tensor], batch: Batch, mode: str) -> tuple[Tensor, Tensor]:
+    def features(
+        self, levels: list[Tensor], batch: Batch, mode: str, *, autograd: bool = False
+    ) -> tuple[Tensor, Tensor]:
         """With teacher forcing: each token's [state, context] (P, H + D), and its stop mass per level (P, K)."""
         tree = self.reader.lay_out(levels, batch.lengths, batch.extent, mode)
-        return recur(tree, self._weights(mode), self._token_gates(batch.previous), batch.sizes)
+        return recur(tree, self._weights(mode), self._token_gates(batch.previous), batch.sizes, autograd=autograd)
 
     @torch.no_grad()
     def greedy(self, tree: ReadableTree, start: int, end: int, limit: int) -> list[list[int]]:
@@ -104,3 +106,9 @@ class Translator(nn.Module):
         _, levels = self.encoder.fold(batch.source, batch.lengths)
         features, _ = self.decoder.features(levels, batch, mode)
         return mean_nll(self.decoder.output, features, batch.targets, workspace)
+
+    def autograd_loss(self, batch: Batch, mode: str) -> Tensor:
+        """The same as `loss`, in float32 and with no hand-written backward pass."""
+        _, levels = self.encoder.fold(batch.source, batch.lengths)
+        features, _ = self.decoder.features(levels, batch, mode, autograd=True)
+        return F.cross_entropy(self.decoder.output(features), batch.targets, ignore_index=IGNORE)

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 from treeheap.data.pairs import Split
 from treeheap.data.tokenizer import PAD
 from treeheap.nn.codec import exists
-from treeheap.nn.loss import mean_nll, total_nll
+from treeheap.nn.loss import total_nll
 from treeheap.nn.translator import Batch, Encoder, Translator
 from treeheap.stone.batches import Batches
 
@@ -84,8 +85,8 @@ class HeldOut:
         """The norm of the loss's gradient at each visible level's nodes, root first, on the first batch."""
         part = self.parts[0]
         levels = [level.detach().requires_grad_() for level in intact(model.encoder, part)]
-        features, _ = model.decoder.features(levels, part.batch, mode)
-        loss = mean_nll(model.decoder.output, features, part.batch.targets)
+        features, _ = model.decoder.features(levels, part.batch, mode, autograd=True)
+        loss = F.cross_entropy(model.decoder.output(features), part.batch.targets)
         return [float(grad.norm()) for grad in torch.autograd.grad(loss, levels[:-1], materialize_grads=True)]
 
     def unigram_nll(self, counts: Tensor) -> float:

@@ -7,11 +7,14 @@ from contextlib import contextmanager
 from typing import Any
 
 import torch
+from torch import Tensor
 
+from ara_cli import probe
 from treeheap.nn.loss import Workspace
 from treeheap.nn.translator import Translator
 from treeheap.runtime import onednn
 from treeheap.stone.batches import Batches
+from treeheap.stone.gradient_check import wrong_gradients
 from treeheap.training import Optimiser, Outcome, Shuffled, train
 
 
@@ -20,20 +23,27 @@ def fit(
 ) -> Outcome:
     """Train in a read mode, with AdamW and a clip of 1. Returns the outcome of `train`, to which `loop` goes.
 
-    The output layer multiplies in `dtype`. The weights, and all other arithmetic, are float32.
+    The output layer multiplies in `dtype`. The weights, and all other arithmetic, are float32. If the hand-written
+    gradients are wrong on the first batch, a note says so and autograd is used instead.
     """
     on_gpu = pairs.source.is_cuda
-    workspace = Workspace(dtype)
     make_batch = pairs.fixed if on_gpu else pairs.packed
-    with onednn(False), _sparse_embeddings(model, not on_gpu):
-        return train(
-            model,
-            lambda chosen: model.loss(make_batch(chosen), mode, workspace),
-            rows,
-            optimiser=Optimiser("adamw", rate, clip=1.0),
-            graph=True,
-            **loop,
+    workspace = Workspace(dtype)
+    with onednn(False):
+        wrong = wrong_gradients(model, make_batch(rows(0)), mode)
+    if wrong:
+        probe.note(
+            f"In {mode} mode the hand-written backward pass differs from autograd at {len(wrong)} of the model's "
+            f"tensors, such as {wrong[0]}. Training used autograd in float32 instead, which is slower."
         )
+
+    def loss(chosen: Tensor) -> Tensor:
+        if wrong:
+            return model.autograd_loss(make_batch(chosen), mode)
+        return model.loss(make_batch(chosen), mode, workspace)
+
+    with onednn(False), _sparse_embeddings(model, not on_gpu):
+        return train(model, loss, rows, optimiser=Optimiser("adamw", rate, clip=1.0), graph=True, **loop)
 
 
 @contextmanager
