@@ -6,6 +6,7 @@ and imports little. Each message is one connection: fields that are joined by ze
 
 import os
 import sys
+from os import access, getcwd, readlink  # bound now, since a test suite may replace them with mocks
 
 FOLDER = os.environ.get("ARA_WATCH", "")  # holds the watcher's socket
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -51,7 +52,7 @@ def absolute(path, folder=None):
             return ""
         if path[0] == "/":
             return path
-        return (os.getcwd() if folder in (None, -1) else opened(folder)) + "/" + path
+        return (getcwd() if folder in (None, -1) else opened(folder)) + "/" + path
     except (FileNotFoundError, PermissionError, TypeError, ValueError):  # the call itself is about to fail
         return ""
 
@@ -59,20 +60,20 @@ def absolute(path, folder=None):
 def opened(descriptor):
     """The path of an open folder."""
     if sys.platform != "darwin":
-        return os.readlink("/proc/self/fd/" + str(descriptor))
+        return readlink("/proc/self/fd/" + str(descriptor))
     import fcntl
 
     return os.fsdecode(fcntl.fcntl(descriptor, 50, bytes(1024)).partition(b"\0")[0])  # F_GETPATH
 
 
 def use(how, path):
-    if path and (how, path) not in told and os.access(path, os.F_OK):
+    if path and (how, path) not in told and access(path, os.F_OK):
         tell(how, path)
         told.add((how, path))
 
 
 def change(how, *paths):
-    if all(paths):
+    if all(paths) and not paths[0].startswith(FOLDER):
         tell(how, *paths)
         told.difference_update(("read", path) for path in paths)
         if how in ("rename", "symlink"):  # other paths may lead elsewhere now
