@@ -5,10 +5,21 @@ import hashlib
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _CLUTTER = frozenset({".git", ".ara", "__pycache__", ".DS_Store", "Thumbs.db", ".ipynb_checkpoints"})
+
+
+def sync(descriptor: int) -> None:
+    """Return once what was written to this file or folder would survive a power cut."""
+    # On macOS, `fsync` leaves the data in the drive's cache. Some file systems there refuse the stronger call.
+    full_sync = getattr(fcntl, "F_FULLFSYNC", None)
+    if full_sync is not None:
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, full_sync)
+            return
+    os.fsync(descriptor)
 
 
 def write_whole(path: Path, data: bytes, *, durable: bool = False) -> None:
@@ -20,7 +31,7 @@ def write_whole(path: Path, data: bytes, *, durable: bool = False) -> None:
             file.write(data)
             if durable:
                 file.flush()
-                os.fsync(file.fileno())
+                sync(file.fileno())
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
@@ -70,7 +81,9 @@ def kind(path: str) -> str:
         mode = os.stat(path).st_mode
     except (OSError, ValueError):
         return ""
-    return "file" if stat.S_ISREG(mode) else "folder" if stat.S_ISDIR(mode) else ""
+    if stat.S_ISREG(mode):
+        return "file"
+    return "folder" if stat.S_ISDIR(mode) else ""
 
 
 def members(path: str) -> dict[str, str]:
@@ -85,7 +98,8 @@ def members(path: str) -> dict[str, str]:
         )
         prefix = os.path.relpath(folder, path)
         for name in names:
-            if name not in _CLUTTER and kind(member := f"{folder}/{name}") == "file":
+            member = f"{folder}/{name}"
+            if name not in _CLUTTER and kind(member) == "file":
                 found[name if prefix == "." else f"{prefix}/{name}"] = signature(member)
     return dict(sorted(found.items()))
 

@@ -2,28 +2,27 @@
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from ara_cli.errors import Failure
 from ara_cli.filesystem import disk
-from ara_cli.filesystem.files import digest_file
-from ara_cli.git.command import GitError, digests_at, git, literal
+from ara_cli.filesystem.files import digest_bytes, digest_file
+from ara_cli.git.branches import under_way
+from ara_cli.git.command import digests_at
+from ara_cli.git.filters import cleaned, filtered, lfs_target, smudged
+from ara_cli.git.objects import narrowed
+from ara_cli.git.process import GitError, git, literal
 from ara_cli.store.workspace import Workspace
+
+__all__ = ["NotCommitted", "commit", "stage", "under_way", "writing"]
 
 _INSIDE_COMMIT = "ARA_COMMITTING"
 _FROM_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
+# Git 2.39 crashes on committing into a folder that a sparse index has folded away. The next git folds it again.
+_FULL_INDEX = ("-c", "index.sparse=false")
 _LOCK_PATIENCE = 3.0  # seconds; an editor's `git status` holds the index for less
-_UNDER_WAY = {
-    "MERGE_HEAD": "a merge",
-    "rebase-merge": "a rebase",
-    "rebase-apply": "a rebase",
-    "CHERRY_PICK_HEAD": "a cherry-pick",
-    "REVERT_HEAD": "a revert",
-    "sequencer": "a cherry-pick",
-    "BISECT_LOG": "a bisection",
-}
 
 
 class NotCommitted(Failure):
@@ -39,43 +38,16 @@ def writing(workspace: Workspace) -> Iterator[None]:
         yield
 
 
-def under_way(workspace: Workspace) -> str | None:
-    """The git operation in progress, whose abort would delete what is staged or committed now."""
-    return next((name for marker, name in _UNDER_WAY.items() if (workspace.git_dir / marker).exists()), None)
-
-
 def commit(workspace: Workspace, paths: Sequence[Path], message: str, *, exact: bool = True) -> str:
     """Commit these files as they are on disk, or their removal, inside `writing`; returns the commit.
 
-    Hooks and configuration apply. With `exact`, a commit in which a hook altered or dropped one is an error.
+    Hooks and configuration apply. With `exact`, it is an error if a clone would get other content, because a hook
+    altered or dropped a file, or because a filter does not give it back.
     """
-    if operation := under_way(workspace):
-        raise NotCommitted(f"{operation} is under way.")
-    top = workspace.top
-    wanted = {path: digest_file(str(path)) for path in paths if path.exists()}
-    head, held = digests_at(top, paths)
-    if head and held == wanted:
-        return head
     try:
-        # `commit --only` needs the index to know a path; an intent to add stages no content.
-        if new := [path for path in paths if path not in held and path in wanted]:
-            _patiently(workspace, new, "add", "--intent-to-add", "--sparse")
-        _commit_as_somebody(workspace, paths, " ".join(message.replace("\0", "").split()))
-    except BaseException as error:
-        _withdraw_intents(workspace, paths)
-        if isinstance(error, GitError):
-            raise NotCommitted(
-                f"git refused the commit (a hook, signing, a lock or an ignore rule):\n{error}"
-            ) from None
-        raise
-    head, held = digests_at(top, paths)
-    if altered := [path for path in paths if held.get(path) != wanted.get(path)]:
-        _patiently(workspace, altered, "reset", "--quiet")  # `--only` leaves the index as it was before the hook
-        if exact:
-            names = ", ".join(map(workspace.name, altered))
-            raise NotCommitted(f"a hook or filter altered or dropped {names}.\nExempt evidence/ from it.")
-    assert head
-    return head
+        return _commit(workspace, paths, message, exact)
+    except GitError as error:
+        raise NotCommitted(f"git refused the commit (a hook, signing, a lock or an ignore rule):\n{error}") from None
 
 
 def stage(workspace: Workspace, paths: Sequence[Path]) -> None:
@@ -83,13 +55,54 @@ def stage(workspace: Workspace, paths: Sequence[Path]) -> None:
     _patiently(workspace, paths, "add", "--sparse")
 
 
+def _commit(workspace: Workspace, paths: Sequence[Path], message: str, exact: bool) -> str:
+    if operation := under_way(workspace):
+        raise NotCommitted(f"{operation} is under way.")
+    wanted = {path: digest_file(str(path)) for path in paths if path.exists()}
+    head, held = digests_at(workspace.top, paths)
+    if head and held == wanted:
+        return head
+    if exact:
+        _check_filters(workspace, {path: digest for path, digest in wanted.items() if held.get(path) != digest})
+    new = [path for path in wanted if path not in held]
+    try:
+        # `commit --only` needs the index to know a path; an intent to add stages no content.
+        if new:
+            _patiently(workspace, new, "add", "--intent-to-add", "--sparse")
+        _commit_as_somebody(workspace, paths, " ".join(message.replace("\0", "").split()))
+    except BaseException:
+        _withdraw_intents(workspace, paths)
+        raise
+    head, held = digests_at(workspace.top, paths)
+    altered = [path for path in paths if held.get(path) != wanted.get(path)]
+    if altered:
+        _patiently(workspace, altered, "reset", "--quiet")  # `--only` leaves the index as it was before the hook
+        if exact:
+            names = ", ".join(map(workspace.name, altered))
+            raise NotCommitted(f"a hook altered or dropped {names}.\nExempt evidence/ from it.")
+    assert head
+    return head
+
+
+def _check_filters(workspace: Workspace, digests: Mapping[Path, str]) -> None:
+    """Refuse files that a checkout would not give back as they are. LFS and encryption do give them back."""
+    top = workspace.top
+    for path in sorted(filtered(top, digests)):
+        checked_out = smudged(top, path, cleaned(top, path, store=True))
+        if digests[path] not in (digest_bytes(checked_out), lfs_target(checked_out)):
+            raise NotCommitted(
+                f"a git filter alters {workspace.name(path)}, so no clone could verify it.\n"
+                'Exempt the ledger with the line "* -filter" in evidence/.gitattributes.'
+            )
+
+
 def _withdraw_intents(workspace: Workspace, paths: Sequence[Path]) -> None:
     """Take our intents to add out of the index again. What the user had staged stays."""
     options = ("--name-only", "--no-renames", "--no-relative", "--diff-filter=A", "-z")
-    if intents := git(workspace.top, "diff", *options, "--", *literal(workspace.top, {path.parent for path in paths})):
-        ours = {workspace.top / name for name in intents.split("\0")}.intersection(paths)
-        if ours:
-            _patiently(workspace, sorted(ours), "reset", "--quiet")
+    intents = git(workspace.top, "diff", *options, "--", *narrowed(workspace.top, paths))
+    ours = {workspace.top / name for name in intents.split("\0")}.intersection(paths)
+    if ours:
+        _patiently(workspace, sorted(ours), "reset", "--quiet")
 
 
 def _commit_as_somebody(workspace: Workspace, paths: Sequence[Path], message: str) -> None:
@@ -98,28 +111,34 @@ def _commit_as_somebody(workspace: Workspace, paths: Sequence[Path], message: st
     action = ("commit", "--quiet", "--only", "--cleanup=verbatim", "--untracked-files=no", "--message", message)
     try:
         _patiently(workspace, paths, *configured, *action)
-    except GitError as refusal:
-        try:
-            for role in ("AUTHOR", "COMMITTER"):
-                git(workspace.top, *configured, "var", f"GIT_{role}_IDENT")
-        except GitError:
-            _patiently(workspace, paths, "-c", "user.name=ara", "-c", "user.email=ara@ara.invalid", *action)
-            workspace.events.say_once(
-                "git has no identity here, so this is committed as ara. Set user.name and user.email."
-            )
-        else:
-            raise refusal from None
+    except GitError:
+        if _has_identity(workspace):
+            raise
+        _patiently(workspace, paths, "-c", "user.name=ara", "-c", "user.email=ara@ara.invalid", *action)
+        workspace.events.say_once(
+            "git has no identity here, so this is committed as ara. Set user.name and user.email."
+        )
+
+
+def _has_identity(workspace: Workspace) -> bool:
+    try:
+        for role in ("AUTHOR", "COMMITTER"):
+            git(workspace.top, "-c", "user.useConfigOnly=true", "var", f"GIT_{role}_IDENT")
+    except GitError:
+        return False
+    return True
 
 
 def _patiently(workspace: Workspace, paths: Sequence[Path], *args: str) -> None:
     """Run a git command on these paths, waiting a little while another git holds a lock."""
-    pathspecs = os.fsencode("\0".join(literal(workspace.top, paths)))
-    env, deadline = {_INSIDE_COMMIT: str(workspace.git_dir)}, time.monotonic() + _LOCK_PATIENCE
+    pathspecs = literal(workspace.top, paths)
     # If ara is killed before it has written the paths, git reads none, and `reset` would then unstage everything.
-    named = ("--", *literal(workspace.top, paths)) if args[0] == "reset" else _FROM_STDIN
+    named = ("--", *pathspecs) if args[0] == "reset" else _FROM_STDIN
+    env = {_INSIDE_COMMIT: str(workspace.git_dir)}
+    deadline = time.monotonic() + _LOCK_PATIENCE
     while True:
         try:
-            git(workspace.top, *args, *named, stdin=pathspecs, env=env)
+            git(workspace.top, *_FULL_INDEX, *args, *named, stdin=os.fsencode("\0".join(pathspecs)), env=env)
         except GitError as error:
             if ".lock" not in str(error) or time.monotonic() > deadline:
                 raise

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ara_cli.errors import AraError
 from ara_cli.events import Events
-from ara_cli.git.command import git
+from ara_cli.git.process import GitError, git
 from ara_cli.store.workspace import Repository, Workspace, is_bundled, work_tree
 
 
@@ -26,13 +26,22 @@ def find_workspace(start: Path, events: Events | None = None, wanted: str | None
 def _repository(root: Path) -> Repository | None:
     """Found without starting git where it can be, which keeps `ara status` quick."""
     if "GIT_DIR" in os.environ:
-        found = git(Path.cwd(), "rev-parse", "--show-toplevel", "--absolute-git-dir").splitlines()
-        os.environ.update(GIT_WORK_TREE=found[0], GIT_DIR=found[1])
-        return Repository(Path(found[0]), Path(found[1]))
+        named_top, named_dir = git(Path.cwd(), "rev-parse", "--show-toplevel", "--absolute-git-dir").splitlines()
+        # Git reads both variables from its working directory, and ara starts it in others.
+        os.environ.update(GIT_WORK_TREE=named_top, GIT_DIR=named_dir)
+        return Repository(Path(named_top), Path(named_dir))
     top = work_tree(root)
     if not top:
         return None
     git_dir = top / ".git"
     if git_dir.is_file():  # a linked work tree or a submodule
         git_dir = (top / os.fsdecode(git_dir.read_bytes()).removeprefix("gitdir:").strip()).resolve()
-    return Repository(top, git_dir) if (git_dir / "HEAD").exists() else None
+    if os.path.lexists(git_dir / "HEAD"):
+        return Repository(top, git_dir)
+    if git_dir.is_dir() and not any(git_dir.iterdir()):
+        return None
+    # To call this no repository would let `ara verify` pass without its history.
+    raise GitError(
+        f"{os.path.relpath(top / '.git')} leads to no git repository, so the ledger's history cannot be read.\n"
+        "Repair it (git worktree repair, git fsck), or remove it to use these files without git."
+    )

@@ -13,6 +13,7 @@ from ara_cli.schema import limits
 from ara_cli.schema.claim import Claim
 from ara_cli.store import yaml_text
 
+# Only below these keys is an unquoted word a number or a boolean. Elsewhere the model says what it is.
 _TYPED_UNDER = ("params", "arms", "ablations", "metrics", "fields", "sweep")
 _EXPECTED = {
     "string_type": "must be text. If it holds ': ' or starts with { or [, put it in quotes.",
@@ -41,6 +42,7 @@ def read_claim(files: Files, path: Path) -> Claim:
 
 
 def parse_claim(data: bytes, name: str) -> Claim:
+    """The claim in a file's bytes. Errors call the file `name`."""
     content = yaml_text.load(data, name, limits.CLAIM_BYTES, _TYPED_UNDER)
     if not isinstance(content, dict):
         raise AraError(f"{name}:1: this is not a claim.\nIt needs at least the keys id and statement.")
@@ -76,11 +78,13 @@ def add_scope(data: bytes, name: str, inside: list[str], out: list[str]) -> byte
     if document.get("scope") is None:
         document["scope"] = {}
     for key, old, notes in (("in", before.scope.inside, inside), ("out", before.scope.out, out)):
-        if new := [note for note in dict.fromkeys(notes) if note not in old]:
+        new = [note for note in dict.fromkeys(notes) if note not in old]
+        if new:
             if not isinstance(document["scope"].get(key), list):
                 document["scope"][key] = list(old)
             document["scope"][key].extend(map(DoubleQuotedScalarString, new))
-    editor.dump(document, stream := io.StringIO())
+    stream = io.StringIO()
+    editor.dump(document, stream)
     edited = stream.getvalue().replace("\n", "\r\n" if "\r\n" in text else "\n").encode()
     if parse_claim(edited, name).model_copy(update={"scope": before.scope}) != before:
         raise AraError(f"{name} cannot be rewritten without changing more than its scope.\nAdd the notes by hand.")
@@ -89,7 +93,7 @@ def add_scope(data: bytes, name: str, inside: list[str], out: list[str]) -> byte
 
 def explain(error: ValidationError, model: type[BaseModel]) -> tuple[tuple[str | int, ...], str]:
     """The place of a validation error, and a sentence on it. An unknown key comes first: it explains a missing one."""
-    problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    problem = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
     path = tuple(part for part in problem["loc"] if part not in ("str", "list[str]", "[key]"))
     where = ".".join(map(str, path)) or "the claim"
     if len(path) == 2 and path[0] in ("gates", "validity"):
@@ -111,6 +115,6 @@ def _keys_at(kind: Any, path: tuple[str | int, ...]) -> list[str]:
     """The keys of the model that a path leads to."""
     if not (isinstance(kind, type) and issubclass(kind, BaseModel)):
         rest = path[1:] if typing.get_origin(kind) in (dict, list) else path
-        return next((keys for inner in typing.get_args(kind) if (keys := _keys_at(inner, rest))), [])
+        return next(filter(None, (_keys_at(inner, rest) for inner in typing.get_args(kind))), [])
     fields = {field.alias or name: field for name, field in kind.model_fields.items()}
     return _keys_at(fields[str(path[0])].annotation, path[1:]) if path else list(fields)

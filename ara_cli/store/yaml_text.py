@@ -30,6 +30,7 @@ _WORDS: dict[str, Any] = {
     **dict.fromkeys(("-.inf", "-.Inf", "-.INF"), float("-inf")),
     **dict.fromkeys((".nan", ".NaN", ".NAN"), float("nan")),
 }
+_LONGEST_NUMBER = 4000  # characters; Python refuses to convert an integer of many more
 _NUMBER = re.compile(
     r"[-+]?(?:(0|[1-9]\d*|[1-9]\d{0,2}(?:_\d{3})+)|(?:\d+\.\d*|\.\d+|\d+(?=[eE]))(?:[eE][-+]?\d+)?)$", re.A
 )
@@ -40,9 +41,10 @@ def scalar(text: str) -> Any:
     """The value of an unquoted word."""
     if text in _WORDS:
         return _WORDS[text]
-    if len(text) < 4000 and (number := _NUMBER.fullmatch(text)):
-        return int(text) if number[1] else float(text)
-    return text
+    number = _NUMBER.fullmatch(text) if len(text) < _LONGEST_NUMBER else None
+    if not number:
+        return text
+    return int(text) if number[1] else float(text)
 
 
 def load(data: bytes, name: str, limit: int | None = None, typed_under: Collection[str] | None = None) -> Any:
@@ -68,16 +70,22 @@ def fault(error: yaml.YAMLError, data: bytes, above: int = 0) -> tuple[int, str]
         return above + line, "this is not UTF-8 text, or holds a control character.\nSave it as UTF-8."
     line = error.problem_mark.line + 1 if error.problem_mark else 1
     start = error.context_mark.line + 1 if error.context_mark else line
-    since = f", {error.context} from line {above + start}" * (start != line)
+    since = f", {error.context} from line {above + start}" if start != line else ""
     near = b"\n".join(data.splitlines()[max(start - 2, 0) : line])
     advice = next(advice for sign, advice in _ADVICE.items() if sign in near)
     return above + line, f"this is not valid YAML: {error.problem}{since}.\n{advice}"
 
 
 class _Reader:
+    """Builds plain data from libyaml's events, counting its size and depth as if every alias were written out."""
+
     def __init__(self, data: bytes, name: str, limit: int | None, typed_under: Collection[str] | None) -> None:
         self.next: Any = yaml.CBaseLoader(data).get_event
-        self.name, self.limit, self.typed_under = name, limit or 100 * limits.RECORD_BYTES, typed_under
+        self.name = name
+        self.limit = limit or 100 * limits.RECORD_BYTES
+        self.typed_under = typed_under
+        # Our own files hold a claim or metrics of the greatest depth a few levels down.
+        self.spare_levels = 0 if limit in (limits.CLAIM_BYTES, limits.METRICS_BYTES) else 4
         self.size = self.deepest = 0
         self.anchors: dict[str, tuple[Any, int, int]] = {}  # value, size, height
 
@@ -97,8 +105,13 @@ class _Reader:
     def node(self, event: Any, depth: int, typed: bool) -> Any:
         kind = type(event)
         if kind is yaml.ScalarEvent and not event.anchor and not event.tag:  # nine events in ten
-            self.size += len(text := event.value) + 1
-            return text if not event.implicit[0] else scalar(text) if typed else None if text in _NULLS else text
+            text = event.value
+            self.size += len(text) + 1
+            if not event.implicit[0]:  # it was quoted
+                return text
+            if typed:
+                return scalar(text)
+            return None if text in _NULLS else text
         size_before, deepest_before = self.size, self.deepest
         if kind is yaml.AliasEvent:
             if event.anchor not in self.anchors:
@@ -114,9 +127,8 @@ class _Reader:
             value = event.value if event.tag or not event.implicit[0] else scalar(event.value)
         else:
             self.grow(event, 1, depth + 1)
-            value = (self.mapping if kind is yaml.MappingStartEvent else self.sequence)(
-                depth + 1, typed or event.anchor
-            )
+            read = self.mapping if kind is yaml.MappingStartEvent else self.sequence
+            value = read(depth + 1, typed or bool(event.anchor))  # its alias may stand where words are typed
         if event.anchor:
             self.anchors[event.anchor] = value, self.size - size_before, self.deepest - depth
         self.deepest = max(self.deepest, deepest_before)
@@ -125,8 +137,7 @@ class _Reader:
     def grow(self, event: Any, size: int, depth: int) -> None:
         self.size += size
         self.deepest = max(self.deepest, depth)
-        # A record nests a claim or metrics of the greatest depth a few levels down.
-        if depth > limits.NESTING + (4 if self.limit > limits.METRICS_BYTES else 0):
+        if depth > limits.NESTING + self.spare_levels:
             raise self.error(event, _TOO_DEEP)
         if self.size > self.limit:
             raise self.error(event, f"its aliases expand past the limit of {self.limit / 1e6:g} MB.\nRepeat less.")
@@ -143,7 +154,8 @@ class _Reader:
         while type(event := self.next()) is not yaml.MappingEndEvent:
             if type(event) is not yaml.ScalarEvent:
                 raise self.error(event, "a key must be text.\nPut quotes round a value that starts with { or [.")
-            if (key := event.value) in items:
+            key = event.value
+            if key in items:
                 raise self.error(event, f'the key "{key}" is repeated.\nKeep one.')
             self.size += len(key) + 1
             value = self.node(self.next(), depth, typed or key in (self.typed_under or ()))

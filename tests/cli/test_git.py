@@ -1,9 +1,8 @@
 """ara is a guest in the repository, and loses no record in it."""
 
-import pytest
+import shutil
 
-from ara_cli.filesystem.files import digest_bytes
-from ara_cli.git import command as store_git
+import pytest
 
 
 @pytest.fixture
@@ -17,6 +16,14 @@ def hook(repo, body):
     path = repo.write(".git/hooks/pre-commit", f"#!/bin/sh\n{body}\n")
     path.chmod(0o755)
     return path
+
+
+def start_again(repo, option):
+    """Put the files in a new repository of another kind."""
+    shutil.rmtree(repo.root / ".git")
+    if not repo.git("init", option, check=False):
+        pytest.skip(f"this git lacks {option}")
+    repo.commit()
 
 
 def committed(repo):
@@ -123,8 +130,19 @@ def test_a_hook_that_alters_a_record_is_caught(repo):
     repo.ara("verify")
 
 
-@pytest.mark.parametrize("operation", ["merge", "rebase", "cherry-pick"])
-def test_nothing_is_staged_while_git_is_in_the_middle_of_something(repo, operation):
+@pytest.mark.parametrize(
+    ("operation", "refs"),
+    [
+        ("merge", "files"),
+        ("rebase", "files"),
+        ("cherry-pick", "files"),
+        ("cherry-pick", "reftable"),
+        ("revert", "reftable"),
+    ],
+)
+def test_nothing_is_staged_while_git_is_in_the_middle_of_something(repo, operation, refs):
+    if refs == "reftable":
+        start_again(repo, "--ref-format=reftable")
     for branch in ("other", "main"):
         repo.git("checkout", "-B", branch, "main")
         repo.write("notes.txt", branch)
@@ -169,13 +187,105 @@ def test_a_strangers_ledger_runs_nothing_and_is_not_written_through(repo):
     assert not list(outside.iterdir())
 
 
-def test_many_files_are_looked_up_as_few_are(repo, monkeypatch):
-    paths = [repo.write(name, name) for name in ("a/x y.txt", "a/tab\there.txt", "a/é/deep.txt", "top.txt")]
-    (link := repo.root / "a/link.txt").symlink_to("../top.txt")
+def test_verify_finds_a_deleted_record_or_fails_whatever_keeps_git_from_answering(repo):
+    repo.run()
+    repo.git("rm", "-r", "evidence/C1")
     repo.commit()
-    wanted = {path: digest_bytes(path.read_bytes()) for path in (*paths, link)}
-    monkeypatch.setattr(store_git, "_FEW", 0)
-    for asked in ([*wanted, repo.root / "a/absent"], paths[:3], paths[:1]):
-        expected = {path: wanted[path] for path in asked if path in wanted}
-        assert store_git.digests_at(repo.root, asked) == (repo.git("rev-parse", "HEAD"), expected)
-    assert store_git.digests_at(repo.root, paths, "unborn") == (None, {})
+    repo.git("replace", "--graft", "HEAD", "HEAD~2")
+    repo.git("config", "log.follow", "true")
+    repo.git("config", "color.ui", "always")
+    repo.git("config", "i18n.logOutputEncoding", "UTF-16")
+    for mode in ("LITERAL", "GLOB", "NOGLOB", "ICASE"):
+        repo.env[f"GIT_{mode}_PATHSPECS"] = "1"
+    assert "was deleted" in repo.json("verify", expect=1)["findings"][0]
+    repo.env["GIT_TEST_ASSUME_DIFFERENT_OWNER"] = "1"
+    assert "safe.directory" in repo.ara("verify", expect=1).stderr
+
+
+@pytest.mark.parametrize("damage", ["no remote", "remote is gone", "empty branch", "lost commit", "lost git directory"])
+def test_verify_fails_where_the_history_cannot_be_read(repo, damage):
+    repo.run()
+    repo.git("rm", "-r", "evidence/C1")
+    repo.commit()
+    repo.git("config", "uploadpack.allowFilter", "true")
+    clone = repo.at(repo.scratch / "clone")
+    clone.git("clone", *(["--filter=tree:0"] if "remote" in damage else []), repo.root.as_uri(), ".")
+    if damage == "no remote":
+        clone.git("remote", "remove", "origin")
+    elif damage == "remote is gone":
+        shutil.rmtree(repo.root)
+    elif damage == "lost git directory":
+        shutil.rmtree(clone.root / ".git")
+        clone.write(".git", f"gitdir: {repo.scratch / 'elsewhere'}\n")
+    else:
+        clone.write(".git/refs/heads/main", "" if damage == "empty branch" else "1" * 40)
+    assert "error" in clone.json("verify", expect=1)
+
+
+def test_literal_pathspecs_stop_no_commit(repo):
+    repo.env["GIT_LITERAL_PATHSPECS"] = "1"
+    assert repo.run()["commit"] == repo.git("rev-parse", "HEAD")
+    assert repo.record()["commit"] and committed(repo) == 1
+
+
+def test_a_sha256_repository_is_as_good_as_any(repo):
+    start_again(repo, "--object-format=sha256")
+    assert repo.run()["qualifiers"] == ["single seed"]
+    (record,) = repo.records()
+    repo.ara("reproduce", record.name)
+    repo.ara("verify")
+    # Only the history can show that a record was committed otherwise at first.
+    sealed = (record / "evidence.yaml").read_bytes()
+    (record / "evidence.yaml").write_text("another record\n")
+    repo.git("commit", "--all", "--amend", "--no-edit")
+    (record / "evidence.yaml").write_bytes(sealed)
+    repo.commit()
+    assert "is not the record that" in repo.json("verify", expect=1)["findings"][0]
+
+
+@pytest.mark.parametrize("kind", ["lfs", "cipher"])
+def test_a_filter_that_gives_our_files_back_is_no_obstacle(repo, kind):
+    clone = repo.at(repo.scratch / "clone")
+    if kind == "cipher":
+        for direction in ("clean", "smudge"):
+            repo.git("config", "--global", f"filter.cipher.{direction}", "tr a-zA-Z n-za-mN-ZA-M")
+    elif shutil.which("git-lfs"):
+        repo.git("lfs", "install")
+    else:
+        pytest.skip("git-lfs is not installed")
+    repo.write(".gitattributes", f"evidence/** filter={kind}\n")
+    repo.commit()
+    assert repo.run()["commit"] == repo.git("rev-parse", "HEAD")
+    assert "verdict" not in repo.git("show", f"HEAD:evidence/C1/{repo.records()[0].name}/evidence.yaml")
+    repo.ara("report")
+    head = repo.git("rev-parse", "HEAD")
+    repo.ara("report")
+    assert (repo.git("rev-parse", "HEAD"), repo.git("status", "--porcelain")) == (head, "")
+    clone.git("clone", repo.root.as_uri(), ".")
+    assert clone.json("verify")["findings"] == []
+
+
+def test_a_filter_that_loses_part_of_a_record_commits_nothing_until_the_ledger_is_exempt(repo):
+    repo.git("config", "filter.tidy.clean", "tr -d '#'")
+    repo.write(".gitattributes", "*.md filter=tidy\n")
+    repo.commit()
+    assert "evidence/.gitattributes" in repo.ara("run", "C1").stderr
+    assert committed(repo) == 0 and repo.status()["status"] == "supported"
+    repo.write("evidence/.gitattributes", "* -filter\n")
+    repo.ara("commit")
+    assert committed(repo) == 1
+    repo.ara("verify")
+
+
+@pytest.mark.parametrize("index", ["--sparse-index", "--no-sparse-index"])
+def test_records_outside_a_sparse_checkout_count(repo, index):
+    repo.run()
+    repo.ara("report")
+    repo.git("sparse-checkout", "set", "--cone", index, "claims")
+    assert not repo.records() and repo.status()["status"] == "supported"
+    assert repo.json("verify")["findings"] == []
+    repo.ara("note", "C1", "--insight", "Written outside the cone.")
+    repo.ara("report")
+    assert committed(repo) == 2 and repo.git("status", "--porcelain") == ""
+    repo.git("sparse-checkout", "disable")
+    assert repo.json("verify")["findings"] == []
