@@ -24,6 +24,7 @@ class Calls:
     def __init__(self, ptrace: Ptrace, architecture: Architecture) -> None:
         self.handed_off = False
         self.privileged = False
+        self.working_folders: dict[int, str] = {}  # by thread; to be cleared when paths may lead elsewhere
         self._ptrace = ptrace
         self._audit = architecture.audit
         handlers = self._handlers_by_name()
@@ -57,7 +58,8 @@ class Calls:
             "faccessat2": lambda args: self._look(args[0], args[1], args[3]),
             "readlink": lambda args: self._look(_CWD, args[0], _AT_SYMLINK_NOFOLLOW),
             "readlinkat": lambda args: self._look(args[0], args[1], _AT_SYMLINK_NOFOLLOW),
-            "chdir": lambda args: self._look(_CWD, args[0], 0),  # for the links that it follows
+            "chdir": self._change_folder,
+            "fchdir": lambda _args: True,
             "getdents": lambda args: self._uses.use(self._opened(args[0]), LISTED),
             "getdents64": lambda args: self._uses.use(self._opened(args[0]), LISTED),
             "execve": lambda args: self._execute(path(_CWD, args[0])),
@@ -98,7 +100,12 @@ class Calls:
 
     def _opened(self, descriptor: int) -> str:
         descriptor &= 0xFFFFFFFF
-        return self._target("cwd" if descriptor == _CWD else f"fd/{descriptor}")
+        if descriptor != _CWD:
+            return self._target(f"fd/{descriptor}")
+        folder = self.working_folders.get(self._pid)
+        if folder is None:
+            folder = self.working_folders[self._pid] = self._target("cwd")
+        return folder
 
     def _target(self, link: str) -> str:
         """The path behind one of the thread's links in /proc; empty if it is closed, or is a pipe or the like."""
@@ -110,6 +117,10 @@ class Calls:
 
     def _look(self, folder: int, address: int, flags: int) -> None:
         self._uses.use(self._path(folder, address), LOOKED, not flags & _AT_SYMLINK_NOFOLLOW)
+
+    def _change_folder(self, args: Call) -> bool:
+        self._look(_CWD, args[0], 0)  # for the links that it follows
+        return True
 
     def _rename(self, old: str, new: str, flags: int) -> bool:
         if flags & _RENAME_NOREPLACE and os.path.lexists(new):

@@ -135,6 +135,7 @@ class KernelWatcher(Watcher):
         elif signal_number == ptrace.RETURN_TRAP:
             self._uses.resolver.forget()
             self._tool_uses.resolver.forget()
+            self._calls.working_folders.clear()
         elif event == 0:
             return ptrace.CONTINUE, signal_number
         else:
@@ -156,6 +157,7 @@ class KernelWatcher(Watcher):
         former = self._ptrace.former_id(pid)
         if former != pid:
             self._forget(former)
+            self._calls.working_folders.clear()
         self._uv.discard(pid)
         try:
             program = os.readlink(f"/proc/{pid}/exe")
@@ -171,6 +173,7 @@ class KernelWatcher(Watcher):
     def _forget(self, pid: int) -> None:
         for threads in (self._threads, self._git, self._uv):
             threads.discard(pid)
+        self._calls.working_folders.pop(pid, None)
 
 
 @cache
