@@ -27,23 +27,26 @@ def advise(estimate: Estimate, thresholds: Sequence[Threshold], looks: int) -> A
         grown = replace(estimate, seeds=seeds, items=items)
         return outcome_of(grown.interval(allowance), thresholds) != "undecided"
 
-    seeds = None
     if estimate.items is None or estimate.seed_spread:
         seeds = _fewest(lambda count: decides(count, estimate.items), estimate.seeds, limits.SEEDS)
-    if seeds:
-        return Advice(kind="more", seeds=seeds)
+        if seeds:
+            return Advice(kind="more", seeds=seeds)
     if estimate.items is None:
         return Advice(kind="too close")
 
+    # More items are needed, and perhaps more seeds as well. The advice is the pair that takes the fewest answers.
+    most_seeds = limits.SEEDS if estimate.seed_spread else estimate.seeds
+    options = []
     seeds = estimate.seeds
-    while seeds <= limits.SEEDS:
+    while seeds <= most_seeds:
         items = _fewest(partial(decides, seeds), estimate.items, MOST_ITEMS)
         if items:
-            return Advice(kind="more", seeds=seeds if seeds > estimate.seeds else None, items=items)
-        if not estimate.seed_spread:
-            break
+            options.append((seeds * items, seeds, items))
         seeds *= 2
-    return Advice(kind="too close")
+    if not options:
+        return Advice(kind="too close")
+    _, seeds, items = min(options)
+    return Advice(kind="more", seeds=seeds if seeds > estimate.seeds else None, items=items)
 
 
 def _fewest(decides: Callable[[int], bool], present: int, most: int) -> int | None:

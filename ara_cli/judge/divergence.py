@@ -16,6 +16,8 @@ def diverged_gates(rules: Rules, samples: Iterable[Sample], unpaired: Iterable[T
     names = set()
     doubtful = [Scope([trial], rules.params) for trial in unpaired]
     for sample in samples:
+        if not sample.faults:
+            continue
         names |= {fault.gate for fault in sample.faults if fault.kind == "not finite"}
         if any(fault.kind != "not finite" for fault in sample.faults):
             # A gate reports only its first fault, which may hide a NaN.

@@ -6,6 +6,7 @@ Every operand is evaluated, with no short circuit, so a missing or non-finite me
 import operator
 from collections.abc import Callable
 from decimal import Context, Decimal, DecimalException, localcontext
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ara_cli.judge.gate_reads import row_paths
@@ -101,7 +102,7 @@ def _read_inequality(tree: Node, effect: Effect, evaluation: "_Evaluation") -> R
 
 def _read_link(inequality: Node, evaluation: "_Evaluation") -> tuple[bool, Decimal, Decimal, Decimal]:
     """Whether one inequality holds, its margin, and its left and right sides."""
-    left, right = evaluation.number(inequality.args[0]), evaluation.number(inequality.args[1])
+    left, right = map(evaluation.number, inequality.args)
     gap = difference(left, right)
     margin = gap if inequality.op.startswith(">") else -gap
     return COMPARE[inequality.op](gap, 0), margin, left, right
@@ -125,7 +126,7 @@ class _Evaluation:
             found = self._row[node.value] if node.value in self._row else self._scope.metric(node.value)
             return exact(found, lambda: spell(node.value))
         if op == "constant":
-            return exact(node.value, lambda: "a constant")
+            return _exact_constant(node.value)
         if op == "params":
             return exact(self._scope.param(node.value), lambda: write(node))
         if node.summarises_one:
@@ -177,6 +178,11 @@ class _Evaluation:
             self._row = dict(zip(columns, cells, strict=True))
             results.append(self.value(argument))
         return results
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _exact_constant(value: float | bool | str) -> Value:
+    return exact(value, lambda: "a constant")
 
 
 def _summarise(summary: str, members: list[Value]) -> Value:

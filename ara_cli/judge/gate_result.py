@@ -101,23 +101,23 @@ def _seed_result(name: str, gate: Gate, seed: int, samples: list[Sample]) -> See
 
 def _average(values: Sequence[Any]) -> Any:
     """The mean of numbers; of anything else, the last."""
-    if all(isinstance(value, float) for value in values) and len(set(values)) > 1:
+    if set(map(type, values)) == {float} and len(set(values)) > 1:
         return math.fsum(values) / len(values)
     return values[-1]
 
 
 def _rows(gate: Gate, samples: BySeed) -> dict[str, list[int]]:
     """For each column whose last value the gate reads, the rows that it came from where the table went on."""
+    if gate.over == "items":
+        return {}
     rows: dict[str, set[int]] = {}
-    for found in samples.values():
-        for sample in found:
-            if gate.over == "items" or not any(trial.rows for trial in sample.trials):
-                continue
-            scope = Scope(sample.trials, {})
-            for path in _last_values(gate.tree):
-                row = scope.row(path)
-                if row is not None:
-                    rows.setdefault(spell(path), set()).add(row)
+    with_rows = [trial for found in samples.values() for sample in found for trial in sample.trials if trial.rows]
+    for trial in with_rows:
+        scope = Scope([trial], {})
+        for path in _last_values(gate.tree):
+            row = scope.row(path)
+            if row is not None:
+                rows.setdefault(spell(path), set()).add(row)
     return {name: sorted(numbers) for name, numbers in rows.items()}
 
 

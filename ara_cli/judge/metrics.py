@@ -30,7 +30,7 @@ def lookup(metrics: Any, path: Path) -> Any:
             key = str(head) if end == 1 else ".".join(map(str, path[:end]))
             if key in metrics:
                 try:
-                    return lookup(metrics[key], path[end:])
+                    return metrics[key] if end == len(path) else lookup(metrics[key], path[end:])
                 except KeyError:
                     continue
     raise KeyError(path)

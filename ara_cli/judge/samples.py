@@ -8,7 +8,7 @@ from ara_cli.judge.evaluate import Reading, read
 from ara_cli.judge.item_effects import ItemEffects, read_over_items
 from ara_cli.judge.rules import Rules
 from ara_cli.judge.scope import Scope
-from ara_cli.judge.tally import Tally
+from ara_cli.judge.tally import NO_SAMPLES, Tally
 from ara_cli.judge.values import FaultKind, Unjudgeable
 from ara_cli.schema.trial import Trial
 
@@ -80,10 +80,11 @@ class SeedSamples:
         counts = [len(found) for found in self._trials.values()]
         if not min(counts):
             return
-        final = self._pair(self._trials.values(), range(self._rounds, min(counts)))
-        self._rounds = min(counts)
-        self._lent = self._pair(self._trials.values(), range(min(counts), max(counts)))
-        self._keep(final)
+        paired = self._pair(self._trials.values(), range(self._rounds, max(counts)))
+        newly_final = min(counts) - self._rounds
+        self._rounds += newly_final
+        self._lent = paired[newly_final:]
+        self._keep(paired[:newly_final])
 
     def add_run(self, trials: Sequence[Trial]) -> None:
         """Take the finished trials of one record, which pair only with each other."""
@@ -101,11 +102,13 @@ class SeedSamples:
 
 
 def _tallied(tallies: dict[str, Tally], samples: list[Sample]) -> dict[str, Tally]:
+    if not samples:
+        return tallies
     tallies = dict(tallies)
     for added in samples:
         if added.faults:
             continue
         for name, reading in added.readings.items():
             if reading.effect is not None:
-                tallies[name] = tallies.get(name, Tally()).plus(reading.effect, added.item_effects.get(name))
+                tallies[name] = tallies.get(name, NO_SAMPLES).plus(reading.effect, added.item_effects.get(name))
     return tallies

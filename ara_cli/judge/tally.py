@@ -26,10 +26,13 @@ class Tally(NamedTuple):
         samples = self.samples + 1
         mean = self.mean + (effect - self.mean) / samples
         squares = self.squares + (effect - self.mean) * (effect - mean)
-        zero_or_one = self.zero_or_one and {0.0, 1.0}.issuperset(items.values if items else [effect])
+        zero_or_one = self.zero_or_one and ({0, 1}.issuperset(items.values) if items else effect in (0, 1))
         if items and self.items:
             items = _running_item_means(self.items, items, samples)
         return Tally(samples, mean, squares, zero_or_one, items)
+
+
+NO_SAMPLES = Tally()
 
 
 def _running_item_means(means: ItemEffects, new: ItemEffects, samples: int) -> ItemEffects:
