@@ -65,6 +65,11 @@ def note(text: str) -> None:
     _find("notes", text)
 
 
+def sample(text: str) -> None:
+    """Show one of the model's outputs on the claim's page. The first five are published, up to 500 characters each."""
+    _find("samples", text)
+
+
 def environment(**facts: str | int) -> None:
     """Record what only the trial knows of where it ran, such as `gpu=`, `threads=` or `precision=`."""
     _write("environment.json", json.dumps(_read("environment.json") | facts))

@@ -1,143 +1,142 @@
-"""Reading a metrics file: JSON or YAML, or each column's last value of CSV or JSON Lines."""
+"""From the files of one trial to what its record keeps.
 
-import csv
-import io
+An error names the file and line and never quotes the content, since it goes into the record.
+"""
+
 import json
-import re
-from collections import Counter
-from typing import Any
+import pathlib
+from typing import Any, TypedDict
 
 from ara_cli.errors import AraError
+from ara_cli.judge.gate_reads import series_names
+from ara_cli.judge.metrics import OMITTED
+from ara_cli.metrics.capture import TOO_LARGE, MetricsFile
+from ara_cli.metrics.csv_text import read_csv
+from ara_cli.metrics.curves import MOST_CURVES, Curve
+from ara_cli.metrics.event_files import is_event_file, read_event_files
+from ara_cli.metrics.json_text import read_json, within_limits
+from ara_cli.metrics.merge import merge
+from ara_cli.metrics.names import without_hosts
+from ara_cli.metrics.reading import Reading, read_table
+from ara_cli.metrics.trim import GateReads, trim
 from ara_cli.schema import limits
+from ara_cli.schema.claim import Claim
+from ara_cli.schema.expression import spell
 from ara_cli.store import yaml_text
 
-_TOO_DEEP = f"is nested deeper than the limit of {limits.NESTING} levels"
-_CELLS = {"nan": float("nan"), "inf": float("inf"), "infinity": float("inf"), "-inf": float("-inf")}
-_CELLS |= {"-infinity": float("-inf"), "true": True, "false": False}
+_NAMED_OMISSIONS = 10
 
 
-def read_metrics(data: bytes, suffix: str, name: str) -> dict[str, Any]:
-    """The metrics as plain data. An error names the line and never quotes it, since it goes into the record."""
-    if len(data) > limits.METRICS_BYTES:
-        raise AraError(f"{name} is over the limit of {limits.METRICS_BYTES // 10**6} MB")
-    if not data.strip():
+class TrialFields(TypedDict):
+    """The fields of a `Trial` that come from its metrics files."""
+
+    metrics: dict[str, Any]
+    series: dict[str, list[Any] | None]
+    rows: dict[str, int]
+    curves: dict[str, list[float]]
+    omitted: list[str]
+
+
+def read_files(paths: list[pathlib.Path], claim: Claim, arm: str | None, size: int) -> TrialFields:
+    """The fields of a trial that was run elsewhere and left these files. `size` is its share of the record."""
+    files = []
+    for path in paths:
+        try:
+            with path.open("rb") as file:
+                files.append(MetricsFile(path.name, file.read(limits.METRICS_BYTES + 1)))
+        except OSError as error:
+            raise AraError(f"{path} cannot be read: {error.strerror}.") from None
+    name = str(paths[0]) if len(paths) == 1 else f"{paths[0]} and the others"
+    return trial_fields(read_all(files, name, claim, arm), claim, arm, size)
+
+
+def read_all(files: list[MetricsFile], name: str, claim: Claim, arm: str | None) -> Reading:
+    """All the files as one reading. `name` stands for them in an error.
+
+    Where they disagree on a metric, it is an error if a gate reads that metric. Otherwise the metric is left out.
+    """
+    counted = [file for file in files if not file.curves_only]
+    if sum(len(file.data) for file in counted) > limits.METRICS_BYTES:
+        raise AraError(f"{name} {TOO_LARGE}")
+    event_files = [file.data for file in counted if is_event_file(file.name)]
+    readings = read_event_files(event_files, name) if event_files else []
+    for file in counted:
+        if not is_event_file(file.name):
+            own_name = name if len(counted) == 1 else f"{without_hosts([file.name])[0]} (of {name})"
+            readings.append(read_file(file, own_name))
+    reading = merge(readings)
+    for clash in reading.clashes:
+        if GateReads(claim, arm).touches(clash):
+            raise AraError(f"the files of {name} give different values of {clash[:80]}; name only the one that counts")
+    for file in files:
+        if file.curves_only:
+            reading.curves = _curves_of_printed_results(file, name)
+    return reading
+
+
+def read_file(file: MetricsFile, name: str) -> Reading:
+    """One file of text, by its suffix. An unknown suffix means JSON."""
+    if not file.data.strip():
         raise AraError(f"{name} is empty")
+    suffix = pathlib.PurePath(file.name).suffix.lower()
+    if suffix in (".yaml", ".yml"):
+        metrics = yaml_text.load(file.data, name, limits.METRICS_BYTES)
+        if not isinstance(metrics, dict):
+            raise AraError(f"{name} must hold names with their values")
+        return Reading(within_limits(metrics, name))
     try:
-        if suffix in (".yaml", ".yml"):
-            metrics = yaml_text.load(data, name, limits.METRICS_BYTES)
-        elif suffix in (".csv", ".tsv"):
-            metrics = _table(data.decode("utf-8-sig"), name)
-        elif suffix in (".jsonl", ".ndjson"):
-            metrics = {}
-            for number, line in enumerate(io.StringIO(data.decode("utf-8-sig"), newline=None), 1):
-                metrics |= _object(line.strip(), name, number) if line.strip() else {}
-        else:
-            metrics = _object(data.decode("utf-8-sig"), name, 1)
+        text = file.data.decode("utf-8-sig")
+        start = len(file.data[: file.earlier].decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise AraError(f"{name} is not UTF-8 text; save it as UTF-8") from None
-    except RecursionError:
-        raise AraError(f"{name} {_TOO_DEEP}") from None
-    except csv.Error as error:
-        raise AraError(f"{name} is not a table: {error}") from None
-    if not isinstance(metrics, dict):
-        raise AraError(f"{name} must hold names with their values")
-    return dict(_checked(metrics, name, 1))
+    if suffix in (".csv", ".tsv"):
+        return read_table(read_csv(text, name, start))
+    return read_json(text, name, start, always_rows=suffix in (".jsonl", ".ndjson"))
 
 
-def _checked(value: Any, name: str, depth: int) -> Any:
-    """The value, within the limit on nesting, and without the lone surrogates that JSON allows and YAML does not."""
-    if isinstance(value, str):
-        return value if value.isascii() else value.encode(errors="replace").decode()
-    if not isinstance(value, dict | list):
-        return value
-    if depth > limits.NESTING:
-        raise AraError(f"{name} {_TOO_DEEP}")
-    if isinstance(value, list):
-        return [_checked(item, name, depth + 1) for item in value]
-    return {_checked(key, name, depth): _checked(item, name, depth + 1) for key, item in value.items()}
-
-
-def _object(text: str, name: str, first_line: int) -> dict[str, Any]:
-    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(found := dict(pairs)) < len(pairs):
-            raise AraError(f"{name} has a key twice in one object, so its value is in doubt")
-        return found
-
-    try:
-        found = json.loads(text, object_pairs_hook=unique)
-    except json.JSONDecodeError as error:
-        advice = "; JSON has double quotes, and no comments, code fences or trailing commas"
-        if error.msg == "Extra data":
-            advice = "; name a file of JSON Lines .jsonl"
-        raise AraError(f"{name}:{first_line + error.lineno - 1}: not valid JSON: {error.msg}{advice}") from None
-    except ValueError:
-        raise AraError(f"{name} has a number of thousands of digits") from None
-    if not isinstance(found, dict):
-        raise AraError(f'{name}:{first_line}: must be a JSON object, such as {{"accuracy": 0.9}}')
-    return found
-
-
-def _table(text: str, name: str) -> dict[str, Any]:
-    delimiter = _delimiter(text)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    cleaned = ([cell.strip() for cell in row] for row in reader)
-    rows = [(reader.line_num, row) for row in cleaned if any(row) and not row[0].startswith(("# ", "sep=", "```"))]
-    if len(rows) < 2:
-        raise AraError(f"{name} needs a row of names and a row of values")
-    start = _header([row for _, row in rows[:50]])
-    header = rows[start][1]
-    if len(set(filter(None, header))) < len(list(filter(None, header))):
-        raise AraError(f"{name}:{rows[start][0]}: two columns have one name")
-    last: dict[str, str] = {}
-    lapsed: set[str] = set()  # columns that every row filled until the last rows of the same kind left them empty
-    filled: Counter[str] = Counter()
-    count = 0
-    for line, row in rows[start + 1 :]:
-        if any(row[len(header) :]):
-            raise AraError(f"{name}:{line}: the row has more cells than the header; quote a value with a {delimiter!r}")
-        if row == header:
-            continue
-        cells = {column: cell for column, cell in zip(header, row, strict=False) if column and cell}
-        if cells.keys() <= last.keys():
-            lapsed = (lapsed | {column for column in last if filled[column] == count >= 3}) - cells.keys()
-        else:
-            lapsed -= cells.keys()
-        last |= cells
-        filled.update(cells.keys())
-        count += 1
-    commas = any(
-        re.fullmatch(r"[-+]?(0,\d+|\d+,(\d\d?|\d{4,}))([eE].*)?", c) for _, row in rows for c in row if "," in c
+def trial_fields(reading: Reading, claim: Claim, arm: str | None, size: int) -> TrialFields:
+    """What the record keeps of a reading, in about `size` bytes for each part, beyond what the gates need."""
+    reads = GateReads(claim, arm)
+    metrics, left_out = trim(reading.metrics, reads, size, in_arm=arm is not None)
+    if reading.clashes and arm is not None:
+        metrics[OMITTED] = None
+    omitted = reading.clashes + [spell(path) for path in left_out]
+    named = [name[:80] for name in omitted[:_NAMED_OMISSIONS]]
+    if len(omitted) > len(named):
+        named.append(f"and {len(omitted) - len(named):,} more")
+    wanted = series_names(claim, arm) if reading.series else set()
+    gates_first = sorted(reading.curves, key=lambda name: not reads.touches(name))
+    return TrialFields(
+        metrics=metrics,
+        series={name: values if name in wanted else None for name, values in reading.series.items()},
+        rows=reading.rows,
+        curves=kept_curves({name: reading.curves[name] for name in gates_first}, size),
+        omitted=named,
     )
-    # That is how pandas writes the NaN of a run that diverged, so no earlier value may stand in.
-    return {column: None if column in lapsed else _cell(cell, commas) for column, cell in last.items()}
 
 
-def _delimiter(text: str) -> str:
-    """The one that the header and the last row share. Commas come last, since they may be decimal."""
-    lines = [re.sub(r'"[^"]*"', "", line) for line in text[:20_000].splitlines()[:50] if line.strip()]
-    shared = (each for each in "\t;|" if sum(each in line.strip(" ") for line in lines) > max(1, len(lines) / 2))
-    return next(shared, ",")
+def kept_curves(curves: dict[str, Curve], size: int) -> dict[str, list[float]]:
+    """The first curves, as many as fit in `size` bytes."""
+    kept = {}
+    for name, curve in list(curves.items())[:MOST_CURVES]:
+        points = curve.flat()
+        size -= len(json.dumps([name, points]))
+        if size < 0:
+            break
+        kept[name[:80].encode(errors="replace").decode()] = points
+    return kept
 
 
-def _header(rows: list[list[str]]) -> int:
-    """The first row of names as wide as the table, bar an unnamed index column. Rows above it are titles."""
-    widths = [sum(map(bool, row)) for row in rows]
-    numeric = [any(not isinstance(_cell(cell, True), str) for cell in row if cell) for row in rows]
-    first_values = next((i for i, found in enumerate(numeric) if found and widths[i] >= max(widths) / 2), 1)
-    above = range(max(first_values, 1))
-    widest = max(widths[i] for i in above)
-    candidates = [i for i in above if widths[i] == widest]
-    return candidates[-1] if widest == 1 else candidates[0]
+def _curves_of_printed_results(file: MetricsFile, name: str) -> dict[str, Curve]:
+    """No gate reads the earlier results, so a fault in one costs only the curves."""
+    try:
+        return read_file(file, name).curves
+    except AraError:
+        return {}
 
 
-def _cell(text: str, decimal_commas: bool) -> Any:
-    """A cell's value. What could be read two ways, such as 1,234, stays text, and no gate takes text for a number."""
-    if text.lower() in _CELLS:
-        return _CELLS[text.lower()]
-    number = text.replace("−", "-")
-    if decimal_commas:
-        if re.fullmatch(r"[-+]?[1-9]\d{0,2}\.\d{3}", number):
-            return text
-        number = number.replace(",", ".")
-    value = yaml_text.scalar(number)
-    return text if isinstance(value, str) else value
+def read_metrics(data: bytes, suffix: str, name: str) -> Reading:
+    """TEMPORARY: until `ara record` uses `read_files`."""
+    if len(data) > limits.METRICS_BYTES:
+        raise AraError(f"{name} {TOO_LARGE}")
+    return read_file(MetricsFile(f"m{suffix}", data), name)

@@ -50,10 +50,10 @@ def test_claim_limits(repo, text, message):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("m.json", None, "limit of 10 MB"),
+        ("m.json", None, "limit of 50 MB"),
         ("m.json", '{"a":' * 33 + "1" + "}" * 33, "limit of 32 levels"),
         ("m.json", '{"a":' + "[" * 1_000_000, "limit of 32 levels"),
-        ("m.yaml", "p:\n" + BOMB, "limit of 10 MB"),
+        ("m.yaml", "p:\n" + BOMB, "limit of 50 MB"),
     ],
     ids=["size", "nesting", "runaway nesting", "aliases"],
 )

@@ -1,9 +1,6 @@
-"""Claim and metrics files, as people and their tools write them."""
+"""Claim files, as people and their tools write them."""
 
 import hashlib
-import json
-import math
-from itertools import pairwise
 
 import pytest
 import yaml
@@ -12,8 +9,6 @@ from hypothesis import strategies as st
 
 from ara_cli.errors import AraError
 from ara_cli.filesystem import files
-from ara_cli.metrics.files import read_metrics
-from ara_cli.runner import trial_result
 from ara_cli.store import yaml_text
 from ara_cli.store.claims import add_scope, parse_claim
 
@@ -111,61 +106,6 @@ def test_adding_scope_keeps_the_rest_of_the_file(scope):
     assert (found.inside, found.out) == (["old"] * ("old" in scope) + ["a: b # 中"], ["no"])
 
 
-@pytest.mark.parametrize(
-    ("suffix", "text"),
-    [
-        (".json", '\ufeff{"epoch": 2, "acc": 0.9}\r\n'),
-        (".yaml", "epoch: 2\nacc: 9e-1\n"),
-        (".jsonl", '{"epoch": 1, "acc": 0.9}\n\n{"epoch": 2}\n'),
-        (".csv", "epoch,acc\n1,0.9\n2,\n"),
-        (".csv", "\ufeffepoch , acc\r\n1, 0.5\r\n2, 0.9\r\n,\r\n\r\n"),
-        (".csv", "epoch;acc\n1;0,5\n2;0,9\n"),
-        (".csv", "sep=;\nepoch;acc\n2;0,9\n"),
-        (".csv", 'epoch,acc\n1,"0,5"\n2,"0,9"\n'),
-        (".csv", "Results of run 5,\n,\nepoch,acc\n1,0.5\n2,0.9\n"),
-        (".csv", "My results\nepoch,acc\n2,0.9\n"),
-        (".csv", ",epoch,acc\n0,1,0.5\n1,2,0.9\n"),
-        (".csv", "epoch,acc\n1,0.5\nepoch,acc\n2,0.9\n"),
-        (".csv", "```csv\nepoch,acc\n2,0.9\n```\n"),
-        (".jsonl", '{"epoch": 1, "acc": 0.9}\r{"epoch": 2}\r'),
-        (".tsv", "epoch\tacc\n2\t.9"),
-    ],
-)
-def test_forms_of_one_metrics_file(suffix, text):
-    assert read_metrics(text.encode(), suffix, "m") == {"epoch": 2, "acc": 0.9}
-
-
-def test_a_column_that_ends_empty_is_null_unless_it_is_sparse():
-    dense = "step,loss,test\n1,0.3,\n2,0.2,\n3,0.1,\n"
-    assert read_metrics(f"{dense}4,,\n5,,\n".encode(), ".csv", "m") == {"step": 5, "loss": None}
-    assert read_metrics(f"{dense}3,,0.9\n".encode(), ".csv", "m") == {"step": 3, "loss": 0.1, "test": 0.9}
-    assert read_metrics(f"{dense}4,,\n5,0.05,\n6,,\n".encode(), ".csv", "m") == {"step": 6, "loss": 0.05}
-
-
-def test_cells_that_are_no_numbers_stay_what_they_are():
-    found = read_metrics(b'a,b,c,d,e\n1,1,1,1,1\nNaN,"1,234",93%,True,n/a\n', ".csv", "m")
-    assert math.isnan(found.pop("a")) and found == {"b": "1,234", "c": "93%", "d": True, "e": "n/a"}
-
-
-@pytest.mark.parametrize(
-    ("suffix", "text", "message"),
-    [
-        (".json", "[1]", "must be a JSON object"),
-        (".json", '{"a": 1, "a": 2}', "key twice"),
-        (".json", '{"a": 1}\n{"a": 2}', "m:2: .*JSON Lines"),
-        (".jsonl", '{"a": 1}\n{"a": SECRET', "m:2: not valid JSON"),
-        (".csv", "a,b\n1,0,9\n", "more cells than the header"),
-        (".jsonl", "\n", "is empty"),
-        (".csv", "a,a\n1,2\n", "two columns"),
-        (".csv", "a,b\n", "needs a row"),
-    ],
-)
-def test_a_bad_metrics_file_is_named_and_not_quoted(suffix, text, message):
-    with pytest.raises(AraError, match=message) as error:
-        read_metrics(text.encode(), suffix, "m")
-    assert "SECRET" not in str(error.value)
-
-
 @given(st.lists(st.sampled_from([b"a", b"\r", b"\n", b"\r\n", b"\0"]), max_size=12).map(b"".join))
 def test_a_file_hashes_alike_in_blocks_and_whole(tmp_path_factory, content):
     path = tmp_path_factory.getbasetemp() / "hashed"
@@ -174,12 +114,3 @@ def test_a_file_hashes_alike_in_blocks_and_whole(tmp_path_factory, content):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(files, "_CHUNK", 3)
         assert files.digest_file(str(path)) == files.digest_bytes(content) == expected
-
-
-@pytest.mark.parametrize("steps", [1, 40, 41, 80, 81, 5000])
-def test_curves_are_thinned_evenly_and_keep_both_ends(tmp_path, steps):
-    lines = (json.dumps({"stage": "s", "step": step, "loss": 1 / (step + 1)}) + "\n" for step in range(steps))
-    (tmp_path / "progress.jsonl").write_text("".join(lines) + "{broken")
-    kept = trial_result.curves(tmp_path, 10_000)["s: loss"][::2]
-    assert (kept[0], kept[-1]) == (0, steps - 1) and min(steps, 20) <= len(kept) <= 41
-    assert len({b - a for a, b in pairwise(kept[:-1])}) <= 1
