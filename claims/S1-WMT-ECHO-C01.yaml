@@ -1,8 +1,9 @@
 id: S1-WMT-ECHO-C01
 title: A TreeHeap kernel echoes short BPE sequences
 statement: >-
-  The published TreeHeap echo model reads held-out windows of 3 to 8 English BPE tokens back with a token accuracy of at
-  least 0.97 and an exact match of at least 0.75, and its exact match is no more than 0.05 under a flat MLP's.
+  Using tree addresses and shared compose and read kernels, rather than only a flat map, the published TreeHeap echo
+  model reads held-out windows of 3 to 8 English BPE tokens back with a token accuracy of at least 0.97 and an exact
+  match of at least 0.75, and its exact match is no more than 0.05 under a flat MLP's.
 falsified_if: On the third split, either accuracy is under its threshold, or seq_mlp's exact match is over 0.05 higher.
 scope:
   in:
@@ -12,6 +13,9 @@ scope:
       `test` is the third random split, which the report calls OOD; `ood` here is a real shift, to random strings of the
       tokens seen in training, and no gate reads it
   out:
+    - >-
+      that the compose kernel does anything; no published gate tests that clause, and the audit of the axis `compose`
+      does
     - reading through the tree, which S1-WMT-ECHO-C02 to C05 test
     - translation, semantics and long text
     - beating a Transformer
@@ -48,7 +52,9 @@ ablations:
     with: {compose: true}
     without: {compose: false}
 reported:
-  source: SameTime project (Houming818), echo report, on WMT17; its "test" split is our valid, and its "OOD" our test
+  source: SameTime project (Houming818), echo report, on WMT17
+  status: supported pilot
+  note: Their "test" split is our `valid`, and their "OOD" split our `test`.
   metrics:
     treeheap_kernel_echo.parameters: 423104
     treeheap_kernel_echo.valid.token: 0.9818

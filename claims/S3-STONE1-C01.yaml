@@ -70,6 +70,12 @@ profiles:
     labels: []
     jobs: 1
 reported:
-  source: >-
-    SameTime project (Houming818), STONE-1 report; not supported, without figures: the trained gate lost to both
-    controls, though swapping addresses did harm
+  source: SameTime project (Houming818), STONE-1 report and public ledger (commit 03e254f)
+  status: not supported
+  note: >-
+    Their figures are on a million pairs and a vocabulary of 32,001, so NLL and BLEU do not compare with a pilot's.
+  metrics:
+    learned_gate.test_nll: 4.2269
+    always_left.test_nll: 4.0719
+    random_gate.test_nll: 4.1210
+    learned_gate.address_swap_damage: 1.4948

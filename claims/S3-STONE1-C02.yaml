@@ -73,7 +73,11 @@ profiles:
     labels: []
     jobs: 1
 reported:
-  source: SameTime project (Houming818), STONE-1 report; partly supported
+  source: SameTime project (Houming818), STONE-1 report and public ledger (commit 03e254f)
+  status: not supported, though the mechanism is causal
+  note: >-
+    Their first report called it partly supported. Their NLL spreads by 0.0914 over seeds, more than either gain. Their
+    figures are on a million pairs and a vocabulary of 32,001, so NLL and BLEU do not compare with a pilot's.
   metrics:
     learned.test_nll: 4.0538
     learned.bleu: 11.2865

@@ -67,7 +67,10 @@ profiles:
     labels: []
     jobs: 1
 reported:
-  source: SameTime project (Houming818), STONE-1 report; refuted
+  source: SameTime project (Houming818), STONE-1 report and public ledger (commit 03e254f)
+  status: rejected
+  note: >-
+    Their figures are on a million pairs and a vocabulary of 32,001, so NLL and BLEU do not compare with a pilot's.
   metrics:
     small.parameters: 27620482
     small.test_nll: 3.7495

@@ -70,9 +70,11 @@ profiles:
     labels: []
     jobs: 1
 reported:
-  source: >-
-    SameTime project (Houming818), STONE-1 report; supported, on one seed, with a decoder that had come to read only
-    the root by itself
+  source: SameTime project (Houming818), STONE-1 report and public ledger (commit 03e254f)
+  status: supported, on one seed
+  note: >-
+    Their decoder had come to read only the root by itself; ours is trained further to do so. Their figures are on a
+    million pairs and a vocabulary of 32,001, so NLL and BLEU do not compare with a pilot's.
   metrics:
     tree.parameters: 50267778
     tree.mirror_damage: [0.1678, 0.1106, 0.1336, 0.3908, 0.6747, 0.4783]

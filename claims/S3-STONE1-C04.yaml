@@ -67,7 +67,10 @@ profiles:
     labels: []
     jobs: 1
 reported:
-  source: SameTime project (Houming818), STONE-1 report; refuted, on one seed
+  source: SameTime project (Houming818), STONE-1 report and public ledger (commit 03e254f)
+  status: rejected, on one seed
+  note: >-
+    Their figures are on a million pairs and a vocabulary of 32,001, so NLL and BLEU do not compare with a pilot's.
   metrics:
     native.parameters: 50267778
     native.valid_nll: 3.6613

@@ -76,6 +76,13 @@ profiles:
     labels: []
     jobs: 1
 reported:
-  source: SameTime project (Houming818), the step after the STONE-1 report
+  source: SameTime project (Houming818), STONE-1 report and public ledger (commit 03e254f)
+  status: supported, on one seed
+  note: >-
+    Their figures are on a million pairs and a vocabulary of 32,001, so NLL and BLEU do not compare with a pilot's.
   metrics:
     floor.test_nll: 3.4117
+    floor.route_mass: [0.5446, 0.0911, 0.0911, 0.0911, 0.0911, 0.0911]
+    floor.detail_shuffle_damage: 0.1311
+    native.test_nll: 3.5156
+    leaf.test_nll: 3.4636

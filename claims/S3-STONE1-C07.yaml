@@ -80,4 +80,8 @@ profiles:
     labels: []
     jobs: 1
 reported:
-  source: SameTime project (Houming818), STONE-1 report; proposed as the last step, and not run
+  source: SameTime project (Houming818), STONE-1 report and public ledger (commit 03e254f)
+  status: proposed, and not run
+  note: >-
+    This is the last step that their report proposes. The C07 of their ledger is another experiment, with pulses of
+    forced depth, and is deferred; nothing here bears on it.

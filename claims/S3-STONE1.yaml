@@ -16,9 +16,11 @@ scope:
     - the probes' sacreBLEU, which is not comparable with the threshold
     - product quality of the translations
 reported:
-  source: >-
-    SameTime project (Houming818), STONE-1 report; incomplete: both figures were reached, but on one seed and at a
-    forced depth
+  source: SameTime project (Houming818), STONE-1 report and public ledger (commit 03e254f)
+  status: reproduced on three seeds, then suspended
+  note: >-
+    They suspended it because their gates had not shown that the decoder uses its source at all. The figures are their
+    first report's, on one seed and at a forced depth.
   metrics:
     test_nll: 3.4636
     bleu: 13.96
