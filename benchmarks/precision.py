@@ -2,7 +2,8 @@
 
     python benchmarks/precision.py CORPUS [--device cuda] [--seeds 100 101 …]
 
-The sizes are S3-STONE1-C05's. Training magnifies any difference, so a control trains in float32 at a rate that is one
+The sizes are the defaults, as in S3-STONE1-C05.
+ Training magnifies any difference, so a control trains in float32 at a rate that is one
 part in a million higher. A processor without bfloat16 multiplies the rounded operands in float32 and rounds the result,
 as the matrix units do; that shows the arithmetic, and nothing of the speed.
 """
@@ -17,14 +18,11 @@ from unittest.mock import patch
 import torch
 from torch.overrides import TorchFunctionMode
 
-from ara_cli.filesystem.files import Files
 from ara_cli.probe import Trial
-from ara_cli.store.claims import read_claim
 from treeheap.nn.loss import mean_nll
 from treeheap.runtime import has_bfloat16
 from treeheap.stone.experiment import open_experiment
 
-CLAIM = Path(__file__).parents[1] / "claims/S3-STONE1-C05.yaml"
 PRODUCTS = {"matmul", "addmm", "addmm_", "addmv_"}
 
 
@@ -50,8 +48,8 @@ def final_nll(trial, dtype, nudge=0.0):
         experiment.dtype, experiment.rate = dtype, experiment.rate * (1 + nudge)
         emulating = dtype == torch.bfloat16 and not has_bfloat16(experiment.device)
         with patch("treeheap.nn.translator.mean_nll", emulated_nll) if emulating else nullcontext():
-            model, _ = experiment.pretrained()
-        return experiment.test.score(model, "native").nll
+            arm = experiment.train("native")
+        return experiment.test.nll(arm.model, "native")
 
 
 def main():
@@ -60,7 +58,7 @@ def main():
     parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
     parser.add_argument("--seeds", type=int, nargs="+", default=range(100, 106))
     options = parser.parse_args()
-    params = read_claim(Files(), CLAIM).run.params | {"data": options.corpus}
+    params = {"data": options.corpus}
     print(f"{'seed':>6}{'float32':>10}{'bfloat16':>10}{'control':>10}")
     for seed in options.seeds:
         with TemporaryDirectory() as folder:

@@ -13,7 +13,8 @@ scope:
     - a read depth that is forced, on an encoder that was trained and then frozen
   out:
     - learned stopping, as the decoder never chooses how deep it reads
-    - how much of the gain is due to the descent, since further training lowers the NLL in any read mode
+    - that the gain is an improvement, since it is counted from the moment that the read mode is switched; `pretrained`
+      is the model before that, and `control` gets the same updates without the switch
     - product quality of the translations
     - a linguistic reading of the levels
     - a comparison of BLEU with the reported figure, which was on BPE ids with the length capped by the reference; ours
@@ -41,7 +42,7 @@ run:
     generated_scale: 0.3  # the generated corpus is easier, and gets this share of the steps
     max_epochs: 4         # of pretraining; on a small corpus all stages shrink in proportion
     precision: auto       # bfloat16 where the processor has it
-    pretrain: true        # with false, the arms start from a new model and keep their number of updates
+    use_pretrained: true  # with false, the arms start from a new model and keep their number of updates
     freeze_encoder: true
     leaf_mode: leaf       # how the leaf arm reads; with root, the gates on depth have to fail
   seeds: [0, 1, 2]
@@ -78,9 +79,13 @@ ablations:
   encoder:
     algebraic: {codec: algebraic}
     frozen_random: {codec: frozen_random}
-    untrained: {pretrain: false}
+    untrained: {use_pretrained: false}
 reported:
-  source: SameTime project (Houming818), STONE-1 report; one seed, 1,000,000 pairs, 66.5 minutes on an RTX 3090
+  source: SameTime project (Houming818), STONE-1 report and public ledger (commit 03e254f)
+  status: supported, on one seed
+  note: >-
+    Their run took 66.5 minutes on an RTX 3090. Their figures are on a million pairs and a vocabulary of 32,001, so NLL
+    and BLEU do not compare with a pilot's.
   metrics:
     parameters: 50267778
     pretrained.updates: 62500

@@ -5,9 +5,9 @@ from __future__ import annotations
 import time
 from contextlib import suppress
 from pathlib import Path
-from pickle import UnpicklingError
 from typing import Any
 from uuid import uuid4
+from zipfile import ZipFile
 
 import torch
 from torch import Tensor
@@ -29,10 +29,14 @@ def write(path: Path, content: dict[str, Any]) -> None:
 
 
 def read(path: Path) -> dict[str, Any] | None:
-    """What `write` saved; None if the file is absent or damaged, since all that is saved can be made again."""
+    """What `write` saved; None if the file is absent, damaged or something else."""
     try:
+        # The file is a zip archive whose checksums torch writes but never reads, so a changed weight would load.
+        with ZipFile(path) as archive:
+            if archive.testzip() is not None:
+                return None
         return dict(torch.load(path, map_location="cpu", weights_only=True))
-    except (OSError, EOFError, RuntimeError, UnpicklingError):
+    except Exception:  # damage to the archive's index or headers raises errors of a dozen types
         return None
 
 

@@ -108,7 +108,7 @@ def train(
         saver = Checkpoint(checkpoint, [*model.state_dict().values(), *updater.state(), losses])
         first_step, measured = saver.restore()
     if first_step:
-        probe.note(f"The stage {stage} went on from the checkpoint of an interrupted trial.")
+        probe.note(f"The training of {stage} went on from the checkpoint of an interrupted trial.")
 
     def eager_update(examples: Any) -> Tensor:
         value = loss(examples)

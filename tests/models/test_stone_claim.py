@@ -42,7 +42,7 @@ def test_a_decoder_that_reads_only_the_root_fails_the_gates_on_depth(run, folder
     assert metrics["leaf"]["detail_shuffle_damage"] == [0, 0, 0, 0]
     assert metrics["leaf"]["test_nll"] == metrics["root"]["test_nll"]  # the arms differ in nothing but the read mode
     assert {"pilot", "synthetic data"} <= set(result["qualifiers"])
-    assert "samples-leaf.txt" in folder.ara("show", ID).stdout
+    assert "model-leaf.pt" in folder.ara("show", ID).stdout
 
 
 def test_a_descent_that_gets_no_time_to_learn_falls_behind_the_root(run):

@@ -2,11 +2,14 @@
 
 import json
 import random
+import subprocess
+import sys
 
 import pytest
 import torch
 import yaml
 
+import treeheap
 from ara_cli import probe
 from tests.conftest import ROOT, Repo
 from tests.models.stone_helpers import random_model, random_pairs, tiny_trial
@@ -140,6 +143,8 @@ def test_all_claims_start_from_one_pretrained_model(project, metrics):
 def test_the_retrained_decoders_are_the_arms_of_c05(metrics):
     assert metrics["C04-ROOT"]["tree"]["test_nll"] == metrics["C05"]["root"]["test_nll"]
     assert metrics["C06"]["leaf"]["test_nll"] == metrics["C05"]["leaf"]["test_nll"]
+    assert metrics["C06"]["native"]["test_nll"] == metrics["C05"]["control"]["test_nll"]
+    assert metrics["C05"]["control"]["initial_valid_nll"] == metrics["C05"]["pretrained"]["valid_nll"]
 
 
 def test_the_arms_of_a_comparison_are_different_models_on_the_stated_budget(metrics):
@@ -194,3 +199,39 @@ def test_too_few_updates_to_halve_are_refused(tmp_path, monkeypatch, capsys):
     with pytest.raises(SystemExit):
         model_size.main()
     assert "Raise pretrain_steps" in capsys.readouterr().err
+
+
+def test_a_users_corpus_is_never_quoted(project, runs):
+    published = "".join(path.read_text() for path in project.root.glob("evidence/**/*.*"))
+    assert not any(chinese in published for chinese in WORDS.values())
+    assert "猫" in next(project.root.glob(".ara/**/samples-leaf.txt")).read_text()
+
+
+def treeheap_command(project, *args):
+    command = [sys.executable, "-m", "treeheap", "translate", *args]
+    return subprocess.run(command, cwd=project.root / "claims", env=project.env, capture_output=True, text=True)
+
+
+def test_the_command_translates_as_the_trial_did_and_draws_the_route(project, runs, monkeypatch):
+    monkeypatch.chdir(project.root)
+    model = treeheap.load("S3-STONE1-C05")
+    source, _, output = (line[11:] for line in model.path.with_name("samples-leaf.txt").read_text().splitlines()[:3])
+    assert (model.arm, model.translate(source)) == ("leaf", output)
+    done = treeheap_command(project, "s3-stone1-c05", source, "--route")
+    assert done.stdout == f"{output}\n\n{model.route(source).draw()}\n"
+    assert treeheap.load("S3-STONE1-C05", arm="root", seed=100).mode == "root"
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["S3-STONE1-C05", "cat", "--arm", "deep"], "Use one of: leaf, root, control, pretrained."),
+        (["S3-STONE1-C05", "cat", "--seed", "7"], "Use one of: 100."),
+        (["S3-STONE1", "cat"], "no translation model on this machine"),
+        (["NOPE", "cat"], "no claim NOPE"),
+    ],
+)
+def test_a_model_that_is_not_there_gets_a_message(project, runs, args, message):
+    done = treeheap_command(project, *args)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr and "Traceback" not in done.stderr

@@ -9,23 +9,26 @@ import pytest
 import torch
 
 from ara_cli import probe
+from tests.models import reference
 from tests.models.stone_helpers import VOCABULARY, random_model, random_pairs, reference_loss, tiny_claim, tiny_trial
 from treeheap import checkpoints
 from treeheap.data.pairs import Split
-from treeheap.data.tokenizer import PAD
+from treeheap.data.tokenizer import BOS, PAD, UNK
 from treeheap.nn.layout import MODES
 from treeheap.probes import frozen_pressure
 from treeheap.stone import evaluation
+from treeheap.stone.batches import Batches
 from treeheap.stone.evaluation import HeldOut, other_sources
-from treeheap.stone.experiment import checksum, open_experiment
+from treeheap.stone.experiment import open_experiment
 from treeheap.stone.interventions import (
     Damage,
     address_swap,
     detail_shuffle,
     force_algebraic,
     pre_fold_mirror,
-    source_shuffle,
 )
+from treeheap.stone.measurement import checksum, corpus_metrics
+from treeheap.stone.source_use import source_use
 from treeheap.stone.translation import repeats_severely, text_metrics, translate
 
 
@@ -95,11 +98,32 @@ def test_forcing_the_algebra_equals_a_model_without_residuals(pairs):
     assert Damage(model, "native", test).of(force_algebraic) == pytest.approx(expected)
 
 
-def test_the_source_shuffle_equals_scoring_other_sources(pairs):
-    model, test = random_model(), held_out(pairs)
-    pairs.source = other_sources(pairs.source, 0)
-    expected = held_out(pairs).score(model, "native").nll - test.score(model, "native").nll
-    assert Damage(model, "native", test).of(source_shuffle) == pytest.approx(expected)
+def use_of_source(model, pairs):
+    test = HeldOut(Split(pairs.source, pairs.target, [(str(row), "") for row in range(12)]), torch.device("cpu"), 0)
+    return source_use(model, "native", test, test.nll(model, "native"), translate(model, "native", test))
+
+
+def test_the_source_shuffle_and_the_empty_source_equal_scoring_such_sources(pairs):
+    model, rows = random_model(), torch.arange(12)
+    found = use_of_source(model, pairs)
+    intact = reference_loss(model, pairs, rows, "native").item()
+    others = other_sources(pairs.source, 0)
+    start = torch.full((12, 1), BOS)
+    own, other = (
+        reference.logits(model, source, pairs.lengths, start, "native").softmax(2) for source in (pairs.source, others)
+    )
+    assert found["first_step_shift"] == pytest.approx((own - other).abs().sum().item() / 24, rel=1e-4)
+    empty = torch.nn.functional.pad(torch.full((12, 1), UNK), (0, 15))
+    for name, source in {"source_shuffle_damage": others, "empty_source_damage": empty}.items():
+        expected = reference_loss(model, Batches(source, pairs.target), rows, "native").item() - intact
+        assert found[name] == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_decoder_that_ignores_its_source_fails_every_measure_of_its_use(pairs):
+    model = random_model("algebraic")
+    model.encoder.embedding.weight.data.zero_()
+    expected = {"source_shuffle_damage": 0, "empty_source_damage": 0, "first_step_shift": 0, "output_diversity": 1 / 12}
+    assert use_of_source(model, pairs) == pytest.approx(expected, abs=1e-6)
 
 
 def test_translations_come_in_the_order_of_the_split_whatever_the_references(pairs):
@@ -126,19 +150,17 @@ def test_severe_repetition(ids, severe):
 def test_bleu_is_on_the_characters_of_the_text(out):
     with open_experiment(tiny_trial(out)) as experiment:
         tokenizer = experiment.pairs.tokenizer
-    text = [("I buy his books.", "我买他的书。"), ("You buy her books.", "你买她的书。")]
     outputs = tokenizer.encode(["我买他的书。", "我买她的书。"])
-    metrics = text_metrics(outputs, text, tokenizer, out / "samples.txt")
+    metrics = text_metrics(outputs, ["我买他的书。", "你买她的书。"], tokenizer)
     bleu = 100 * (11 / 12 * 9 / 10 * 7 / 8 * 5 / 6) ** 0.25
     assert metrics == pytest.approx({"bleu": bleu, "exact_match": 0.5, "severe_repetition": 0})
-    assert "reference  你买她的书。\noutput     我买她的书。" in (out / "samples.txt").read_text()
 
 
 def test_the_baselines_count_no_padding_and_find_a_test_source_in_training(out):
     with open_experiment(tiny_trial(out)) as experiment:
         train, test = experiment.pairs.train, experiment.pairs.test
         train.source[:2] = test.source[0]
-        found = experiment.baselines()
+        found = corpus_metrics(experiment)
     counts = Counter(token for token in train.target.flatten().tolist() if token != PAD)
     total = counts.total() + experiment.pairs.tokenizer.vocab
     nll = fmean(log(total / (counts[token] + 1)) for token in test.target.flatten().tolist() if token != PAD)
@@ -156,7 +178,7 @@ def test_the_checksum_sees_one_changed_bit():
 def test_the_pretrained_model_is_shared_only_where_all_that_decides_it_is_the_same(out):
     def pretrained(**changes):
         with open_experiment(tiny_trial(out, pretrain_steps=4, **changes)) as experiment:
-            model, outcome = experiment.pretrained()
+            _, model, _, outcome = experiment.pretrained()
         assert [point["step"] for point in outcome.measured] == [1, 2, 3, 4]
         return checksum(model)
 
@@ -168,20 +190,20 @@ def test_the_pretrained_model_is_shared_only_where_all_that_decides_it_is_the_sa
     assert "pretrain was reused" in notes(out)
 
 
-def test_two_stages_cannot_share_a_name_and_so_a_checkpoint(out):
+def test_two_arms_cannot_share_a_name_and_so_a_checkpoint(out):
     with open_experiment(tiny_trial(out, pretrain_steps=1)) as experiment:
-        experiment.pretrained()
-        with pytest.raises(ValueError, match="Two stages are named 'pretrain'"):
-            experiment.pretrained(codec="frozen_random")
+        experiment.train("tree")
+        with pytest.raises(ValueError, match="Two arms are named 'tree'"):
+            experiment.train("tree", codec="frozen_random")
 
 
-def test_every_stage_shrinks_alike(out):
+def test_all_training_shrinks_alike(out):
     trial = tiny_trial(out, pretrain_steps=400, arm_steps=100, generated_scale=0.1, max_epochs=9)
     with open_experiment(trial) as experiment:
-        assert (experiment.steps("pretrain_steps"), experiment.steps("arm_steps")) == (40, 10)
+        assert (experiment.pretrain_steps, experiment.arm_steps) == (40, 10)
     with open_experiment(trial._replace(params=trial.params | {"max_epochs": 1})) as experiment:
-        epoch = len(experiment.train) // 16
-        assert (experiment.steps("pretrain_steps"), experiment.steps("arm_steps")) == (epoch, round(epoch / 4))
+        epoch = len(experiment.training) // 16
+        assert (experiment.pretrain_steps, experiment.arm_steps) == (epoch, round(epoch / 4))
     assert "max_epochs" in notes(out)
 
 
@@ -205,7 +227,7 @@ def test_a_bad_param_is_refused_by_name(out, bad):
     assert (out / "refusal.txt").read_text().startswith(f"The param {next(iter(bad))} is")
 
 
-@pytest.mark.parametrize(("stage", "step"), [("pretrain", 15), ("leaf arm", 3)])
+@pytest.mark.parametrize(("stage", "step"), [("pretrained", 15), ("root", 3)])
 def test_unbroken_resumed_and_cached_trials_agree(out, monkeypatch, stage, step):
     monkeypatch.setattr(checkpoints.Checkpoint, "due", lambda self: True)
 
@@ -227,4 +249,4 @@ def test_unbroken_resumed_and_cached_trials_agree(out, monkeypatch, stage, step)
         run("broken", stop=(stage, step))
     assert run("broken") == (expected, every_step[every_step.index((stage, step)) + 1 :])
     assert not list((out / "broken/checkpoints").iterdir())
-    assert run("broken") == (expected, every_step[24:])  # a replication trains both arms again
+    assert run("broken") == (expected, every_step[24:])  # a replication trains the arms again

@@ -7,5 +7,6 @@ Import from the module that you need, so that a probe's evidence depends on no m
     from treeheap.data.trees import load_trees  # dependency trees
 
 Each takes the trial and reads these params: `data` (a path, or null), `corpus` (`generated` or `wmt`; used when
-`data` is null), and `train_size`, `valid_size` and `test_size`. The trial's seed decides the split.
+`data` is null), and `train_size`, `valid_size` and `test_size`. Each module's `DEFAULTS` serve where a claim
+leaves one out. The trial's seed decides the split.
 """

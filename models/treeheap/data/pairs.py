@@ -14,9 +14,11 @@ from treeheap.data import source
 from treeheap.data.files import note_dropped
 from treeheap.data.grammar import generate
 from treeheap.data.reader import Pair, read_pairs
-from treeheap.data.splits import Sizes, requested, require_enough, split, whole_number
+from treeheap.data.splits import Sizes, requested, require_enough, split
 from treeheap.data.tokenizer import EOS, MAX_SENTENCES, MIN_VOCAB, Encoded, Tokenizer, train_tokenizer
+from treeheap.params import optional_whole_number, whole_number, with_defaults
 
+DEFAULTS = {"train_size": 30_000, "valid_size": 1000, "test_size": 1000, "vocab": 2000}
 WIDTHS = (4, 8, 16, 32, 64)
 
 
@@ -41,7 +43,7 @@ class Pairs:
     test: Split
     tokenizer: Tokenizer
     leaves: int  # the heap's width
-    sha256: str  # of the ids in all three splits and of the tokenizer: the data's part of a cache key
+    sha256: str  # of the ids in all three splits and of the tokenizer: it tells whether two trials had the same data
 
 
 def load_pairs(trial: probe.Trial) -> Pairs:
@@ -51,11 +53,12 @@ def load_pairs(trial: probe.Trial) -> Pairs:
     `min_tokens`, `max_tokens`: the lengths to keep, on both sides. A source has to fit the heap in any case, and a
     target twice the heap.
     """
+    trial = with_defaults(trial, DEFAULTS)
     wanted = requested(trial)
     vocab = whole_number(trial, "vocab", MIN_VOCAB)
-    leaves = _optional_count(trial, "leaves")
-    shortest = _optional_count(trial, "min_tokens")
-    longest = _optional_count(trial, "max_tokens")
+    leaves = optional_whole_number(trial, "leaves", 1)
+    shortest = optional_whole_number(trial, "min_tokens", 1)
+    longest = optional_whole_number(trial, "max_tokens", 1)
     if leaves and (leaves < 2 or leaves.bit_count() != 1):
         probe.refuse(f"The param leaves is {leaves}. Set it to a power of two, such as 16, or to null.")
     path = source.locate(trial, source.NEWS_COMMENTARY)
@@ -89,10 +92,6 @@ def load_pairs(trial: probe.Trial) -> Pairs:
             digest.update(repr(tuple(ids.shape)).encode())
             digest.update(ids.numpy().data)
     return Pairs(train, valid, test, tokenizer, leaves, digest.hexdigest())
-
-
-def _optional_count(trial: probe.Trial, name: str) -> int | None:
-    return None if trial.params.get(name) is None else whole_number(trial, name, 1)
 
 
 def _width_for(sources: Encoded) -> int:

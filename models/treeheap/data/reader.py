@@ -55,12 +55,17 @@ def read_english(path: Path) -> list[str]:
     return [cells[0] for cells in _usable(rows, columns=1)]
 
 
+def normalised(text: str) -> str:
+    """The text as a model is shown it: in Unicode form NFC, with one space for each run of white space."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
 def _usable(rows: Iterable[Row], columns: int) -> list[tuple[str, ...]]:
     """The first `columns` cells of the distinct, whole rows. A note counts the others by reason."""
     kept: dict[tuple[str, ...], None] = {}
     dropped: Counter[str] = Counter()
     for row in rows:
-        cells = tuple(unicodedata.normalize("NFC", " ".join(cell.split())) for cell in row[:columns])
+        cells = tuple(normalised(cell) for cell in row[:columns])
         if len(cells) < columns or not all(cells):
             dropped["blank or incomplete"] += 1
         elif not kept and cells[0].casefold() in HEADINGS:

@@ -39,7 +39,7 @@ ENGLISH_EWT = Download(
 
 def locate(trial: probe.Trial, wmt: Download) -> Path | None:
     """The file to read, fetching `wmt` if the trial asks for it; None, and a label, for the generated corpus."""
-    corpus = trial.params["corpus"]
+    corpus = trial.params.get("corpus", "generated")
     if corpus not in ("generated", "wmt"):
         probe.refuse(f"The param corpus is {corpus!r}. Set it to generated or wmt, or give a file with --data.")
     if trial.params.get("data"):

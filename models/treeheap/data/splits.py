@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple, TypeVar
 
 from ara_cli import probe
+from treeheap.params import whole_number
 
 Item = TypeVar("Item")
 
@@ -18,14 +19,6 @@ class Sizes(NamedTuple):
 
 
 ENOUGH = Sizes(200, 20, 20)  # with less than was asked for and less than this, a score says nothing
-
-
-def whole_number(trial: probe.Trial, name: str, least: int) -> int:
-    """The param `name`, which has to be a whole number of at least `least`."""
-    value = trial.params[name]
-    if isinstance(value, bool) or not isinstance(value, int | float) or value % 1 or value < least:
-        probe.refuse(f"The param {name} is {value!r}. Set it to a whole number, {least} or more.")
-    return int(value)
 
 
 def requested(trial: probe.Trial) -> Sizes:

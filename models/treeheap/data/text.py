@@ -6,8 +6,11 @@ from ara_cli import probe
 from treeheap.data import source
 from treeheap.data.grammar import generate
 from treeheap.data.reader import read_english
-from treeheap.data.splits import requested, split, whole_number
+from treeheap.data.splits import requested, split
 from treeheap.data.tokenizer import MIN_VOCAB, Tokenizer, train_tokenizer
+from treeheap.params import whole_number, with_defaults
+
+DEFAULTS = {"train_size": 8000, "test_size": 1000, "vocab": 256}
 
 
 class Text(NamedTuple):
@@ -21,6 +24,7 @@ class Text(NamedTuple):
 
 def load_text(trial: probe.Trial) -> Text:
     """The English side of the trial's corpus. Besides the common params it reads `vocab`."""
+    trial = with_defaults(trial, DEFAULTS)
     wanted = requested(trial)
     vocab = whole_number(trial, "vocab", MIN_VOCAB)
     path = source.locate(trial, source.NEWS_COMMENTARY)

@@ -66,6 +66,12 @@ class Tokenizer:
             lengths += map(len, rows)
         return Encoded(np.concatenate(ids), np.array(lengths, np.int32))
 
+    def piece(self, token: int) -> str:
+        """One token's text, which starts with a space if it starts a word."""
+        if token == UNK or token >= len(self):
+            return "⁇"
+        return str(self._processor.id_to_piece(token)).replace("▁", " ")
+
     def decode(self, ids: Sequence[int]) -> str:
         """The text of one sentence. PAD, BOS and EOS give nothing; an id that is not in use counts as unknown."""
         used = len(self)

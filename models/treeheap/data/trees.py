@@ -13,9 +13,11 @@ from treeheap.data import source
 from treeheap.data.files import lines, note_dropped
 from treeheap.data.grammar import Tree, generate
 from treeheap.data.splits import requested, split
+from treeheap.params import with_defaults
 
 __all__ = ["Tree", "Trees", "load_trees", "read_trees"]
 
+DEFAULTS = {"train_size": 700, "test_size": 300}
 NO_HEAD = -2  # for a word whose head is left blank; -1 is the root's
 
 
@@ -29,7 +31,7 @@ class Trees(NamedTuple):
 
 def load_trees(trial: probe.Trial) -> Trees:
     """The trial's treebank. It reads the common params only."""
-    wanted = requested(trial)
+    wanted = requested(with_defaults(trial, DEFAULTS))
     path = source.locate(trial, source.ENGLISH_EWT)
     trees = read_trees(path) if path else [sentence.tree for sentence in generate(sum(wanted), trial.seed)]
     name = path.name if path else source.GENERATED

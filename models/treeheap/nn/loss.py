@@ -55,11 +55,11 @@ def mean_nll(output: nn.Linear, features: Tensor, targets: Tensor, workspace: Wo
 
 
 @torch.no_grad()
-def total_nll(output: nn.Linear, features: Tensor, targets: Tensor) -> Tensor:
-    """The sum of the negative log-likelihoods, for evaluation."""
+def token_nlls(output: nn.Linear, features: Tensor, targets: Tensor) -> Tensor:
+    """(P,): the negative log-likelihood of each target, for evaluation."""
     rows = max(128, (1 << 19) // output.out_features)  # without a gradient to gather, chunks can stay in the cache
     chunks = zip(torch.split(features, rows), torch.split(targets, rows), strict=True)
-    return torch.stack([F.cross_entropy(output(part), wanted, reduction="sum") for part, wanted in chunks]).sum()
+    return torch.cat([F.cross_entropy(output(part), wanted, reduction="none") for part, wanted in chunks])
 
 
 class _OutputLoss(torch.autograd.Function):

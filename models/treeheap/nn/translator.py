@@ -2,27 +2,16 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from treeheap.data.tokenizer import BOS, EOS
 from treeheap.nn.codec import Codec, FoldedHeap
 from treeheap.nn.loss import IGNORE, Workspace, mean_nll
 from treeheap.nn.reader import ReadableTree, Reader, Reading
 from treeheap.nn.recurrence import Weights, recur, step
-
-
-class Batch(NamedTuple):
-    """B pairs, the longest target first. The P target tokens are packed: step t holds the first `sizes[t]` pairs."""
-
-    source: Tensor  # (B, W)
-    lengths: Tensor  # (B,) of the sources
-    extent: int  # no source is longer
-    previous: Tensor  # (P,) the token before each target token
-    targets: Tensor  # (P,) `loss.IGNORE` where a batch of fixed shape is padded
-    sizes: list[int]
+from treeheap.nn.translation_model import Batch, TranslationModel, output_limit
 
 
 class Encoder(nn.Module):
@@ -38,6 +27,11 @@ class Encoder(nn.Module):
     ) -> tuple[FoldedHeap, list[Tensor]]:
         """`Codec.fold` of the tokens (B, W)."""
         return self.codec.fold(self.embedding(source), lengths, mirror=mirror, algebraic=algebraic)
+
+    def forward(self, source: Tensor, lengths: Tensor) -> list[Tensor]:
+        """The levels that UNFOLD gives back from the folded tokens, root first: (B, 1, D), … (B, W, D)."""
+        state, _ = self.fold(source, lengths)
+        return self.codec.unfold(state)
 
 
 class Decoder(nn.Module):
@@ -79,6 +73,16 @@ class Decoder(nn.Module):
             tree = tree.select(unfinished)
         return [row[: row.index(end)] for row in written.tolist()]
 
+    @torch.no_grad()
+    def route(self, tree: ReadableTree, previous: Tensor) -> Tensor:
+        """(T, N): for one sentence, the mass that stops at each of the tree's nodes after each of the tokens (T,)."""
+        weights = self._weights(tree.mode)
+        reading = Reading(tree)
+        state = tree.nodes.new_zeros(1, self.cell.hidden_size)
+        for token_gates in self._token_gates(previous):
+            state = step(reading, weights, state, token_gates[None]).state
+        return torch.cat(reading.masses)
+
     def _token_gates(self, tokens: Tensor) -> Tensor:
         """(P, 3H): what the previous tokens (P,) add to the GRU's gates."""
         token_weight, _ = self.cell.weight_ih.chunk(2, 1)
@@ -92,18 +96,33 @@ class Decoder(nn.Module):
         return Weights(state_weight, bias, context_weight)
 
 
-class Translator(nn.Module):
+class Translator(TranslationModel):
     """The whole model. `codec` is one of `codec.KINDS`, and a read mode one of `layout.MODES`."""
 
     def __init__(self, vocabulary: int, dim: int, hidden: int, leaves: int, codec: str = "learned") -> None:
         super().__init__()
+        self.arguments = {"vocabulary": vocabulary, "dim": dim, "hidden": hidden, "leaves": leaves, "codec": codec}
         # The codec draws its random numbers last, so that one seed gives every kind the same start elsewhere.
         self.decoder = Decoder(vocabulary, dim, hidden, leaves)
         self.encoder = Encoder(vocabulary, dim, codec)
 
+    @property
+    def output_layer(self) -> nn.Linear:
+        return self.decoder.output
+
+    def readable_tree(self, source: Tensor, lengths: Tensor, mode: str) -> ReadableTree:
+        """The sources (B, W), folded, unfolded and laid out for the decoder."""
+        return self.decoder.reader.lay_out(self.encoder(source, lengths), lengths, int(lengths.max()), mode)
+
+    def features(self, batch: Batch, mode: str) -> Tensor:
+        features, _ = self.decoder.features(self.encoder(batch.source, batch.lengths), batch, mode)
+        return features
+
+    def greedy(self, source: Tensor, lengths: Tensor, mode: str) -> list[list[int]]:
+        return self.decoder.greedy(self.readable_tree(source, lengths, mode), BOS, EOS, output_limit(source))
+
     def loss(self, batch: Batch, mode: str, workspace: Workspace | None = None) -> Tensor:
-        """The mean negative log-likelihood of the batch's target tokens."""
-        _, levels = self.encoder.fold(batch.source, batch.lengths)
+        _, levels = self.encoder.fold(batch.source, batch.lengths)  # UNFOLD would only give the same levels again
         features, _ = self.decoder.features(levels, batch, mode)
         return mean_nll(self.decoder.output, features, batch.targets, workspace)
 

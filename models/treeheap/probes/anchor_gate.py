@@ -5,17 +5,15 @@ Three native models differ only in that choice: a trained gate, the same gate le
 
 from __future__ import annotations
 
-from typing import Any
-
 import torch
 
 from ara_cli import probe
 from treeheap.nn.codec import exists
 from treeheap.nn.translator import Translator
-from treeheap.probes.stone_arms import measure
 from treeheap.stone.evaluation import HeldOut
 from treeheap.stone.experiment import open_experiment
 from treeheap.stone.interventions import Damage, address_swap
+from treeheap.stone.measurement import corpus_metrics, measure
 
 GATE = "encoder.codec.gate.weight"
 
@@ -36,15 +34,17 @@ def right_anchor_share(model: Translator, held_out: HeldOut) -> float:
 def main() -> None:
     """Run one trial."""
     with open_experiment(probe.trial()) as experiment:
-        metrics: dict[str, Any] = {**experiment.baselines()}
-        metrics["always_left"] = measure(experiment, *experiment.pretrained(), "native", "always_left")
-        for name in ("random_gate", "learned_gate"):
-            model, outcome = experiment.pretrained(name, codec=name)
-            metrics[name] = measure(experiment, model, outcome, "native", name)
-            metrics[name]["right_anchor_share"] = right_anchor_share(model, experiment.test)
+        always_left = experiment.pretrained("always_left")
+        learned = experiment.train("learned_gate", codec="learned_gate")
+        frozen = experiment.train("random_gate", codec="random_gate")
+        metrics = corpus_metrics(experiment)
+        for arm in (learned, frozen, always_left):
+            metrics[arm.name] = measure(experiment, arm)
+        for arm in (learned, frozen):
+            metrics[arm.name]["right_anchor_share"] = right_anchor_share(arm.model, experiment.test)
         metrics["learned_gate"] |= {
-            "gate_gradient_share": outcome.gradient_share[GATE],
-            "address_swap_damage": Damage(model, "native", experiment.test).by_depth(address_swap),
+            "gate_gradient_share": learned.outcome.gradient_share[GATE],
+            "address_swap_damage": Damage(learned.model, "native", experiment.test).by_depth(address_swap),
         }
         probe.report(metrics)
 

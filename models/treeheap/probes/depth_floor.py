@@ -6,25 +6,23 @@ and forced to the last visible level.
 
 from __future__ import annotations
 
-from typing import Any
-
 from ara_cli import probe
-from treeheap.probes.stone_arms import depth_use, measure
-from treeheap.stone.experiment import checksum, open_experiment
+from treeheap.stone.experiment import open_experiment
+from treeheap.stone.measurement import checksum, corpus_metrics, depth_use, measure
 
 
 def main() -> None:
     """Run one trial."""
     with open_experiment(probe.trial()) as experiment:
-        pretrained, _ = experiment.pretrained()
-        metrics: dict[str, Any] = {**experiment.baselines()}
-        metrics["pretrained"] = {"encoder_sha256": checksum(pretrained.encoder)}
+        pretrained = experiment.pretrained()
+        metrics = corpus_metrics(experiment)
+        metrics["pretrained"] = {"encoder_sha256": checksum(pretrained.model.encoder)}
         for mode in ("floor", "native", "leaf"):
-            model, outcome = experiment.retrained(pretrained, mode, mode)
-            metrics[mode] = measure(experiment, model, outcome, mode, mode)
-            metrics[mode]["encoder_sha256"] = checksum(model.encoder)
+            arm = experiment.retrain(pretrained, mode, mode=mode)
+            metrics[mode] = measure(experiment, arm)
+            metrics[mode]["encoder_sha256"] = checksum(arm.model.encoder)
             if mode == "floor":
-                metrics[mode] |= depth_use(experiment, model, outcome)
+                metrics[mode] |= depth_use(experiment, arm)
         probe.report(metrics)
 
 

@@ -1,48 +1,51 @@
 """Can a decoder learn to read the depths of a frozen tree, once it is forced down there?
 
-A native model is trained and its encoder frozen. Two copies of its decoder go on training on the same batches: one
-reads only the root, the other descends to the last visible level.
+A native model is trained and its encoder frozen. Three copies of its decoder go on training on the same batches: one
+descends to the last visible level, one reads only the root, and a control goes on reading as it did.
 """
 
 from __future__ import annotations
 
-from typing import Any
-
 from ara_cli import probe
 from treeheap.nn.layout import MODES
-from treeheap.nn.translator import Translator
-from treeheap.probes.stone_arms import measure
-from treeheap.stone.experiment import BRANCH, Experiment, checksum, open_experiment
+from treeheap.params import choice, with_defaults
+from treeheap.stone.experiment import open_experiment
 from treeheap.stone.interventions import Damage, detail_shuffle
+from treeheap.stone.measurement import BRANCH, checksum, corpus_metrics, measure
 from treeheap.training import count_parameters
 
-
-def arm(experiment: Experiment, pretrained: Translator, name: str, mode: str) -> dict[str, Any]:
-    """Train a copy of the model in one read mode, and measure it."""
-    initial = experiment.valid.score(pretrained, mode).nll
-    model, outcome = experiment.retrained(pretrained, mode, name, freeze=experiment.trial.params["freeze_encoder"])
-    metrics = {"initial_valid_nll": initial, **measure(experiment, model, outcome, mode, name)}
-    metrics["encoder_sha256"] = checksum(model.encoder)
-    if name == "leaf":
-        metrics["detail_shuffle_damage"] = Damage(model, mode, experiment.test).by_depth(detail_shuffle)
-        metrics["branch_gradient_share"] = outcome.gradient_share[BRANCH]
-    return metrics
+DEFAULTS = {"use_pretrained": True, "freeze_encoder": True, "leaf_mode": "leaf"}
 
 
 def main() -> None:
     """Run one trial."""
-    with open_experiment(probe.trial()) as experiment:
-        modes = {"root": "root", "leaf": experiment.choice("leaf_mode", MODES)}
-        model, outcome = experiment.pretrained(steps=None if experiment.trial.params["pretrain"] else 0)
-        native = experiment.test.score(model, "native")
-        metrics: dict[str, Any] = {"parameters": count_parameters(model), **experiment.baselines()}
-        metrics["pretrained"] = {
-            "updates": len(outcome.losses),
-            "test_nll": native.nll,
-            "route_mass": native.route_mass,
-            "encoder_sha256": checksum(model.encoder),
-        }
-        probe.report(metrics | {name: arm(experiment, model, name, mode) for name, mode in modes.items()})
+    trial = with_defaults(probe.trial(), DEFAULTS)
+    modes = {"leaf": choice(trial, "leaf_mode", MODES), "root": "root", "control": "native"}
+    with open_experiment(trial) as experiment:
+        if trial.params["use_pretrained"]:
+            pretrained = experiment.pretrained()
+        else:
+            pretrained = experiment.train("pretrained", steps=0)
+        metrics = {"parameters": count_parameters(pretrained.model), **corpus_metrics(experiment)}
+        for name, mode in modes.items():
+            arm = experiment.retrain(pretrained, name, mode=mode, freeze_encoder=trial.params["freeze_encoder"])
+            metrics[name] = measure(experiment, arm)
+            metrics[name]["initial_valid_nll"] = experiment.valid.nll(pretrained.model, mode)
+            metrics[name]["encoder_sha256"] = checksum(arm.model.encoder)
+            if name == "leaf":
+                damage = Damage(arm.model, mode, experiment.test)
+                metrics[name]["detail_shuffle_damage"] = damage.by_depth(detail_shuffle)
+                metrics[name]["branch_gradient_share"] = arm.outcome.gradient_share[BRANCH]
+        metrics["pretrained"] = measure(experiment, pretrained)
+        metrics["pretrained"]["encoder_sha256"] = checksum(pretrained.model.encoder)
+
+        leaf = metrics["leaf"]
+        probe.note(
+            f"On seed {trial.seed} the leaf arm's validation NLL goes from {leaf['initial_valid_nll']:.2f} to "
+            f"{leaf['valid_nll']:.2f}. The pretrained model had {metrics['pretrained']['valid_nll']:.2f} in its own "
+            f"read mode, and the same updates in that mode give {metrics['control']['valid_nll']:.2f}."
+        )
+        probe.report(metrics)
 
 
 if __name__ == "__main__":

@@ -6,11 +6,9 @@ native model would give the others an encoder that was shaped for another reader
 
 from __future__ import annotations
 
-from typing import Any
-
 from ara_cli import probe
-from treeheap.probes.stone_arms import depth_use, measure
 from treeheap.stone.experiment import open_experiment
+from treeheap.stone.measurement import corpus_metrics, depth_use, measure
 
 EMBEDDING = "encoder.embedding.weight"  # its gradient comes through every fold
 
@@ -18,13 +16,13 @@ EMBEDDING = "encoder.embedding.weight"  # its gradient comes through every fold
 def main() -> None:
     """Run one trial."""
     with open_experiment(probe.trial()) as experiment:
-        metrics: dict[str, Any] = {**experiment.baselines()}
+        metrics = corpus_metrics(experiment)
         for mode in ("floor", "native", "leaf", "root"):
-            model, outcome = experiment.pretrained(mode, mode=mode)
-            metrics[mode] = measure(experiment, model, outcome, mode, mode)
+            arm = experiment.train(mode, mode=mode)
+            metrics[mode] = measure(experiment, arm)
             if mode == "floor":
-                metrics[mode] |= depth_use(experiment, model, outcome)
-                metrics[mode]["encoder_gradient_share"] = outcome.gradient_share[EMBEDDING]
+                metrics[mode] |= depth_use(experiment, arm)
+                metrics[mode]["encoder_gradient_share"] = arm.outcome.gradient_share[EMBEDDING]
         probe.report(metrics)
 
 

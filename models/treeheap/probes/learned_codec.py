@@ -5,25 +5,22 @@ Three native models differ only in the residuals of P and U: trained, absent, an
 
 from __future__ import annotations
 
-from typing import Any
-
 from ara_cli import probe
-from treeheap.probes.stone_arms import measure, root_only_damage
 from treeheap.stone.experiment import open_experiment
 from treeheap.stone.interventions import Damage, address_swap, force_algebraic
+from treeheap.stone.measurement import corpus_metrics, measure, root_only_damage
 
 
 def main() -> None:
     """Run one trial."""
     with open_experiment(probe.trial()) as experiment:
-        arms = {"learned": experiment.pretrained()}
-        arms |= {name: experiment.pretrained(name, codec=name) for name in ("algebraic", "frozen_random")}
-        metrics: dict[str, Any] = {**experiment.baselines()}
-        for name, (model, outcome) in arms.items():
-            metrics[name] = measure(experiment, model, outcome, "native", name)
-            metrics[name]["closure_mse"] = experiment.test.closure(model)
-        learned, _ = arms["learned"]
-        damage = Damage(learned, "native", experiment.test)
+        learned = experiment.pretrained("learned")
+        fixed = [experiment.train(codec, codec=codec) for codec in ("algebraic", "frozen_random")]
+        metrics = corpus_metrics(experiment)
+        for arm in (learned, *fixed):
+            metrics[arm.name] = measure(experiment, arm)
+            metrics[arm.name]["closure_mse"] = experiment.test.closure(arm.model)
+        damage = Damage(learned.model, "native", experiment.test)
         metrics["learned"] |= {
             "force_algebraic_damage": damage.of(force_algebraic),
             "address_swap_damage": damage.by_depth(address_swap),

@@ -8,29 +8,32 @@ from __future__ import annotations
 import math
 
 from ara_cli import probe
-from treeheap.data.splits import whole_number
-from treeheap.probes.stone_arms import measure
+from treeheap.params import whole_number, with_defaults
 from treeheap.stone.experiment import open_experiment
+from treeheap.stone.measurement import corpus_metrics, measure
+
+DEFAULTS = {"large_dim": 80, "large_hidden": 160}
 
 
 def main() -> None:
     """Run one trial."""
-    trial = probe.trial()
-    dim, hidden = (whole_number(trial, name, 1) for name in ("large_dim", "large_hidden"))
+    trial = with_defaults(probe.trial(), DEFAULTS)
+    dim = whole_number(trial, "large_dim", 1)
+    hidden = whole_number(trial, "large_hidden", 1)
     with open_experiment(trial) as experiment:
-        updates = experiment.steps("pretrain_steps")
+        updates = experiment.pretrain_steps
         if updates < 2:
             probe.refuse(f"The small model would get {updates} updates, too few to halve. Raise pretrain_steps.")
-        small, long_run = experiment.pretrained()
         half = math.ceil(updates / 2)
-        large, short_run = experiment.pretrained("large", dim=dim, hidden=hidden, steps=half)
-        arms = {
-            "small": measure(experiment, small, long_run, "native", "small"),
-            "large": measure(experiment, large, short_run, "native", "large"),
-        }
+        small = experiment.pretrained("small")
+        large = experiment.train("large", dim=dim, hidden=hidden, steps=half)
+        metrics = corpus_metrics(experiment)
+        metrics["large"] = measure(experiment, large)
+        metrics["small"] = measure(experiment, small)
         # The two had seen the same batches by then, which tells the effect of size from that of training.
-        arms["small"]["halfway_valid_nll"] = next(point["nll"] for point in long_run.measured if point["step"] == half)
-        probe.report({**experiment.baselines(), **arms})
+        (halfway,) = [point for point in small.outcome.measured if point["step"] == half]
+        metrics["small"]["halfway_valid_nll"] = halfway["nll"]
+        probe.report(metrics)
 
 
 if __name__ == "__main__":

@@ -10,9 +10,9 @@ from typing import Any
 
 from ara_cli import probe
 from treeheap.nn.translator import Translator
-from treeheap.probes.stone_arms import measure
-from treeheap.stone.experiment import Experiment, checksum, open_experiment
+from treeheap.stone.experiment import Experiment, open_experiment
 from treeheap.stone.interventions import Damage, force_algebraic, pre_fold_mirror
+from treeheap.stone.measurement import checksum, corpus_metrics, measure
 
 
 def root_damage(experiment: Experiment, model: Translator) -> dict[str, Any]:
@@ -24,14 +24,14 @@ def root_damage(experiment: Experiment, model: Translator) -> dict[str, Any]:
 def main() -> None:
     """Run one trial."""
     with open_experiment(probe.trial()) as experiment:
-        tree = experiment.pretrained()[0]
-        bag = experiment.pretrained("bag", codec="mean")[0]
-        metrics: dict[str, Any] = {**experiment.baselines()}
-        metrics["pretrained"] = {"test_nll": experiment.test.score(tree, "root").nll, **root_damage(experiment, tree)}
-        for name, pretrained in {"tree": tree, "bag": bag}.items():
-            model, outcome = experiment.retrained(pretrained, "root", name)
-            metrics[name] = measure(experiment, model, outcome, "root", name) | root_damage(experiment, model)
-            metrics[name]["encoder_unchanged"] = checksum(model.encoder) == checksum(pretrained.encoder)
+        starts = {"tree": experiment.pretrained(), "bag": experiment.train("pretrained_bag", codec="mean")}
+        metrics = corpus_metrics(experiment)
+        tree = starts["tree"].model
+        metrics["pretrained"] = {"test_nll": experiment.test.nll(tree, "root"), **root_damage(experiment, tree)}
+        for name, start in starts.items():
+            arm = experiment.retrain(start, name, mode="root")
+            metrics[name] = measure(experiment, arm) | root_damage(experiment, arm.model)
+            metrics[name]["encoder_unchanged"] = checksum(arm.model.encoder) == checksum(start.model.encoder)
         probe.report(metrics)
 
 

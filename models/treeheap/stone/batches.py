@@ -8,7 +8,7 @@ from torch.nn import functional as F
 
 from treeheap.data.tokenizer import BOS, PAD
 from treeheap.nn.loss import IGNORE
-from treeheap.nn.translator import Batch
+from treeheap.nn.translation_model import Batch
 
 
 class Batches:

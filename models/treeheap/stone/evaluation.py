@@ -14,8 +14,9 @@ from torch.nn import functional as F
 from treeheap.data.pairs import Split
 from treeheap.data.tokenizer import PAD
 from treeheap.nn.codec import exists
-from treeheap.nn.loss import total_nll
-from treeheap.nn.translator import Batch, Encoder, Translator
+from treeheap.nn.loss import token_nlls
+from treeheap.nn.translation_model import Batch, TranslationModel
+from treeheap.nn.translator import Encoder, Translator
 from treeheap.stone.batches import Batches
 
 BATCH_SIZE = 250  # sentences scored at once
@@ -27,6 +28,14 @@ class Part(NamedTuple):
     batch: Batch
     rows: list[int]  # where its pairs are in the split
     others: Tensor  # (B, W): for each source, a different one of the same length
+
+    def as_given(self) -> Batch:
+        """The batch, with each pair's own source."""
+        return self.batch
+
+    def with_other_sources(self) -> Batch:
+        """The batch, with another sentence of the same length in place of each source."""
+        return self.batch._replace(source=self.others)
 
 
 class Score(NamedTuple):
@@ -41,8 +50,8 @@ Levels = Callable[[Encoder, Part], list[Tensor]]
 
 def intact(encoder: Encoder, part: Part) -> list[Tensor]:
     """The levels that UNFOLD gives back from the source's own state."""
-    state, _ = encoder.fold(part.batch.source, part.batch.lengths)
-    return encoder.codec.unfold(state)
+    levels: list[Tensor] = encoder(part.batch.source, part.batch.lengths)
+    return levels
 
 
 class HeldOut:
@@ -59,13 +68,22 @@ class HeldOut:
         self.tokens = int(batches.target_lengths.sum())
 
     @torch.no_grad()
+    def nll(self, model: TranslationModel, mode: str, shown: Callable[[Part], Batch] = Part.as_given) -> float:
+        """The mean NLL of the target tokens, for any model. `shown` may give it other sources."""
+        sums = [
+            token_nlls(model.output_layer, model.features(shown(part), mode), part.batch.targets).sum()
+            for part in self.parts
+        ]
+        return float(torch.stack(sums).sum()) / self.tokens
+
+    @torch.no_grad()
     def score(self, model: Translator, mode: str, levels: Levels = intact) -> Score:
-        """The NLL and the route mass when the decoder reads `levels` in `mode`."""
+        """The NLL and the route mass when a tree's decoder reads `levels` in `mode`."""
         nlls = []
         masses = []
         for part in self.parts:
             features, mass = model.decoder.features(levels(model.encoder, part), part.batch, mode)
-            nlls.append(total_nll(model.decoder.output, features, part.batch.targets))
+            nlls.append(token_nlls(model.output_layer, features, part.batch.targets).sum())
             masses.append(mass.sum(0))
         nll = float(torch.stack(nlls).sum()) / self.tokens
         route_mass = torch.stack(masses).sum(0) / self.tokens  # (K,)

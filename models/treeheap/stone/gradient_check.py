@@ -7,7 +7,8 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from treeheap.nn.translator import Batch, Translator
+from treeheap.nn.translation_model import Batch
+from treeheap.nn.translator import Translator
 
 TOLERANCE = 1e-3  # of a parameter's gradient; rounding in float32 gives about 1e-5
 NEGLIGIBLE = 1e-6  # of the whole gradient: a gradient that nearly cancels is all rounding

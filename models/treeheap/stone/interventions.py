@@ -1,7 +1,7 @@
 """Ways to disturb the tree that the decoder reads, and the damage that each does: the rise in held-out NLL.
 
     damage = Damage(model, "leaf", experiment.test)
-    damage.by_depth(detail_shuffle), damage.of(source_shuffle)
+    damage.by_depth(detail_shuffle), damage.of(force_algebraic)
 
 Depth 0 is the fold of the leaves, which the decoder never sees: there `detail_shuffle` and `address_swap` do nothing.
 Nor does `address_swap` at depth 1, since the decoder never sees a side and no visible detail lies lower.
@@ -28,7 +28,7 @@ class Damage:
         self.intact = self._score()
 
     def of(self, intervention: Levels) -> float:
-        """The damage of `source_shuffle` or `force_algebraic`."""
+        """The damage of one intervention, such as `force_algebraic`."""
         return self._score(intervention).nll - self.intact.nll
 
     def by_depth(self, intervention: Callable[[int, Encoder, Part], list[Tensor]]) -> list[float]:
@@ -61,9 +61,3 @@ def force_algebraic(encoder: Encoder, part: Part) -> list[Tensor]:
     """Switch the codec's residuals off."""
     state, _ = encoder.fold(part.batch.source, part.batch.lengths, algebraic=True)
     return encoder.codec.unfold(state, algebraic=True)
-
-
-def source_shuffle(encoder: Encoder, part: Part) -> list[Tensor]:
-    """Read the whole state of a different sentence of the same length: the control that the source is read at all."""
-    state, _ = encoder.fold(part.others, part.batch.lengths)
-    return encoder.codec.unfold(state)
