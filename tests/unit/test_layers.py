@@ -107,6 +107,17 @@ def test_the_judge_touches_no_disk(imports):
         assert "open" not in {node.id for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Name)}
 
 
+def test_only_the_git_room_runs_git(imports):
+    assert {found.source for found in imports if top_level(found.target) == "git"} == {"ara_cli.git.history"}
+    starters = set()
+    for module, path in modules_of(ROOT / "ara_cli").items():
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            match node:
+                case ast.List(elts=[ast.Constant(value="git"), _, *_]):
+                    starters.add(module)
+    assert starters == {"ara_cli.git.process", "ara_cli.git.history"}
+
+
 def test_format_1_imports_nothing_that_may_change(imports):
     ours = {module for module in reached_from(imports, "ara_cli.formats.format1") if top_level(module) == "ara_cli"}
     assert [module for module in ours if not module.startswith("ara_cli.formats.format1")] == []
