@@ -36,6 +36,7 @@ class _Section:
     separator: str
     header: list[str]
     rows: list[_Row] = field(default_factory=list)
+    empty_cells_line: int = 0  # of the last row that has cells, all of them empty
 
     @property
     def names(self) -> list[str]:
@@ -56,6 +57,7 @@ def read_csv(text: str, name: str, start: int) -> Table:
         if section.rows:
             _check(section, name)
             _add_rows(table, section)
+    _check_end(sections[-1], name)
     return table
 
 
@@ -72,19 +74,15 @@ class _Splitter:
         after_blank = False
         while self.number < len(self.lines):
             text = self.lines[self.number]
-            if not text.strip(' \r\n"' + _SEPARATORS) or _NOT_A_ROW.match(text):
+            if _is_blank(text) or _NOT_A_ROW.match(text):
                 self.number += 1
                 after_blank = True
-                self._note_empty_row(text)
+                if self.found and _is_blank(text) and text.strip(" \r\n"):
+                    self.found[-1].empty_cells_line = self.number
             else:
                 self._take_record(after_blank)
                 after_blank = False
         return self.found
-
-    def _note_empty_row(self, text: str) -> None:
-        """In a table of one column, pandas writes a NaN as a pair of quotation marks."""
-        if self.found and len(self.found[-1].header) == 1 and text.strip() == '""':
-            self.found[-1].rows.append(_Row(self.number, [""]))
 
     def _take_record(self, after_blank: bool) -> None:
         start = self.number
@@ -137,7 +135,7 @@ class _Splitter:
 
     def _numbers_follow(self, separator: str) -> bool:
         following = self.lines[self.number : self.number + 5]
-        line = next((line for line in following if line.strip(' \r\n"' + _SEPARATORS)), "")
+        line = next((line for line in following if not _is_blank(line)), "")
         return not _all_text([cell.strip(' \r\n"') for cell in line.split(separator)])
 
     def _cells(self, start: int, separator: str) -> list[str]:
@@ -155,6 +153,10 @@ class _Splitter:
             self.number += 1
             yield self.lines[self.number - 1]
         raise AraError(f"{self.name}:{first}: a quotation mark is never closed")
+
+
+def _is_blank(line: str) -> bool:
+    return not line.strip(' \r\n"' + _SEPARATORS)
 
 
 def _all_text(cells: list[str]) -> bool:
@@ -181,6 +183,17 @@ def _check(section: _Section, name: str) -> None:
             raise AraError(f"{name}:{row.line}: the row has more cells than the header; {advice}")
         if _is_sentence(row, section):
             raise AraError(f"{name}:{row.line}: the row has no {section.separator!r}, which separates the header")
+
+
+def _check_end(section: _Section, name: str) -> None:
+    """Spreadsheets leave rows of empty cells, and so does pandas when all is NaN. But a step or a name is never NaN."""
+    last = section.rows[-1]
+    values = [_value(cell.replace(",", "."), decimal_comma=False) for cell in last.cells if cell not in _EMPTY]
+    if section.empty_cells_line > last.line and all(isinstance(value, float) for value in values):
+        raise AraError(
+            f"{name}:{section.empty_cells_line}: the table ends in a row of empty cells, which may be NaN; "
+            "if it means nothing, delete it"
+        )
 
 
 def _add_rows(table: Table, section: _Section) -> None:

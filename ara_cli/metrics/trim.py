@@ -78,7 +78,7 @@ def _without_long_lists(value: Any, path: Path, names: set[str], reads: GateRead
     if not isinstance(value, dict | list) or any(reads.all_of(name[:-1]) for name in names):
         return value
 
-    def kept_member(key: str | int, *other_keys: int) -> Any:
+    def kept_member(key: Any, *other_keys: int) -> Any:
         member_names = {f"{name}{spelling}." for name in names for spelling in (key, *other_keys)}
         wanted = {name for name in member_names if reads.all_of(name[:-1]) or reads.part_of(name[:-1])}
         return _without_long_lists(value[key], (*path, key), wanted, reads, left_out)
