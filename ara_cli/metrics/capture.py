@@ -42,10 +42,14 @@ class EarlierFile(NamedTuple):
 class MetricsFile(NamedTuple):
     """The content of one file of metrics."""
 
-    name: str  # without its folder; it can hold a host's name
+    path: str  # private: even its last part can hold a host's name
     data: bytes
     earlier: int = 0  # how many of the bytes were there before the trial appended to it
     curves_only: bool = False  # results that were printed before the last one
+
+    @property
+    def name(self) -> str:
+        return os.path.basename(self.path)
 
 
 Snapshot = dict[str, EarlierFile]
@@ -76,7 +80,7 @@ def capture(pattern: str, name: str, before: Snapshot, local: Path, into: Path) 
     except OSError as error:
         raise NoMetrics(f"{name} cannot be read: {error.strerror}") from None
     # One file, so that one flush makes all of it durable: a line that lists the parts, and then the parts.
-    listing = [[file.name, len(file.data), file.earlier, file.curves_only] for file in files]
+    listing = [[file.path, len(file.data), file.earlier, file.curves_only] for file in files]
     parts = [json.dumps(listing).encode(), b"\n", *(file.data for file in files)]
     disk.write_whole(into / METRICS, b"".join(parts), durable=True)
 
@@ -85,7 +89,7 @@ def captured(folder: Path) -> list[MetricsFile]:
     """What `capture` copied into a journal folder. Raises `FileNotFoundError` if it copied nothing."""
     with (folder / METRICS).open("rb") as copy:
         listing = json.loads(copy.readline())
-        return [MetricsFile(name, copy.read(size), earlier, curves) for name, size, earlier, curves in listing]
+        return [MetricsFile(path, copy.read(size), earlier, curves) for path, size, earlier, curves in listing]
 
 
 def capture_items(pattern: str, name: str, before: Snapshot, into: Path) -> None:
@@ -127,7 +131,7 @@ def _written(pattern: str, name: str, before: Snapshot) -> list[MetricsFile]:
     paths = _new_files(pattern, name, before)
     if sum(map(os.path.getsize, paths)) > limits.METRICS_BYTES:
         raise NoMetrics(f"{name} {TOO_LARGE}")
-    return [MetricsFile(Path(path).name, Path(path).read_bytes(), _earlier_bytes(path, before)) for path in paths]
+    return [MetricsFile(path, Path(path).read_bytes(), _earlier_bytes(path, before)) for path in paths]
 
 
 def _matches(pattern: str) -> list[str]:

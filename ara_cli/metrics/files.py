@@ -43,7 +43,7 @@ def read_files(paths: list[pathlib.Path], claim: Claim, arm: str | None, size: i
     for path in paths:
         try:
             with path.open("rb") as file:
-                files.append(MetricsFile(path.name, file.read(limits.METRICS_BYTES + 1)))
+                files.append(MetricsFile(str(path), file.read(limits.METRICS_BYTES + 1)))
         except OSError as error:
             raise AraError(f"{path} cannot be read: {error.strerror}.") from None
     name = str(paths[0]) if len(paths) == 1 else f"{paths[0]} and the others"
@@ -58,7 +58,7 @@ def read_all(files: list[MetricsFile], name: str, claim: Claim, arm: str | None)
     counted = [file for file in files if not file.curves_only]
     if sum(len(file.data) for file in counted) > limits.METRICS_BYTES:
         raise AraError(f"{name} {TOO_LARGE}")
-    event_files = [file.data for file in counted if is_event_file(file.name)]
+    event_files = [file for file in counted if is_event_file(file.name)]
     readings = read_event_files(event_files, name) if event_files else []
     for file in counted:
         if not is_event_file(file.name):

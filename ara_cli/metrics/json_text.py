@@ -11,6 +11,7 @@ from ara_cli.metrics.reading import Reading, read_table
 from ara_cli.metrics.table import Name, Table
 from ara_cli.schema import limits
 
+HISTORY = "log_history"  # the table in the Trainer's state
 TOO_DEEP = f"is nested deeper than the limit of {limits.NESTING} levels"
 
 _NOT_SPACE = re.compile(r"\S")
@@ -29,7 +30,7 @@ def read_json(text: str, name: str, start: int, always_rows: bool) -> Reading:
     if always_rows or len(objects) > 1:
         return read_table(_table(objects))
     (only,) = objects
-    history = only.get("log_history")
+    history = only.get(HISTORY)
     if not (isinstance(history, list) and all(isinstance(row, dict) for row in history)):
         return Reading(only)
     reading = read_table(_table(history))

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from ara_cli.judge.metrics import OMITTED
+from ara_cli.metrics.json_text import HISTORY
 from ara_cli.metrics.reading import Reading
 
 
 def merge(readings: list[Reading]) -> Reading:
     """One reading. A metric on which the files disagree has no value in it, and is named in its `clashes`."""
+    readings = _without_earlier_states(readings)
     if len(readings) == 1:
         return readings[0]
     merged = Reading()
@@ -28,6 +30,17 @@ def merge(readings: list[Reading]) -> Reading:
         for part in (merged.series, merged.rows, merged.curves):
             part.pop(name, None)
     return merged
+
+
+def _without_earlier_states(readings: list[Reading]) -> list[Reading]:
+    """The Trainer saves its state with each checkpoint. One whose history another carries on says nothing more."""
+    histories = [reading.metrics.get(HISTORY) for reading in readings]
+    longest = max((history for history in histories if isinstance(history, list)), key=len, default=[])
+
+    def is_earlier(history: Any) -> bool:
+        return isinstance(history, list) and len(history) < len(longest) and _same(history, longest[: len(history)])
+
+    return [reading for reading, history in zip(readings, histories, strict=True) if not is_earlier(history)]
 
 
 def _merge_into(merged: dict[str, Any], metrics: dict[str, Any], prefix: tuple[str, ...]) -> Iterator[tuple[str, ...]]:

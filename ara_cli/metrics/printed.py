@@ -103,21 +103,21 @@ def _text(output: bytes) -> str:
 def _split(text: str) -> list[str]:
     """Each thing that looks like a result, leaving out those that lie inside another."""
     results = []
+    limit = 0
     opening = _OPENING.search(text)
     while opening:
-        end = _end_of_result(text, opening.start())
+        if limit <= opening.start():
+            fresh_line = _FRESH_LINE.search(text, opening.start())
+            limit = fresh_line.start() if fresh_line else len(text)
+        end = _end_of_result(text, opening.start(), limit)
         results.append(text[opening.start() : end])
         opening = _OPENING.search(text, end)
     return results
 
 
-def _end_of_result(text: str, start: int) -> int:
-    """After its closing brace; or, if it has none, after the last line that carries it on."""
-    fresh_line = _FRESH_LINE.search(text, start)
-    limit = fresh_line.start() if fresh_line else len(text)
-    # JSON may go on over lines that are not indented. Its decoder is slow to fail far into a text, so it gets only
-    # what can be JSON of that kind.
-    if text.startswith("{\n", start):
+def _end_of_result(text: str, start: int, limit: int) -> int:
+    """After its closing brace; or, if it has none, at `limit`, where the lines that carry it on end."""
+    if text.startswith("{\n", start):  # JSON with `indent=0` goes on past the limit
         with contextlib.suppress(ValueError, RecursionError):
             return _DECODER.raw_decode(text, start)[1]
     depth = 0
