@@ -76,10 +76,34 @@ def _installed(package: str) -> str:
     return os.path.dirname(next(filter(None, places), ""))
 
 
+def _link_target(path: str) -> str:
+    try:
+        return os.readlink(path)
+    except (OSError, ValueError):
+        return ""
+
+
+def listed_paths(base: str, list_file: str) -> list[str]:
+    """The paths in a file that separates them with NULs. Relative ones start at `base`."""
+    try:
+        with open(list_file, "rb") as file:
+            names = os.fsdecode(file.read()).split("\0")
+    except OSError:
+        return []
+    return [name if name.startswith("/") else f"{base}/{name}" for name in names]
+
+
+def _list_signature(where: str) -> str:
+    base, _, list_file = where.partition("\0")
+    return disk.tree_signature(base, {path: disk.signature(path) for path in listed_paths(base, list_file)})
+
+
 _LOOKS: dict[str, Callable[[str], str]] = {
     "s": disk.signature,
     "t": disk.tree_signature,
+    "m": _list_signature,
     "k": disk.kind,
+    "l": _link_target,
     "g": _matches,
     "i": _installed,
 }
@@ -105,13 +129,29 @@ class Files:
 
     @property
     def cacheable(self) -> bool:
-        return all(settled(disk.changed_at(found), self.began) for key, found in self.seen.items() if key[0] in "st")
+        """Whether every later edit of what was seen is sure to show in a signature."""
+        signatures = (found for key, found in self.seen.items() if key[0] in "stm")
+        return all(settled(disk.changed_at(signature), self.began) for signature in signatures)
 
     def kind(self, path: str | Path) -> str:
+        """`file`, `folder`, or empty for anything else."""
         return self._look(f"k{path}")
 
+    def link(self, path: str | Path) -> str:
+        """Where a symbolic link points; empty for anything else."""
+        return self._look(f"l{path}")
+
     def watch(self, path: str | Path) -> str:
+        """A file's or folder's signature; empty if there is none."""
         return self._look(f"s{path}")
+
+    def watch_tree(self, path: str | Path) -> str:
+        """One signature for all the files under a folder."""
+        return self._look(f"t{path}")
+
+    def watch_list(self, base: str | Path, list_file: str | Path) -> str:
+        """One signature for all of `listed_paths`, however many they are."""
+        return self._look(f"m{base}\0{list_file}")
 
     def read(self, path: str | Path, limit: int = -1) -> bytes:
         """A regular file's bytes, up to a limit."""
@@ -130,6 +170,7 @@ class Files:
             return []
 
     def glob(self, root: str | Path, pattern: str) -> list[str]:
+        """The files and folders that a pattern matches from a folder."""
         found = self._look(f"g{os.path.join(glob.escape(str(root)), pattern)}")
         return [os.path.normpath(path) for path in found.split("\0") if path]
 
@@ -137,21 +178,42 @@ class Files:
         """The folder from which this interpreter would import a top-level package, found without importing it."""
         return self._look(f"i{package}")
 
-    def digest(self, path: str) -> str:
-        """The content hash of a file or folder. A large one is hashed once, and again only where it changes."""
+    def digest(self, path: str, skip: Callable[[str], bool] | None = None) -> str:
+        """The content hash of a file or folder. A large one is hashed once, and again only where it changes.
+
+        A folder's hash leaves out the files for whose paths `skip` is true.
+        """
         self.watch(path)
-        found = disk.members(path)
-        self.seen[f"t{path}"] = disk.tree_signature(path, found)
-        if "" in found and os.path.getsize(path) < _CHUNK:
-            return digest_file(path)
-        store = self.cache and self.cache / "hashes" / hashlib.sha256(os.fsencode(path)).hexdigest()
+        signatures = disk.members(path)
+        self.seen[f"t{path}"] = disk.tree_signature(path, signatures)
+        if "" in signatures:
+            if os.path.getsize(path) < _CHUNK:
+                return digest_file(path)
+            return self.remembered(path, {path: signatures[""]}, digest_file)[path]
+        members = {f"{path}/{name}": signature for name, signature in signatures.items()}
+        if skip:
+            members = {member: signature for member, signature in members.items() if not skip(member)}
+        hashes = self.remembered(path, members, digest_file)
+        return combine((as_utf8(member[len(path) + 1 :]), digest) for member, digest in hashes.items())
+
+    def remembered(self, key: str, signatures: dict[str, str], compute: Callable[[str], str]) -> dict[str, str]:
+        """`compute` of each of these paths, taken from the cache under `key` while the path keeps its signature."""
+        store = self.cache and self.cache / "hashes" / hashlib.sha256(os.fsencode(key)).hexdigest()
         known = load_cache(store) if store else {}
-        hashes = {
-            sign: known.get(sign) or digest_file(f"{path}/{name}" if name else path) for name, sign in found.items()
+        answers = {path: known.get(signature) or compute(path) for path, signature in signatures.items()}
+        lasting = {
+            signature: answers[path]
+            for path, signature in signatures.items()
+            if settled(disk.changed_at(signature), self.began)
         }
-        if store and hashes != known:
-            save_cache(store, {s: h for s, h in hashes.items() if settled(disk.changed_at(s), self.began)})
-        return hashes[found[""]] if "" in found else combine((name, hashes[sign]) for name, sign in found.items())
+        if store and lasting != known:
+            save_cache(store, lasting)
+        return answers
+
+
+def as_utf8(path: str) -> str:
+    """A path as it is spelt under a UTF-8 locale, whatever this process's locale is."""
+    return path if path.isascii() else os.fsencode(path).decode(errors="surrogateescape")
 
 
 def combine(hashes: Iterable[tuple[str, str]]) -> str:

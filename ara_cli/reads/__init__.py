@@ -1,1 +1,1 @@
-"""What a trial read: sorting the paths that it used, fingerprinting them, and comparing them with the present."""
+"""What a trial read: sorting the paths that it used, fingerprinting them, and telling later whether they changed."""

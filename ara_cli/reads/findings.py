@@ -1,0 +1,45 @@
+"""What a trial's use of other trials' files says about its result."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from ara_cli.reads.leftovers import Leftovers
+from ara_cli.reads.names import INSTALLED
+from ara_cli.reads.source_tree import SourceTree
+
+_TABLES = (".csv", ".tsv", ".jsonl", ".ndjson")
+
+OLD_CACHE = "It read what an outdated trial left in ARA_CACHE. If that could matter, run ara clean --all and run again."
+OWN_METRICS = (
+    "it read its metrics file before it wrote it, so an earlier trial's values may stand in it; "
+    "give each trial a file of its own under {out}"
+)
+
+
+def resumed(name: str) -> str:
+    """The finding for a file that was read and then changed. `name` has to be safe to publish."""
+    return f"It read and then changed {name}, which another trial had left, so it may have resumed that trial's work."
+
+
+def lfs_pointer(name: str) -> str:
+    return f"it read {name}, which is a Git LFS pointer and not the file; fetch it with git lfs pull"
+
+
+def keeps_old_values(metrics_file: str) -> bool:
+    """Of a table only the new rows count, so reading it does no harm."""
+    return not metrics_file.lower().endswith(_TABLES) and "tfevents" not in os.path.basename(metrics_file)
+
+
+def is_outdated(leftovers: Leftovers, reads_id: str, own_reads: Mapping[str, Any], tree: SourceTree) -> bool:
+    """Whether an earlier trial read something that differs now. What this trial read too needs no second look."""
+    theirs = leftovers.reads(reads_id)
+    for part in ("sources", "packages", "private"):
+        ours = own_reads.get(part, {})
+        for name, then in theirs.get(part, {}).items():
+            now = ours.get(name)
+            if now is None and part == "sources" and not name.startswith("@") and not name.endswith(INSTALLED):
+                now = tree.fingerprint(name, then) or ""
+            if now is not None and now != then:
+                return True
+    return False

@@ -1,0 +1,135 @@
+"""A file's fingerprint: a hash of what it means to a program that reads it."""
+
+import contextlib
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+from ara_cli.filesystem.files import Files, digest_bytes, digest_file, load_cache, save_cache
+from ara_cli.reads.names import published
+
+SMALL = 1 << 20  # a larger file is data, and is hashed as it is
+POINTER_BYTES = 1024
+
+_NOTEBOOK_BYTES = 200 << 20  # a notebook's outputs can make it large
+_QUICK_TO_PARSE = 500
+_LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\s")
+
+
+def of_file(files: Files, path: str) -> str | None:
+    """The fingerprint of a file or of a link itself, before any filter of git's; None if there is no such file."""
+    target = files.link(path)
+    if target:
+        return of_link(target)
+    signature = files.watch(path)
+    if files.kind(path) != "file":
+        return None
+    try:
+        if is_read_whole(path, size_in(signature)):
+            return of_content(path, files.read(path), files.cache)
+        return files.digest(path)
+    except OSError:
+        return None
+
+
+def of_member(path: str) -> str:
+    """`of_file` for one of very many files, whose caller watches them together. Empty if there is none."""
+    try:
+        if os.path.islink(path):
+            return of_link(os.readlink(path))
+        if not is_read_whole(path, os.path.getsize(path)):
+            return digest_file(path)
+        with open(path, "rb") as file:
+            return of_content(path, file.read())
+    except OSError:
+        return ""
+
+
+def of_content(name: str, content: bytes, cache: Path | None = None) -> str:
+    """Python counts without comments and layout, a notebook as its code cells, and an LFS pointer as its target."""
+    target = lfs_target(content)
+    if target:
+        return target
+    if name.endswith(".ipynb"):
+        return _of_notebook(content)
+    if is_python(name, content) and len(content) < SMALL:
+        return _of_python(content, cache if len(content) > _QUICK_TO_PARSE else None)
+    return digest_bytes(content)
+
+
+def of_link(target: str) -> str:
+    return of_texts(["link", published(target)])
+
+
+def of_texts(texts: Iterable[str]) -> str:
+    """One hash of several texts, in their order."""
+    digest = hashlib.sha256()
+    for text in texts:
+        digest.update(text.encode(errors="backslashreplace") + b"\0")
+    return digest.hexdigest()
+
+
+def of_names(names: Iterable[str]) -> str:
+    """The fingerprint of a folder's list of names."""
+    return of_texts(sorted(map(published, names)))
+
+
+def lfs_target(content: bytes) -> str | None:
+    """The SHA-256 of the file that a Git LFS pointer stands for; None for any other content."""
+    match = _LFS_POINTER.match(content) if len(content) < POINTER_BYTES else None
+    return match[1].decode() if match else None
+
+
+def is_python(name: str, content: bytes) -> bool:
+    return name.endswith(".py") or (content.startswith(b"#!") and b"python" in content[:200].partition(b"\n")[0])
+
+
+def is_read_whole(name: str, size: int) -> bool:
+    """Whether a file's fingerprint needs its content in memory."""
+    return size < (_NOTEBOOK_BYTES if name.endswith(".ipynb") else SMALL)
+
+
+def size_in(signature: str) -> int:
+    """The size in a `disk.signature`."""
+    return int(signature.split(":")[2]) if signature else 0
+
+
+def size_and_time(signature: str) -> str:
+    """The part of a `disk.signature` that stands in for the hash of bulk data."""
+    return ":".join(signature.split(":")[1:3])
+
+
+def code_cells(notebook: bytes) -> list[tuple[str, list[str]]] | None:
+    """The source and the tags of each code cell that holds anything; None if this is no notebook."""
+    with contextlib.suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        cells = [cell for cell in json.loads(notebook)["cells"] if cell["cell_type"] == "code"]
+        found = [("".join(cell["source"]), sorted(cell.get("metadata", {}).get("tags", []))) for cell in cells]
+        # Papermill writes each trial's params into a cell of the notebook that it executes in place.
+        return [(source, tags) for source, tags in found if source.strip() and "injected-parameters" not in tags]
+    return None
+
+
+def _of_notebook(content: bytes) -> str:
+    cells = code_cells(content)
+    if cells is None:
+        return digest_bytes(content)
+    return of_texts(f"{tags} {_of_python(source.strip().encode(errors='replace'), None)}" for source, tags in cells)
+
+
+@lru_cache(maxsize=2048)
+def _of_python(code: bytes, cache: Path | None) -> str:
+    raw = digest_bytes(code)
+    store = cache and cache / "python" / raw
+    fingerprint = load_cache(store).get("fingerprint") if store else None
+    if not fingerprint:
+        from ara_cli.reads.python_code import normal_form
+
+        form = normal_form(code)
+        fingerprint = raw if form is None else hashlib.sha256(form).hexdigest()
+        if store:
+            save_cache(store, {"fingerprint": fingerprint})
+    return str(fingerprint)

@@ -1,0 +1,41 @@
+"""What the supervisor is told about a trial's files."""
+
+from typing import TypedDict
+
+
+class InputScope(TypedDict):
+    """A declared input, as the engine hashed it."""
+
+    paths: list[str]
+    sha256: str
+    signature: str
+
+
+class Scope(TypedDict):
+    """Plain data, the same for two trials that are given the same. All paths are absolute and real."""
+
+    root: str  # where the trial runs: the project, or a snapshot of it
+    top: str  # the top of that work tree or snapshot
+    project_root: str
+    project_top: str
+    git_dir: str | None
+    state: str | None  # `workspace.state`
+    checked_out: int  # of a snapshot: a time in nanoseconds by which all its own files were there
+
+    named: list[str]  # what the command, the params and the variables may name; some of it may not exist
+    modules: list[str]  # the probe, and the modules after `-m`
+    inline_code: list[str]  # what follows `-c`
+    import_path: list[str]
+    roots: list[str]  # as `Reads.roots`
+    package: str | None  # the folder or file of a probe's own package
+    package_root: str | None  # as `Reads.package_root`
+
+    sources: list[str]  # the claim's globs
+    outputs: list[str]
+    ignore: list[str]
+    metrics: str | None  # a glob
+    inputs: dict[str, InputScope]
+
+    variables: list[str]  # the names under `run.env`
+    tool_folders: list[str]  # caches that a variable has moved out of their hidden folders
+    bytecode_prefix: str | None

@@ -1,0 +1,196 @@
+"""Recording what one trial reads. It runs in the supervisor, so it needs the standard library only."""
+
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ara_cli.filesystem import disk
+from ara_cli.filesystem.files import Files
+from ara_cli.reads import bytecode, findings, fingerprints
+from ara_cli.reads.before import Before
+from ara_cli.reads.changes_during import ChangesDuring, changed_inputs
+from ara_cli.reads.describe import describe
+from ara_cli.reads.globs import Globs, at_or_under
+from ara_cli.reads.job_scope import Scope
+from ara_cli.reads.leftovers import Leftovers
+from ara_cli.reads.named_files import find_named, scan_imports
+from ara_cli.reads.names import CODE, MANY, is_within
+from ara_cli.reads.places import Place, Places
+from ara_cli.reads.repository import Repository
+from ara_cli.reads.sorting import IN_NAMED_FOLDER, NAMED, Sorted, Sorter
+from ara_cli.reads.source_tree import SourceTree, with_links
+from ara_cli.watch.observation import (
+    CREATED,
+    FOLDER,
+    LINK,
+    READ,
+    READ_BEFORE_WRITTEN,
+    TOOL_ONLY,
+    WRITTEN,
+    Observation,
+)
+
+_COUNTED = (Place.PROBE, Place.TRACKED, Place.UNTRACKED_CODE, Place.PRIVATE)
+
+
+class Recorded(NamedTuple):
+    """All of it is safe to publish."""
+
+    reads: dict[str, Any]  # the fields of `Reads`
+    changed: list[str]  # what changed under the trial, which makes it invalid
+    problem: str  # another reason why it is invalid, or empty
+    findings: list[str]
+
+
+class Recorder:
+    """Make one just before the trial starts, pass it `first_use` from the watcher, and `finish` it afterwards."""
+
+    def __init__(self, scope: Scope, out: str | Path, cache: str | Path | None) -> None:
+        """`out` is the trial's `ARA_OUT`, which must exist, and `cache` its `ARA_CACHE`."""
+        self._scope = scope
+        self._trial_cache = os.path.realpath(cache) if cache else None
+        self._cache = Path(scope["state"], "cache") if scope["state"] else None
+        self._started = disk.changed_at(disk.signature(str(out)))  # by the file system's clock, which may not be ours
+        self._leftovers = Leftovers(self._cache, run=os.path.dirname(os.path.dirname(out)))
+        self._repository = Repository(Files(self._cache), scope["project_top"], scope["git_dir"])
+        self._places = Places(scope, self._repository, self._cache)
+        input_paths = (path for declared in scope["inputs"].values() for path in declared["paths"])
+        self._is_input = at_or_under(step for path in input_paths for step in [path, with_links(path)[-1]])
+        self._before = Before(self._cache)
+        self._expected: Observation | None = None
+
+        self._declared = self._tree(scope["outputs"]).declared(scope["sources"])
+        declared_paths = [path for paths in self._declared.values() for path in paths]
+        through_links = [os.path.realpath(paths[0]) for paths in self._declared.values() if os.path.islink(paths[0])]
+        self._named = find_named(scope, self._places, [*scope["named"], *through_links], self._is_input)
+        for path in declared_paths:
+            self._before.keep(path, whatever_its_size=len(declared_paths) <= MANY)
+        for path in self._named.files:
+            self._before.keep(path)
+        code = self._own_code()
+        # The Python watcher tells of a file only after it was opened, so the likeliest ones are noted beforehand.
+        for path in code if len(code) <= MANY else ():
+            self._before.keep(path)
+        for folder in self._named.folders.values():
+            for path in folder.files:
+                self._before.keep(path)
+            for path in folder.folders:
+                self._before.keep_names(path)
+        code_folders = {os.path.dirname(path) for path in [*code, *self._named.files, *declared_paths]}
+        bytecode.drop_outdated(code_folders, scope["bytecode_prefix"])
+        self._checked_for_bytecode = code_folders
+
+    def first_use(self, path: str, flags: int) -> None:
+        """Note a path just before the trial first uses it."""
+        if flags & FOLDER:
+            if self._places.of_folder(path) is Place.PRIVATE and not self._places.is_common_ground(path):
+                self._before.keep_names(path)
+            return
+        if self._before.is_full and not flags & WRITTEN and not path.endswith(".py"):
+            return
+        if self._places.of(path) not in _COUNTED:
+            return
+        if flags & WRITTEN:
+            self._leftovers.note(path)
+        if not flags & CREATED:
+            self._before.keep(path)
+        folder = path.rpartition("/")[0]
+        if path.endswith(".py") and folder not in self._checked_for_bytecode:
+            self._checked_for_bytecode.add(folder)
+            bytecode.drop_outdated([folder], self._scope["bytecode_prefix"])
+
+    def expect(self, scouted: Observation) -> None:
+        """Take an earlier trial's observation for this one's, which is about to run unwatched."""
+        for path, flags in scouted.uses.items():
+            if not flags & TOOL_ONLY:
+                self.first_use(path, flags & ~WRITTEN)
+        signatures = {path: disk.signature(path) for path in scouted.signatures}
+        self._expected = scouted._replace(signatures=signatures)
+
+    def finish(self, observation: Observation) -> Recorded:
+        """What the trial read, once it has ended. After `expect`, this observation is not looked at."""
+        scope, observation = self._scope, self._expected or observation
+        tree = self._tree([*scope["outputs"], *scope["ignore"]])
+        during = ChangesDuring(tree, self._before, observation, self._leftovers, self._started)
+        is_unseen = observation.watcher == "none" or observation.handed_off
+        uses = self._all_uses(observation, during, scan=is_unseen)
+        found = Sorter(scope, self._places, self._repository, self._is_input).sort(uses)
+
+        changed = during.settle(found, uses, self._declared) + changed_inputs(scope, tree.files)
+        reads = describe(scope, tree, found, during.signatures, self._declared)
+        if during.as_first_read:
+            reads["sources"] = dict(sorted((reads.get("sources", {}) | during.as_first_read).items()))
+        reads["watcher"] = observation.watcher
+        if is_unseen and not scope["sources"]:
+            reads["unwatched"] = True
+        said = self._findings(observation, found, reads, tree)
+        return Recorded(reads, list(dict.fromkeys(changed)), self._problem(observation, found, during), said)
+
+    def _tree(self, skipped: list[str]) -> SourceTree:
+        return SourceTree(Files(self._cache), self._repository, self._scope["root"], self._scope["top"], skipped)
+
+    def _own_code(self) -> list[str]:
+        """The Python files of the repository and of a probe's package."""
+        top, package = self._scope["top"], self._scope["package"]
+        code = [f"{top}/{name}" for name in self._repository.python_files]
+        if package and not self._scope["package_root"]:
+            code += [f"{package}/{name}" for name in disk.members(package) if name.endswith(".py")]
+        return code
+
+    def _all_uses(self, observation: Observation, during: ChangesDuring, *, scan: bool) -> dict[str, int]:
+        """The watcher's uses, with all that counts as read because it is named."""
+        uses = dict(observation.uses)
+
+        def add(path: str, flags: int) -> None:
+            seen = uses.get(path, 0)
+            uses[path] = flags | (0 if seen & TOOL_ONLY else seen)
+
+        for path in self._named.files:
+            add(path, NAMED | (LINK if os.path.islink(path) else 0))
+        for top, folder in self._named.folders.items():
+            if not during.is_output_folder(top, folder):
+                for path in folder.files:
+                    add(path, IN_NAMED_FOLDER)
+                for path in folder.folders:
+                    add(path, IN_NAMED_FOLDER | FOLDER)
+        if scan:
+            scripts = [*self._named.files, *(paths[0] for paths in self._declared.values())]
+            scripts += [path for folder in self._named.folders.values() for path in folder.files if path.endswith(CODE)]
+            for path in scan_imports(self._scope, self._places, scripts):
+                add(path, READ | uses.get(path, 0) & (NAMED | IN_NAMED_FOLDER | LINK))
+        return uses
+
+    def _problem(self, observation: Observation, found: Sorted, during: ChangesDuring) -> str:
+        is_metrics = Globs(self._scope["root"], filter(None, [self._scope["metrics"]]))
+        for path in found.written:
+            held_something = fingerprints.size_in(observation.signatures.get(path, "")) > 0
+            was_read = observation.uses.get(path, 0) & READ_BEFORE_WRITTEN and held_something
+            if was_read and is_metrics(path) and findings.keeps_old_values(path):
+                return findings.OWN_METRICS
+        for path, name in found.sources.items():
+            if observation.uses.get(path, 0) & READ and during.is_lfs_pointer(path):
+                return findings.lfs_pointer(name)
+        return ""
+
+    def _findings(self, observation: Observation, found: Sorted, reads: dict[str, Any], tree: SourceTree) -> list[str]:
+        """Also notes what this trial leaves, for the findings of later ones."""
+        leftovers, said = self._leftovers, []
+        cached = {path: flags for path, flags in observation.uses.items() if self._is_cached(path, flags)}
+        for path in found.written:
+            was_read = observation.uses.get(path, 0) & READ_BEFORE_WRITTEN
+            is_changed = path not in found.sources and path not in found.private
+            if was_read and is_changed and leftovers.left_by(path, observation.signatures.get(path, "")):
+                is_public = self._places.of(path) is Place.TRACKED
+                said.append(findings.resumed(tree.name(path) if is_public else "a file outside git"))
+        read_from_cache = [path for path, flags in cached.items() if flags & READ and path in observation.signatures]
+        makers = {leftovers.left_by(path, observation.signatures[path]) for path in read_from_cache}
+        if any(findings.is_outdated(leftovers, maker, reads, tree) for maker in makers if maker):
+            said.append(findings.OLD_CACHE)
+        left = [*found.written, *(path for path, flags in cached.items() if flags & WRITTEN)]
+        reads_id = leftovers.keep_reads(reads) if left else ""
+        for path in left:
+            leftovers.note(path, reads_id)
+        return list(dict.fromkeys(said))
+
+    def _is_cached(self, path: str, flags: int) -> bool:
+        return self._trial_cache is not None and not flags & FOLDER and is_within(path, self._trial_cache)

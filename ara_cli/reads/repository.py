@@ -1,0 +1,140 @@
+"""What git knows of the files in a work tree and its submodules. Names start at the top of the work tree."""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from ara_cli.filesystem import disk
+from ara_cli.filesystem.files import Files
+from ara_cli.git.command import git, git_bytes
+from ara_cli.reads.names import folders_above, relative
+from ara_cli.store.workspace import work_tree
+
+_CONVERSIONS = ("filter", "ident", "working-tree-encoding")  # line ends need no asking: no fingerprint has them
+_MOST_PATHS = 200  # on one command line
+
+
+class Repository:
+    """Git's answers are kept while the index is unchanged, so a supervisor asks once for many trials."""
+
+    def __init__(self, files: Files, top: str, git_dir: str | None) -> None:
+        self.files, self.top, self.git_dir = files, top, git_dir
+
+    @cached_property
+    def tracked(self) -> frozenset[str]:
+        """The files and links in the index."""
+        return _tracked(self.top, self._index) if self.git_dir else frozenset()
+
+    @cached_property
+    def tracked_folders(self) -> frozenset[str]:
+        """The folders that hold a tracked file, at any depth."""
+        return _tracked_folders(self.tracked)
+
+    @cached_property
+    def python_files(self) -> tuple[str, ...]:
+        """The tracked files of Python code."""
+        return _python_files(self.tracked)
+
+    def unignored(self, names: Iterable[str]) -> set[str]:
+        """The untracked files at or under these names that git does not ignore."""
+        found: set[str] = set()
+        for top, inner in self.by_work_tree(names).items() if self.git_dir else ():
+            self.files.watch(f"{top}/.gitignore")
+            wanted = [f":(literal){name}" for name in inner] if len(inner) <= _MOST_PATHS else []
+            listing = git(Path(top), "ls-files", "-z", "--others", "--exclude-standard", "--", *wanted)
+            found |= {relative(f"{top}/{name}", self.top) for name in listing.split("\0") if name}
+        return found
+
+    def conversions(self, names: Sequence[str]) -> dict[str, str]:
+        """Those files that git changes as it stores them, each with the name of its filter or attribute."""
+        if not self.git_dir or not names:
+            return {}
+        rules = [f"{self.git_dir}/info/attributes", f"{self.top}/.gitattributes"]
+        rules += [f"{self.top}/{folder}/.gitattributes" for folder in folders_above(names)]
+        signatures = tuple(filter(None, map(self.files.watch, sorted(rules))))
+        found = {}
+        for top, inner in self.by_work_tree(names).items() if signatures else ():
+            for name, conversion in _conversions(top, tuple(inner), signatures).items():
+                found[relative(f"{top}/{name}", self.top)] = conversion
+        return found
+
+    def cleaned(self, name: str, content: bytes) -> bytes:
+        """What git would store for a file with this content. The repository itself gains no object."""
+        import tempfile
+
+        ((top, (inner,)),) = self.by_work_tree([name]).items()
+        with tempfile.TemporaryDirectory(prefix="ara-objects-") as objects:
+            env = {"GIT_OBJECT_DIRECTORY": objects}
+            blob = git(Path(top), "hash-object", "-w", "--stdin", f"--path={inner}", stdin=content, env=env)
+            return git_bytes(Path(top), "cat-file", "blob", blob, env=env)
+
+    def ever_held(self, name: str) -> bool:
+        """Whether HEAD or a commit before it holds a file."""
+        if not self.git_dir:
+            return False
+        self.watch_head()
+        ((top, (inner,)),) = self.by_work_tree([name]).items()
+        return bool(git(Path(top), "rev-list", "-1", "--ignore-missing", "HEAD", "--", f":(literal){inner}"))
+
+    def is_left_out(self, name: str) -> bool:
+        """Whether a sparse checkout keeps a tracked file off the disk."""
+        if name not in self.tracked:
+            return False
+        return git(Path(self.top), "ls-files", "-t", "--", f":(literal){name}").startswith("S ")
+
+    def watch_head(self, names: Iterable[str] = ()) -> None:
+        """Note that an answer holds only until the next commit, here or in a submodule with one of these files."""
+        git_dirs = {self.git_dir, *(_git_dir(top) for top in self.by_work_tree(names) if top != self.top)}
+        for git_dir in filter(None, git_dirs):
+            for moves_with_head in ("index", "HEAD", "logs/HEAD"):
+                self.files.watch(f"{git_dir}/{moves_with_head}")
+
+    def by_work_tree(self, names: Iterable[str]) -> dict[str, list[str]]:
+        """The top of each work tree that holds some of these files, with their names from there."""
+        tops: dict[str, str] = {}
+        found: dict[str, list[str]] = {}
+        for name in names:
+            folder = name.rpartition("/")[0]
+            if folder not in tops:
+                nearest = str(work_tree(Path(self.top, folder)) or "")
+                tops[folder] = nearest if nearest.startswith(f"{self.top}/") else self.top
+            found.setdefault(tops[folder], []).append(relative(f"{self.top}/{name}", tops[folder]))
+        return found
+
+    @property
+    def _index(self) -> str:
+        return self.files.watch(f"{self.git_dir}/index")
+
+
+@lru_cache(maxsize=4)
+def _tracked(top: str, index_signature: str) -> frozenset[str]:
+    return frozenset(filter(None, git(Path(top), "ls-files", "-z", "--recurse-submodules").split("\0")))
+
+
+@lru_cache(maxsize=8)
+def _tracked_folders(names: frozenset[str]) -> frozenset[str]:
+    return frozenset(folders_above(names))
+
+
+@lru_cache(maxsize=4)
+def _python_files(names: frozenset[str]) -> tuple[str, ...]:
+    return tuple(name for name in names if name.endswith(".py"))
+
+
+@lru_cache(maxsize=16)
+def _conversions(top: str, names: tuple[str, ...], rule_signatures: tuple[str, ...]) -> dict[str, str]:
+    asked = os.fsencode("\0".join(names) + "\0")
+    fields = git(Path(top), "check-attr", "-z", "--stdin", *_CONVERSIONS, stdin=asked).split("\0")
+    found: dict[str, str] = {}
+    for name, attribute, value in zip(fields[0::3], fields[1::3], fields[2::3], strict=False):
+        if value not in ("unspecified", "unset"):
+            found.setdefault(name, value if attribute == "filter" else attribute)
+    return found
+
+
+def _git_dir(top: str) -> str:
+    marker = f"{top}/.git"
+    if disk.kind(marker) != "file":
+        return marker
+    return os.path.join(top, os.fsdecode(Path(marker).read_bytes()).removeprefix("gitdir:").strip())
