@@ -1,8 +1,8 @@
 id: M0-KERNEL-C02
 title: A shared kernel needs fewer samples and carries over
 statement: >-
-  On pattern search, a kernel shared by all addresses needs fewer samples than an MLP and a Transformer of matched
-  size, and carries over better than both to unseen addresses, mirrored trees and two-hop patterns.
+  On pattern search, a kernel shared by all addresses needs fewer samples than an MLP and a Transformer of matched size,
+  and carries over better than both to unseen addresses, mirrored trees and two-hop patterns. Each gets 1,500 updates.
 falsified_if: >-
   The MLP or the Transformer comes within 0.10 of the kernel's mean accuracy over the training sizes, or within 0.05 of
   it on one of the three shifts; or the kernel finds under 90% on one of them.
@@ -15,7 +15,7 @@ scope:
   out:
     - >-
       kernels that see two hops; each of the three added searches is of the trained kind, so a baseline that has learnt
-      the task passes too, and two_hop_patterns has little room to pass
+      the task passes too; no size that a pilot can train leaves two_hop_patterns room to pass, so expect `invalid`
     - larger or longer-trained Transformers, and attention that is masked to the tree
     - tasks whose structure does not fit the kernel's window
     - language
@@ -47,6 +47,12 @@ validity:
   task_learnt: max(kernel.accuracy, mlp.accuracy, transformer.accuracy) >= 0.90
   # Matching the pattern's top node alone scores about 0.7. A baseline that stalls there is no opponent.
   baselines_learnt: min(mlp.train_accuracy, transformer.train_accuracy) >= 0.80
+  named_budget: params.steps >= 1500
+  # A gate is fair if the baselines leave it twice its margin below a perfect score.
+  room_for_fewer_samples: max(mlp.sample_efficiency, transformer.sample_efficiency) <= 0.80
+  room_on_unseen_addresses: max(mlp.unseen_address_accuracy, transformer.unseen_address_accuracy) <= 0.90
+  room_on_mirrored_trees: max(mlp.mirrored_accuracy, transformer.mirrored_accuracy) <= 0.90
+  room_on_two_hop_patterns: max(mlp.two_hop_accuracy, transformer.two_hop_accuracy) <= 0.90
   sizes_match: >-
     max(kernel.parameters, mlp.parameters, transformer.parameters)
     <= 1.08 * min(kernel.parameters, mlp.parameters, transformer.parameters)

@@ -2,8 +2,8 @@ id: M0-SOFT-C05
 aliases: [P-SOFT02]
 title: The kernel-guided write beats the naive and the encoder's write
 statement: >-
-  On random search trees and clean features, soft plus guided by one shared kernel beats two writes of matched size:
-  the naive memory write, with either router, and soft plus guided by an encoder of the whole heap.
+  On random search trees and clean features, soft plus guided by one shared kernel beats two writes of matched size: the
+  naive memory write, with either router, and soft plus guided by an encoder of the whole heap. Each gets 800 updates.
 falsified_if: >-
   The kernel places under 90% of the keys; or a write with an encoder comes within 0.02 of its accuracy, 0.05 of its
   mean accuracy over the training sizes, or 0.10 of its accuracy on deeper addresses; or the naive write with the
@@ -14,10 +14,9 @@ scope:
     - clean features only, which are the key, the keys of a node and its children, is-leaf and depth
     - routers that are taught the right address, and an exact Plus; only the router learns
     - small models with the same number of updates
-    - a kernel router that is nearly perfect with either write, which leaves write_matters little room to pass
   out:
     - larger or longer-trained encoders
-    - fewer than 64 training examples
+    - fewer than 16 training examples
     - a route learnt from the write's error alone
     - sequences of soft writes, deletion and rebalancing
     - language
@@ -28,7 +27,7 @@ run:
     keys: 64
     train_depth: 3
     unseen_depth: 5
-    train_sizes: [64, 512, 4096]
+    train_sizes: [16, 128, 1024]
     test_size: 1000
     parameters: 8000
     steps: 800
@@ -56,6 +55,16 @@ validity:
   task_learnt: >-
     max(naive_encoder.collapse_accuracy, naive_kernel.collapse_accuracy, encoder.collapse_accuracy,
     stepwise.collapse_accuracy, kernel.collapse_accuracy) >= 0.90
+  named_budget: params.steps >= 800
+  # A gate is fair if the baselines leave it twice its margin below a perfect score.
+  room_for_accuracy: >-
+    max(naive_encoder.collapse_accuracy, encoder.collapse_accuracy, stepwise.collapse_accuracy) <= 0.96
+  room_for_fewer_samples: >-
+    max(naive_encoder.sample_efficiency, encoder.sample_efficiency, stepwise.sample_efficiency) <= 0.90
+  room_on_deeper_addresses: >-
+    max(naive_encoder.unseen_address_accuracy, encoder.unseen_address_accuracy, stepwise.unseen_address_accuracy)
+    <= 0.80
+  room_for_the_write: naive_kernel.sample_efficiency <= 0.98
   sizes_match: >-
     max(naive_encoder.parameters, naive_kernel.parameters, encoder.parameters, stepwise.parameters, kernel.parameters)
     <= 1.08 *

@@ -2,7 +2,8 @@ id: S1-WMT-ECHO-C03
 title: Noisy echo through the root
 statement: >-
   Read from its root alone, a tree restores a masked token, a dropped token and two swapped tokens at least twice as
-  often as a constant guess, and no more than 0.05 less often than a GRU, a Transformer or a pointer of its size.
+  often as a constant guess, and no more than 0.05 less often than a GRU, a Transformer or a pointer of its size. Each
+  model gets 6,600 updates of 64 windows.
 falsified_if: >-
   For one kind of damage, the tree's accuracy at the damaged positions is under twice the guess's, or more than 0.05
   under a baseline's.
@@ -14,7 +15,7 @@ scope:
     - the tree and the GRU answer from one vector, while the Transformer and the pointer keep every token in view
   out:
     - longer context, several damages at once, and swaps of tokens that are not neighbours
-    - wider models and longer training
+    - wider models, and training to convergence; the tree and the GRU may still be improving
     - translation and semantics
 depends_on: [S1-WMT-ECHO-C01]
 run:
@@ -30,7 +31,7 @@ run:
     test_size: 1000
     test_windows: 3000
     dim: 64
-    steps: 1650
+    steps: 6600
     batch: 64
     tree_rate: 0.03
     gru_rate: 0.01
@@ -53,6 +54,7 @@ gates:
     pointer.accuracy.swap) >= -0.05
 validity:
   matched_size: size_ratio <= 1.02
+  named_budget: min(tree.updates, gru.updates, transformer.updates, pointer.updates) >= 6600
   learnt_mask: >-
     max(tree.accuracy.mask, gru.accuracy.mask, transformer.accuracy.mask, pointer.accuracy.mask) >= 1.5 * guess
   learnt_drop: >-

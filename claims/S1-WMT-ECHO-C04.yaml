@@ -3,7 +3,7 @@ title: A subheap can be read from its node
 statement: >-
   Read from the addressed node alone, a tree gives back the left subheap, the right one, the one at a path, and a
   window, each with a token accuracy of at least 0.97, and no more than 0.05 under a GRU, a Transformer or a pointer of
-  its size.
+  its size. Each model gets 3,360 updates of 32 windows.
 falsified_if: For one kind of address the tree's token accuracy is under 0.97, or more than 0.05 under a baseline's.
 scope:
   in:
@@ -15,7 +15,7 @@ scope:
   out:
     - finding the addressed node, which is computed and not learnt
     - reading a subheap out of the root
-    - wider models and longer training
+    - wider models, and training to convergence; the tree and the GRU may still be improving
     - translation and semantics
 depends_on: [S1-WMT-ECHO-C01]
 run:
@@ -32,7 +32,7 @@ run:
     test_size: 1000
     test_windows: 1000
     dim: 96
-    steps: 840
+    steps: 3360
     batch: 32
     tree_rate: 0.1
     gru_rate: 0.001
@@ -56,6 +56,7 @@ gates:
     pointer.accuracy.path, tree.accuracy.window - pointer.accuracy.window) >= -0.05
 validity:
   matched_size: size_ratio <= 1.02
+  named_budget: min(tree.updates, gru.updates, transformer.updates, pointer.updates) >= 3360
   learnt_left: max(tree.accuracy.left, gru.accuracy.left, transformer.accuracy.left, pointer.accuracy.left) >= 0.97
   learnt_right: max(tree.accuracy.right, gru.accuracy.right, transformer.accuracy.right, pointer.accuracy.right) >= 0.97
   learnt_path: max(tree.accuracy.path, gru.accuracy.path, transformer.accuracy.path, pointer.accuracy.path) >= 0.97

@@ -1,8 +1,9 @@
 id: S3-STONE1-C01
 title: Learning each fold's direction helps
 statement: >-
-  A trained gate that picks which child anchors each fold translates better than always anchoring on the left and than
-  a frozen random gate, and the model depends on the left and right addresses.
+  A trained gate that picks which child anchors each fold translates better than always anchoring on the left and than a
+  frozen random gate, and the model depends on the left and right addresses. All get the same short training, of at
+  least one pass over the pairs.
 falsified_if: >-
   The trained gate gains less than 0.05 test NLL on always-left or less than 0.10 on the random gate, or swapping the
   addresses costs it under 0.10 at every level.
@@ -46,9 +47,10 @@ validity:
   sizes_match: >-
     learned_gate.parameters == random_gate.parameters
     and abs(learned_gate.parameters / always_left.parameters - 1) <= 0.01
-  learnt: min(learned_gate.test_nll, always_left.test_nll, random_gate.test_nll) < unigram_nll
+  named_budget: min(learned_gate.epochs, always_left.epochs, random_gate.epochs) >= 1
+  learnt: max(learned_gate.test_nll, always_left.test_nll, random_gate.test_nll) < unigram_nll
   reads_source: >-
-    max(learned_gate.source_shuffle_damage, always_left.source_shuffle_damage, random_gate.source_shuffle_damage) >= 0.10
+    min(learned_gate.source_shuffle_damage, always_left.source_shuffle_damage, random_gate.source_shuffle_damage) >= 0.10
 profiles:
   wmt:
     params: {corpus: wmt}

@@ -3,7 +3,7 @@ title: A learned codec beats fixed ones
 statement: >-
   With the left child as every fold's anchor, a codec with learned residuals translates better than the algebraic one
   and than one with frozen random residuals, and the decoder depends on the residuals, on the addresses and on the
-  levels under the root.
+  levels under the root. All get the same short training, of at least one pass over the pairs.
 falsified_if: >-
   The learned codec gains less than 0.05 test NLL on the algebraic one or less than 0.10 on the frozen random one,
   switching its residuals off or swapping addresses costs under 0.10, or reading only the root costs under 0.50.
@@ -49,9 +49,10 @@ gates:
 validity:
   closure: max(learned.closure_mse, algebraic.closure_mse, frozen_random.closure_mse) < 1e-5
   sizes_match: learned.parameters == frozen_random.parameters and algebraic.parameters >= 0.95 * learned.parameters
-  learnt: min(learned.test_nll, algebraic.test_nll, frozen_random.test_nll) < unigram_nll
+  named_budget: min(learned.epochs, algebraic.epochs, frozen_random.epochs) >= 1
+  learnt: max(learned.test_nll, algebraic.test_nll, frozen_random.test_nll) < unigram_nll
   reads_source: >-
-    max(learned.source_shuffle_damage, algebraic.source_shuffle_damage, frozen_random.source_shuffle_damage) >= 0.10
+    min(learned.source_shuffle_damage, algebraic.source_shuffle_damage, frozen_random.source_shuffle_damage) >= 0.10
 profiles:
   wmt:
     params: {corpus: wmt}

@@ -1,13 +1,15 @@
 id: S3-STONE1-C03
 title: A larger model beats longer training
 statement: >-
-  A model with about 1.8 times the parameters translates better than the smaller one does after twice as many updates.
+  After one pass over the training pairs, a model with about 1.8 times the parameters translates better than the smaller
+  one does after two.
 falsified_if: The larger model's test NLL is not at least 0.08 under the smaller one's.
 scope:
   in:
     - English to Chinese, with a GRU decoder on a lifting-codec heap
     - two widths at one rate, where the larger gets the first half of the smaller one's batches
   out:
+    - in a pilot, long training; it makes the passes of the profile `paper`, with about a thirtieth of the updates
     - the two sizes trained to convergence, or with a rate tuned for each
     - a scaling law, which two sizes cannot give
     - a comparison of BLEU with the reported figure, which was on BPE ids with the length capped by the reference
@@ -15,7 +17,7 @@ run:
   probe: treeheap.probes.model_size
   inputs: {data: null}
   siblings: [en, zh]
-  params:                 # as in S3-STONE1-C05, so that the claims share one pretrained model
+  params:
     corpus: generated
     train_size: 30000
     valid_size: 1000
@@ -29,9 +31,9 @@ run:
     codec: learned
     batch_size: 64
     rate: 0.006
-    pretrain_steps: 1600
-    generated_scale: 0.3  # the generated corpus is easier, and gets this share of the steps
-    max_epochs: 4         # of pretraining; on a small corpus all stages shrink in proportion
+    pretrain_steps: 1000
+    generated_scale: 1
+    max_epochs: 2         # this, and not pretrain_steps, ends the training
     precision: auto       # bfloat16 where the processor has it
     large_dim: 80
     large_hidden: 160
@@ -42,8 +44,9 @@ gates:
 validity:
   size_ratio: 1.7 <= large.parameters / small.parameters and large.parameters / small.parameters <= 1.9
   half_the_updates: abs(small.updates - 2 * large.updates) <= 1
-  learnt: min(small.test_nll, large.test_nll) < unigram_nll
-  reads_source: max(small.source_shuffle_damage, large.source_shuffle_damage) >= 0.10
+  named_budget: small.epochs >= 2 and large.epochs >= 1
+  learnt: max(small.test_nll, large.test_nll) < unigram_nll
+  reads_source: min(small.source_shuffle_damage, large.source_shuffle_damage) >= 0.10
 profiles:
   wmt:
     params: {corpus: wmt}
@@ -62,7 +65,6 @@ profiles:
       large_hidden: 512
       rate: 0.002
       pretrain_steps: 31250
-      generated_scale: 1
       max_epochs: 1000
     labels: []
     jobs: 1

@@ -1,8 +1,8 @@
 id: S3-STONE1-C04
 title: Training alone opens recursive reading
 statement: >-
-  After long training with nothing to force it down, the decoder reads below the root, and depends on those levels, on
-  their addresses and on the order of the folds.
+  After four passes over the training pairs with nothing to force it down, the decoder reads below the root, and depends
+  on those levels, on their addresses and on the order of the folds.
 falsified_if: >-
   At the last checkpoint under 0.10 of the route mass stops below the root, or reading only the root, swapping addresses
   or mirroring before a fold costs under 0.10 test NLL.
@@ -11,6 +11,7 @@ scope:
     - English to Chinese, with a GRU decoder on a lifting-codec heap
     - free stopping, judged at the end of one training run and recorded at four points of it
   out:
+    - in a pilot, long training; it makes the same passes as the report, with about a thirtieth of the updates
     - that the length of training is the cause; an untrained reader already sends about half of its mass below the root
     - training beyond the last checkpoint, where the mass could still collapse onto the root
     - a gain over a model that was trained to read only the root
@@ -18,7 +19,7 @@ run:
   probe: treeheap.probes.longer_training
   inputs: {data: null}
   siblings: [en, zh]
-  params:                 # as in S3-STONE1-C05, so that the claims share one pretrained model
+  params:
     corpus: generated
     train_size: 30000
     valid_size: 1000
@@ -32,9 +33,9 @@ run:
     codec: learned
     batch_size: 64
     rate: 0.006
-    pretrain_steps: 1600
-    generated_scale: 0.3  # the generated corpus is easier, and gets this share of the steps
-    max_epochs: 4         # of pretraining; on a small corpus all stages shrink in proportion
+    pretrain_steps: 2000
+    generated_scale: 1
+    max_epochs: 4         # this, and not pretrain_steps, ends the training
     precision: auto       # bfloat16 where the processor has it
   seeds: [0, 1, 2]
   labels: [pilot]
@@ -44,6 +45,7 @@ gates:
   address_swap_damage: max(native.address_swap_damage) >= 0.10
   mirror_damage: max(native.mirror_damage) >= 0.10
 validity:
+  named_budget: native.epochs >= 4
   learnt: native.test_nll < unigram_nll
   reads_source: native.source_shuffle_damage >= 0.10
 profiles:
@@ -62,7 +64,6 @@ profiles:
       hidden: 512
       rate: 0.002
       pretrain_steps: 62500
-      generated_scale: 1
       max_epochs: 1000
     labels: []
     jobs: 1

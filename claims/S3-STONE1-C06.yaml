@@ -52,8 +52,9 @@ validity:
     and leaf.encoder_sha256 == pretrained.encoder_sha256
   floor_holds: min(floor.route_mass) >= 0.019
   sizes_match: floor.parameters == native.parameters and floor.parameters == leaf.parameters
-  learnt: min(floor.test_nll, native.test_nll, leaf.test_nll) < unigram_nll
-  reads_source: max(floor.source_shuffle_damage, native.source_shuffle_damage, leaf.source_shuffle_damage) >= 0.10
+  same_budget: floor.updates == native.updates and floor.updates == leaf.updates
+  learnt: max(floor.test_nll, native.test_nll, leaf.test_nll) < unigram_nll
+  reads_source: min(floor.source_shuffle_damage, native.source_shuffle_damage, leaf.source_shuffle_damage) >= 0.10
 profiles:
   wmt:
     params: {corpus: wmt}

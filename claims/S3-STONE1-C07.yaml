@@ -3,7 +3,7 @@ title: Joint training with a floor beats the root
 statement: >-
   When encoder and decoder are trained together under the depth floor, the branch kernel keeps its gradient, and on
   average the model depends on the details, translates about as well as one that stops freely and one that is forced
-  down, and beats one that reads only the root, all on the same budget.
+  down, and beats one that reads only the root, all on the same short budget.
 falsified_if: >-
   The branch kernel lacks a gradient in 1% of the updates or more; or, on average over the seeds, the model's test NLL
   is not under the root reader's or is more than 0.10 over either other arm's, or shuffling no level's details costs
@@ -22,7 +22,7 @@ run:
   probe: treeheap.probes.joint_floor
   inputs: {data: null}
   siblings: [en, zh]
-  params:                 # as in S3-STONE1-C05, so that on a real corpus the native arm is its pretrained model
+  params:
     corpus: generated
     train_size: 30000
     valid_size: 1000
@@ -55,9 +55,10 @@ validity:
   sizes_match: >-
     floor.parameters == native.parameters and floor.parameters == leaf.parameters
     and floor.parameters == root.parameters
-  learnt: min(floor.test_nll, native.test_nll, leaf.test_nll, root.test_nll) < unigram_nll
+  same_budget: floor.updates == native.updates and floor.updates == leaf.updates and floor.updates == root.updates
+  learnt: max(floor.test_nll, native.test_nll, leaf.test_nll, root.test_nll) < unigram_nll
   reads_source: >-
-    max(floor.source_shuffle_damage, native.source_shuffle_damage, leaf.source_shuffle_damage,
+    min(floor.source_shuffle_damage, native.source_shuffle_damage, leaf.source_shuffle_damage,
     root.source_shuffle_damage) >= 0.10
 profiles:
   wmt:

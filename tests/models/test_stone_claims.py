@@ -23,7 +23,7 @@ from treeheap.training import count_parameters
 NAMES = ["C01", "C02", "C03", "C04", "C04-ROOT", "C05", "C06", "C07"]
 WORDS = {"cat": "猫", "dog": "狗", "fish": "鱼", "bird": "鸟", "tree": "树", "moon": "月", "rain": "雨", "fire": "火"}
 TOY = {
-    "train_size": 600,
+    "train_size": 576,
     "valid_size": 40,
     "test_size": 40,
     "vocab": 700,
@@ -71,6 +71,8 @@ def project(tmp_path_factory):
     for name in NAMES:
         claim = shipped(name)
         params = {key: TOY.get(key, value) for key, value in claim["run"]["params"].items()}
+        if name == "C04":
+            params["pretrain_steps"] = 96  # its four passes
         claim["run"] |= {"params": params, "seeds": [100], "inputs": {"data": "toy.tsv"}}
         project.write(f"claims/{claim['id']}.yaml", yaml.safe_dump(claim).encode())
     project.commit()
@@ -94,7 +96,12 @@ def metrics(runs):
 def test_the_params_agree_with_c05_so_that_the_pretrained_model_is_shared(name, profile):
     ours, theirs = params_of(name, profile), params_of("C05", profile)
     differing = {key for key in ours if ours[key] != theirs.get(key)}
-    assert differing == {"C03": {"large_dim", "large_hidden"}, "C07": {"generated_scale"}}.get(name, set())
+    expected = {
+        "C03": {"large_dim", "large_hidden", "pretrain_steps", "generated_scale", "max_epochs"},
+        "C04": {"pretrain_steps", "generated_scale"},
+        "C07": {"generated_scale"},
+    }
+    assert differing == expected.get(name, set())
 
 
 @pytest.mark.parametrize("name", ["C04", "C04-ROOT", "C06", "C07"])
@@ -134,10 +141,10 @@ def test_every_check_holds_and_every_gate_and_reported_figure_has_its_metric(run
 
 
 def test_all_claims_start_from_one_pretrained_model(project, metrics):
-    arms = {"C01": "always_left", "C02": "learned", "C03": "small", "C04": "native", "C07": "native"}
+    arms = {"C01": "always_left", "C02": "learned", "C03": "small", "C07": "native"}
     assert {metrics[name][arm]["test_nll"] for name, arm in arms.items()} == {metrics["C05"]["pretrained"]["test_nll"]}
     assert metrics["C06"]["floor"]["encoder_sha256"] == metrics["C05"]["pretrained"]["encoder_sha256"]
-    assert "reused from the cache" in json.dumps(project.record("S3-STONE1-C04"), default=str)
+    assert "reused from the cache" in json.dumps(project.record("S3-STONE1-C06"), default=str)
 
 
 def test_the_retrained_decoders_are_the_arms_of_c05(metrics):
@@ -156,15 +163,15 @@ def test_the_arms_of_a_comparison_are_different_models_on_the_stated_budget(metr
 
 def test_the_checkpoints_are_the_quarters_of_the_training(metrics):
     checkpoints, small = metrics["C04"]["checkpoints"], metrics["C03"]["small"]
-    assert checkpoints["updates"] == [12, 24, 36, 48]
-    assert (small["updates"], metrics["C03"]["large"]["updates"]) == (48, 24)
-    assert checkpoints["valid_nll"][1::2] == [small["halfway_valid_nll"], small["valid_nll"]]
+    assert checkpoints["updates"] == [24, 48, 72, 96]
+    assert (small["epochs"], metrics["C03"]["large"]["epochs"], metrics["C04"]["native"]["epochs"]) == (2, 1, 4)
+    assert checkpoints["valid_nll"][:2] == pytest.approx([small["halfway_valid_nll"], small["valid_nll"]], rel=1e-6)
     assert metrics["C04"]["untrained"]["non_root_mass"] == pytest.approx(0.5, abs=0.15)
 
 
 def test_root_only_damage_is_the_root_readers_nll_over_the_native_one(metrics):
-    native = metrics["C04"]["native"]
-    assert native["root_only_damage"] == metrics["C04-ROOT"]["pretrained"]["test_nll"] - native["test_nll"]
+    learned, native = metrics["C02"]["learned"], metrics["C04"]["native"]
+    assert learned["root_only_damage"] == metrics["C04-ROOT"]["pretrained"]["test_nll"] - learned["test_nll"]
     assert native["non_root_mass"] == pytest.approx(1 - native["route_mass"][0], abs=1e-5)
 
 

@@ -6,11 +6,12 @@ from collections import Counter
 import pytest
 import torch
 
+from ara_cli.probe import Trial
 from tests.models.kernel_helpers import ROOT, run_probe
 from treeheap.algebra import common_at_root, relabel
 from treeheap.data.grammar import Tree, generate
 from treeheap.probes import syntax_task as task
-from treeheap.probes.syntax import collins_duffy, flat_tokens
+from treeheap.probes.syntax import collins_duffy, flat_tokens, usable_trees
 
 CPU = torch.device("cpu")
 TREEBANK = ROOT.parent / "shared/data/en_ewt-ud-dev.conllu"
@@ -65,6 +66,13 @@ def test_collins_duffy_by_production_equals_the_whole_regression():
     gram, n = gram / (gram.diag()[:, None] * gram.diag()).sqrt(), len(train)
     whole = gram[n:, :n] @ torch.linalg.solve(gram[:n, :n] + 0.1 * torch.eye(n), roles[asked])
     torch.testing.assert_close(collins_duffy(train, roles[asked], test, 0.5), whole, atol=1e-4, rtol=0)
+
+
+def test_no_test_tree_has_the_tags_and_edges_of_a_training_tree(tmp_path):
+    params = {"train_size": 700, "generated_train_size": 175, "test_size": 300, "max_words": 99}
+    train, test = usable_trees(Trial(100, params, tmp_path, tmp_path, "cpu"))
+    assert len(train) == 175 and 200 < len(test) < 280
+    assert not {tree[1:3] for tree in train} & {tree[1:3] for tree in test}
 
 
 def test_the_probe_learns_from_true_trees(tmp_path):

@@ -37,6 +37,11 @@ ENGLISH_EWT = Download(
 )
 
 
+def is_generated(trial: probe.Trial) -> bool:
+    """Whether the trial's corpus comes from the grammar."""
+    return trial.params.get("corpus", "generated") == "generated" and not trial.params.get("data")
+
+
 def locate(trial: probe.Trial, wmt: Download) -> Path | None:
     """The file to read, fetching `wmt` if the trial asks for it; None, and a label, for the generated corpus."""
     corpus = trial.params.get("corpus", "generated")

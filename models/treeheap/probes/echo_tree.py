@@ -85,7 +85,7 @@ def main() -> None:
     metrics: dict[str, object] = {}
     for name, model in models.items():
         optimiser = Optimiser("adam", params[f"{name}_rate"], clip=1.0)
-        train(
+        outcome = train(
             model.to(device),
             partial(loss, model),
             batch,
@@ -94,7 +94,7 @@ def main() -> None:
             stage=name,
             schedule=schedule,
         )
-        metrics[name] = score(model, tests)
+        metrics[name] = score(model, tests) | {"updates": len(outcome.losses)}
 
     counts = [count_parameters(model) for model in models.values()]
     # The accuracy of always answering the commonest token, on the task where that does best.

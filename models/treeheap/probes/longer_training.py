@@ -1,6 +1,6 @@
 """Left to itself, does a decoder come to read below the root?
 
-The shared native model is scored at four points of its training, and its tree is disturbed at the last.
+A native model is scored at four points of its training, and its tree is disturbed at the last.
 """
 
 from __future__ import annotations

@@ -1,6 +1,6 @@
 """Is a larger model better than more training?
 
-A wider native model gets half the updates of the shared one, so that the two cost about the same.
+A wider native model gets half the updates of the smaller one, so that the two cost about the same.
 """
 
 from __future__ import annotations

@@ -4,7 +4,6 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from functools import partial
-from operator import attrgetter
 from typing import Any
 
 import torch
@@ -14,10 +13,12 @@ from torch.nn import functional as F
 from ara_cli import probe
 from treeheap.algebra.collins_duffy import common_at_root, production
 from treeheap.algebra.tree import Tree as Binary
+from treeheap.data import source
 from treeheap.data.trees import Tree, load_trees
 from treeheap.nn.heaps import Heaps
 from treeheap.nn.kernel import Kernel, Stack
 from treeheap.nn.sizing import matched
+from treeheap.params import whole_number
 from treeheap.probes import syntax_task as task
 from treeheap.probes.kernel_contest import FlatTransformer, fit
 from treeheap.training import count_parameters, start
@@ -111,16 +112,24 @@ def collins_duffy(train: list[Binary], roles: Tensor, test: list[Binary], decay:
 
 
 def usable_trees(trial: probe.Trial) -> tuple[list[Tree], list[Tree]]:
-    """The training and test trees that are short enough."""
+    """The training and test trees that are short enough, less the test trees that training shows."""
+    if source.is_generated(trial):
+        train_size = min(whole_number(trial, "train_size", 1), whole_number(trial, "generated_train_size", 1))
+        trial = trial._replace(params=trial.params | {"train_size": train_size})
     trees = load_trees(trial)
     limit = trial.params["max_words"]
     train, test = ([tree for tree in part if len(tree.words) <= limit] for part in (trees.train, trees.test))
     if len(train) + len(test) < len(trees.train) + len(trees.test):
         probe.note(f"Sentences of more than {limit} words were left out.")
     # The split keeps the sentences apart, but no model sees the words.
-    tagged = attrgetter("tags", "heads")
-    probe.overlap(map(tagged, train), map(tagged, test), "test trees, as tags and edges,")
-    return train, test
+    shown = {(tree.tags, tree.heads) for tree in train}
+    unseen = [tree for tree in test if (tree.tags, tree.heads) not in shown]
+    if len(unseen) < len(test):
+        probe.note(
+            f"{len(test) - len(unseen):,} of {len(test):,} test trees were left out, "
+            "as a training tree has the same tags and edges."
+        )
+    return train, unseen
 
 
 def loss(model: nn.Module, data: task.Sentences, answers: task.Answers, rows: Tensor) -> Tensor:

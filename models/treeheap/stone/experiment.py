@@ -19,6 +19,7 @@ import torch
 
 from ara_cli import probe
 from treeheap.data.pairs import load_pairs
+from treeheap.data.source import is_generated
 from treeheap.model_index import SavedModel, add_to_index
 from treeheap.nn.codec import KINDS
 from treeheap.nn.translation_model import TranslationModel
@@ -65,7 +66,7 @@ class Experiment:
         self.codec = choice(trial, "codec", KINDS)
         self.batch_size = whole_number(trial, "batch_size", 1)
         self.rate = positive_number(trial, "rate")
-        self.is_generated = trial.params["corpus"] == "generated" and not trial.params["data"]
+        self.is_generated = is_generated(trial)
         self._arm_names: set[str] = set()
 
         self.pairs = load_pairs(trial)
@@ -153,7 +154,7 @@ class Experiment:
         planned = round(pretrain_steps * scale)
         if planned > allowed:
             scale *= allowed / planned
-            probe.note("The corpus is small, so all training was shortened in proportion to stay within max_epochs.")
+            probe.note("Training was shortened in proportion, to make no more passes than max_epochs.")
         return round(pretrain_steps * scale), round(arm_steps * scale)
 
     def _new_tree(self, dim: int, hidden: int, codec: str) -> Translator:
