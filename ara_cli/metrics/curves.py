@@ -12,9 +12,9 @@ from ara_cli.judge.metrics import is_number
 from ara_cli.metrics.table import Column, Table
 
 MOST_CURVES = 12
+AXES = ("step", "global_step", "_step", "iteration", "iter", "epoch")  # the first that fits is used
 
 _POINTS = 40
-_AXES = ("step", "global_step", "_step", "iteration", "iter", "epoch")  # the first that fits is used
 
 
 class Curve:
@@ -48,8 +48,8 @@ class Curve:
 
 def table_curves(table: Table) -> dict[str, Curve]:
     """Each column that holds two numbers or more, against the table's steps or else its rows."""
-    axes = {name[0]: column for name, column in table.columns.items() if name[0].lower() in _AXES and len(name) == 1}
-    steps_by_row = [_by_row(axes[name]) for name in sorted(axes, key=lambda name: _AXES.index(name.lower()))]
+    axes = {name[0]: column for name, column in table.columns.items() if name[0].lower() in AXES and len(name) == 1}
+    steps_by_row = [_by_row(axes[name]) for name in sorted(axes, key=lambda name: AXES.index(name.lower()))]
     curves = {}
     for name, column in table.columns.items():
         if name[0] not in axes and len(column.rows) > 1:

@@ -9,10 +9,10 @@ from typing import Any, TypedDict
 
 from ara_cli.errors import AraError
 from ara_cli.judge.gate_reads import series_names
-from ara_cli.judge.metrics import OMITTED
+from ara_cli.judge.metrics import OMITTED, is_number
 from ara_cli.metrics.capture import TOO_LARGE, MetricsFile
 from ara_cli.metrics.csv_text import read_csv
-from ara_cli.metrics.curves import MOST_CURVES, Curve
+from ara_cli.metrics.curves import AXES, MOST_CURVES, Curve
 from ara_cli.metrics.event_files import is_event_file, read_event_files
 from ara_cli.metrics.json_text import read_json, within_limits
 from ara_cli.metrics.merge import merge
@@ -64,6 +64,8 @@ def read_all(files: list[MetricsFile], name: str, claim: Claim, arm: str | None)
         if not is_event_file(file.name):
             own_name = name if len(counted) == 1 else f"{without_hosts([file.name])[0]} (of {name})"
             readings.append(read_file(file, own_name))
+            if file.earlier and readings[-1].series.keys() & series_names(claim, arm):
+                _check_series_are_whole(file, readings[-1], own_name)
     reading = merge(readings)
     for clash in reading.clashes:
         if GateReads(claim, arm).touches(clash):
@@ -125,6 +127,21 @@ def kept_curves(curves: dict[str, Curve], size: int) -> dict[str, list[float]]:
             break
         kept[name[:80].encode(errors="replace").decode()] = points
     return kept
+
+
+def _check_series_are_whole(file: MetricsFile, reading: Reading, name: str) -> None:
+    """A longer run that repeats an earlier one's steps exactly leaves the same bytes as one that appended to it."""
+    try:
+        earlier = read_file(MetricsFile(file.path, file.data[: file.earlier]), name).metrics
+    except AraError:
+        return
+    for axis in AXES:
+        old, new = earlier.get(axis), reading.series.get(axis, [None])[0]
+        if is_number(old) and is_number(new) and new > old:
+            raise AraError(
+                f"{name} carries on from the rows of an earlier run, so it is not known which rows are this trial's; "
+                "delete it, or write it under {out}"
+            )
 
 
 def _curves_of_printed_results(file: MetricsFile, name: str) -> dict[str, Curve]:

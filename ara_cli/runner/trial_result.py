@@ -36,8 +36,8 @@ def allowance(trials: int) -> int:
 def trial(job: Mapping[str, Any], ended: Mapping[str, Any], folder: Path, claim: Claim, size: int) -> Trial:
     """The trial of a job that has ended. `folder` is its folder in the journal, and `size` its `allowance`.
 
-    Every key of `job` and `ended` that is a field of `Trial` is copied. A finished trial whose metrics or items cannot
-    be read ends in `no metrics` instead.
+    Every key of `job` and `ended` that is a field of `Trial` is copied. The watcher's `findings` join the notes. A
+    finished trial whose metrics or items cannot be read ends in `no metrics` instead.
     """
     local = Path(job["local"])
     known = Trial.model_fields
@@ -61,7 +61,7 @@ def trial(job: Mapping[str, Any], ended: Mapping[str, Any], folder: Path, claim:
         disk.write_whole(local / _FULL_METRICS, json.dumps(reading.metrics).encode())
     findings = load_cache(folder / "findings.json")
     fields["labels"] = _texts(findings.get("labels"), 60, size)
-    fields["notes"] = _texts(findings.get("notes"), 1000, size)
+    fields["notes"] = [*ended.get("findings", []), *_texts(findings.get("notes"), 1000, size)]
     fields["samples"] = _texts(findings.get("samples"), min(500, size), size)[:_MOST_SAMPLES]
     fields["environment"] = _facts(load_cache(folder / "environment.json"))
     fields["files"] = _local_files(local, size)

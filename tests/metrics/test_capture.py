@@ -32,6 +32,14 @@ def test_appended_rows_count_alone_under_their_own_header(tmp_path, name, old, n
     assert (found["metrics"], found["series"]["acc"]) == ({"loss": 1, "acc": 0.1}, [0.1])
 
 
+def test_rows_that_carry_on_from_earlier_ones_give_a_final_value_but_no_series(tmp_path):
+    path, old = tmp_path / "m.csv", "epoch,acc\n1,0.1\n2,0.2\n"
+    assert after_appending(path, old, "1,0.3\n2,0.4\n")["series"]["acc"] == [0.3, 0.4]
+    assert after_appending(path, old, "3,0.9\n", "acc > 0")["metrics"]["acc"] == 0.9
+    with pytest.raises(AraError, match="carries on from"):
+        after_appending(path, old, "3,0.9\n")
+
+
 def test_an_appended_object_counts_alone(tmp_path):
     assert after_appending(tmp_path / "log", '{"acc": 0.99}', '{"loss": 1}')["metrics"] == {"loss": 1}
 
