@@ -1,4 +1,4 @@
-"""What can be known of this machine and of a command's Python without running the experiment's code."""
+"""What a trial ran on: models and versions, and no name of a host, user or path. Standard library only."""
 
 import contextlib
 import os
@@ -7,103 +7,101 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterable, Mapping
-from functools import cache
-from itertools import takewhile
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
-from ara_cli.schema.record import Machine
+from ara_cli.runner import gpus as nvidia
 
-_DISTRIBUTIONS = {
-    "sklearn": "scikit_learn", "skimage": "scikit_image", "yaml": "pyyaml", "pil": "pillow",
-    "cv2": "opencv_python", "hydra": "hydra_core",
-}  # fmt: skip
-
-
-class Python(NamedTuple):
-    version: str = ""
-    sites: tuple[Path, ...] = ()  # its site-packages
-
-    @property
-    def editable_roots(self) -> list[str]:
-        """The folders that its `.pth` files put on the import path."""
-        files = (file for site in self.sites for file in sorted(site.glob("*.pth")))
-        return [
-            line for file in files for line in file.read_text(errors="replace").splitlines() if line.startswith("/")
-        ]
+_PYTHON_NAME = re.compile(r"(python|pypy)[\d.]*t?")
 
 
 def cores() -> int:
+    """How many processors this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def gpus() -> list[str]:
+    """The visible GPUs, as `run_here` takes them."""
+    return nvidia.device_names(os.environ)
 
 
 def find_program(name: str, cwd: Path, env: Mapping[str, str]) -> str | None:
     """Where a command's first word leads, from the folder that it starts in."""
-    folders = (str(cwd / folder) for folder in env.get("PATH", os.defpath).split(os.pathsep))
-    return shutil.which(str(cwd / name) if "/" in name else name, path=os.pathsep.join(folders))
+    folders = (os.path.join(cwd, folder) for folder in env.get("PATH", os.defpath).split(os.pathsep))
+    return shutil.which(os.path.join(cwd, name) if "/" in name else name, path=os.pathsep.join(folders))
 
 
-def own_python() -> Python:
-    sites = tuple(Path(each) for each in sys.path if each.endswith(("site-packages", "dist-packages")))
-    return Python(".".join(map(str, sys.version_info[:3])), sites)
+def hardware_name(machine: Mapping[str, str]) -> str:
+    """What `Trial.hardware` says of a machine. Some arm64 kernels name no processor, so the system stands in."""
+    return ", ".join(filter(None, [machine["cpu"] or machine["system"], machine["gpu"]]))
 
 
-def python_of(program: str | None) -> Python:
-    """The Python that a program is, or that the environment of a program such as `torchrun` has."""
-    if not program:
-        return Python()
-    prefix = Path(os.path.normpath(program)).parent.parent
-    if (config := prefix / "pyvenv.cfg").is_file():
-        version = re.search(r"(?m)^version(?:_info)? *= *(\d+\.\d+\.\d+)", config.read_text(errors="replace"))
-        return Python(version[1] if version else "", tuple(prefix.glob("lib/python*/site-packages")))
-    real = Path(program).resolve()
-    if real == Path(sys.executable).resolve() and sys.prefix == sys.base_prefix:
-        return own_python()
-    if version := re.fullmatch(r"python(\d\.\d+)", real.name):
-        return Python(version[1], tuple(real.parent.parent.glob(f"lib/{real.name}/site-packages")))
-    return Python()
+class Node:
+    """The machine that a supervisor is on. Each thing is looked up once, however many trials ask."""
+
+    def __init__(self) -> None:
+        self._versions: dict[str, str] = {}
+        self._interpreters: dict[str, str | None] = {}
+
+    def describe(self, programs: Iterable[str], cwd: str, env: Mapping[str, str]) -> dict[str, str]:
+        """The system, cpu, gpu and python of a trial that ran these programs in this environment."""
+        system = os.uname()
+        cards = [] if env.get(nvidia.VISIBLE) == "" else self._cards
+        return {
+            "system": f"{system.sysname} {system.machine}",
+            "cpu": self._cpu,
+            "gpu": ", ".join(nvidia.visible_models(cards, env)),
+            "python": ", ".join(self._python_versions(list(programs), cwd, env)),
+        }
+
+    @cached_property
+    def _cards(self) -> list[nvidia.Card]:
+        return nvidia.list_cards()
+
+    @cached_property
+    def _cpu(self) -> str:
+        with contextlib.suppress(OSError):
+            if sys.platform == "darwin":
+                question = ["/usr/sbin/sysctl", "-n", "machdep.cpu.brand_string"]
+                return subprocess.run(question, capture_output=True, text=True, check=False).stdout.strip()
+            with open("/proc/cpuinfo", errors="replace") as file:
+                return next((line.partition(":")[2].strip() for line in file if line.startswith("model name")), "")
+        return ""
+
+    def _python_versions(self, programs: list[str], cwd: str, env: Mapping[str, str]) -> list[str]:
+        """Of the Pythons among the programs; if there is none, of those that scripts such as `torchrun` name."""
+        pythons = [program for program in programs if _is_python(program)]
+        if not pythons:
+            for program in set(programs) - self._interpreters.keys():
+                self._interpreters[program] = _python_of_script(program, cwd, env)
+            pythons = [python for python in map(self._interpreters.get, programs) if python]
+        for python in set(pythons) - self._versions.keys():
+            self._versions[python] = _ask_version(python, cwd, env)
+        return sorted({self._versions[python] for python in pythons} - {""})
 
 
-@cache
-def gpus() -> dict[str, str]:
-    """The visible NVIDIA GPUs: what CUDA_VISIBLE_DEVICES would call each, and its model."""
-    listing = ""
-    if (visible := os.environ.get("CUDA_VISIBLE_DEVICES")) != "" and shutil.which("nvidia-smi"):
-        with contextlib.suppress(OSError, subprocess.SubprocessError):
-            listing = subprocess.run(
-                ["nvidia-smi", "-L"], capture_output=True, text=True, timeout=10, check=True
-            ).stdout
-    found = re.findall(r"(?m)^GPU (\d+): (.*?) \(UUID: ([^)]*)", listing)
-    if visible is None:
-        return {index: model for index, model, _ in found}
-    # CUDA stops at the first entry that is no device, and takes the start of a UUID for it.
-    names = takewhile(re.compile(r"\d+|(GPU|MIG)-.+").fullmatch, visible.replace(" ", "").split(","))
-    return {
-        name: next((model for index, model, uuid in found if name == index or uuid.startswith(name)), "")
-        for name in names
-    }
+def _is_python(program: str) -> bool:
+    return bool(_PYTHON_NAME.fullmatch(os.path.basename(program)))
 
 
-def hardware(*, with_gpu: bool) -> dict[str, str]:
-    """The part of a record's machine that differs between the nodes of a cluster."""
-    system, models = os.uname(), filter(None, gpus().values() if with_gpu else ())
-    return {"system": f"{system.sysname} {system.machine}", "cpu": _cpu(), "gpu": ", ".join(sorted(set(models)))}
+def _python_of_script(program: str, cwd: str, env: Mapping[str, str]) -> str | None:
+    """The Python in a program's `#!` line, if it has one."""
+    try:
+        with open(program, "rb") as file:
+            line = os.fsdecode(file.readline(512))
+    except OSError:
+        return None
+    pythons = [word for word in line[2:].split() if _is_python(word)] if line.startswith("#!") else []
+    return find_program(pythons[0], Path(cwd), env) if pythons else None
 
 
-def describe(python: Python, imported: Iterable[str], threads: int, parts: Mapping[str, str]) -> Machine:
-    """The machine for a record: models and versions, and no name of a host, user or path. `parts` is `hardware`."""
-    wanted = {_DISTRIBUTIONS.get(name.lower(), name.lower()) for name in imported}
-    folders = (name for site in reversed(python.sites) if site.is_dir() for name in os.listdir(site))
-    installed = (name.removesuffix(".dist-info").partition("-") for name in folders if name.endswith(".dist-info"))
-    packages = {name.lower().replace("_", "-"): version for name, _, version in installed if name.lower() in wanted}
-    return Machine(**parts, threads=threads, python=python.version, packages=dict(sorted(packages.items())))
-
-
-def _cpu() -> str:
-    with contextlib.suppress(OSError):
-        if sys.platform == "darwin":
-            asked = ["/usr/sbin/sysctl", "-n", "machdep.cpu.brand_string"]
-            return subprocess.run(asked, capture_output=True, text=True, check=False).stdout.strip()
-        with open("/proc/cpuinfo", errors="replace") as file:
-            return next((line.partition(":")[2].strip() for line in file if line.startswith("model name")), "")
-    return ""
+def _ask_version(python: str, cwd: str, env: Mapping[str, str]) -> str:
+    """`-V` answers before Python imports anything, so none of the experiment's code runs."""
+    try:
+        answer = subprocess.run(
+            [python, "-V"], cwd=cwd, env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=10, check=True
+        )
+    except (OSError, subprocess.SubprocessError):
+        return ""
+    version = re.match(rb"Python (\d+\.\d+\.\d+)", answer.stdout + answer.stderr)
+    return version[1].decode() if version else ""

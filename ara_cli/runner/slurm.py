@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 import time
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,33 +12,51 @@ from typing import Any
 
 from ara_cli.errors import AraError, Failure
 from ara_cli.runner.journal import Journal
-from ara_cli.runner.local import Stop, Watcher
-from ara_cli.runner.slurm_queue import Submission, cluster_name
+from ara_cli.runner.local import Listener, tell_ended
+from ara_cli.runner.slurm_queue import Submission, ask_cluster
+from ara_cli.runner.stage_outputs import outputs_root
 from ara_cli.schema.claim import Slurm
 
 _PATIENCE = 10.0  # seconds for one answer of the controller
-_SENDER = "import sys; from ara_cli.runner.slurm_task import send; send(sys.argv[1], int(sys.argv[2]))"
+_SENDER = "import sys; from ara_cli.runner.slurm_task import send; send(*sys.argv[1:])"
 # sbatch lets these variables overrule the batch script, and with it the claim and the flags.
 _OVERRULING = {
     "SBATCH_PARTITION": "partition", "SBATCH_TIMELIMIT": "time", "SBATCH_MEM_PER_NODE": "mem", "SBATCH_GRES": "gres",
 }  # fmt: skip
-_OURS = ("SBATCH_JOB_NAME", "SBATCH_ARRAY_INX", "SBATCH_WAIT", "SBATCH_REQUEUE", "SBATCH_OUTPUT", "SBATCH_ERROR")
+_OURS = (
+    "SBATCH_JOB_NAME", "SBATCH_ARRAY_INX", "SBATCH_WAIT", "SBATCH_REQUEUE", "SBATCH_OUTPUT", "SBATCH_ERROR",
+    "SBATCH_EXPORT", "SBATCH_CLUSTERS", "SLURM_CLUSTERS",
+)  # fmt: skip
+_NO_NEWS = {"None", "JobArrayTaskLimit", "Dependency", "DependencyNeverSatisfied"}  # waits of our own making
 
 
 def check_available(root: Path) -> None:
+    """Raise AraError if nothing could be sent to Slurm from here."""
     if not find_spec("submitit"):
         raise AraError("--slurm needs submitit, which is not installed.\nInstall it: pip install submitit")
-    if absent := [name for name in ("sbatch", "squeue", "scontrol", "srun") if not shutil.which(name)]:
+    absent = [name for name in ("sbatch", "squeue", "scontrol", "srun") if not shutil.which(name)]
+    if absent:
         raise AraError(f"--slurm needs {absent[0]}, which is not on the PATH.\nRun ara on a login node of the cluster.")
     if "%" in str(root):
         raise AraError(f"Slurm reads the % in {root} as a pattern for its logs.\nRename that folder.")
+    _chosen_cluster()
 
 
-def prepare(record_id: str, settings: Slurm, at_once: int, logs: Path, *, with_gpu: bool) -> Submission:
-    """What will be asked of the cluster that answers here."""
-    if not (cluster := cluster_name(_PATIENCE)):
+def prepare(record_id: str, settings: Slurm, at_once: int, logs: Path) -> Submission:
+    """What will be asked of the cluster that sbatch sends to from here."""
+    chosen = _chosen_cluster()
+    cluster = ask_cluster(chosen, _PATIENCE)
+    if not cluster:
         raise Failure("Slurm does not answer, so nothing was sent.\nCheck it with sinfo, and run this again.")
     name = f"ara-{record_id}"
+    flags = {
+        "no-requeue": True,  # a trial starts in an empty folder and has one ending, so it is ara that runs it again
+        "kill-on-invalid-dep": "yes",  # or what needs a failed stage would wait for ever
+        "export": "ALL",  # a trial has the same environment, and so the same Python, as a local one
+        "signal": "B:CONT@0",  # in place of submitit's USR2 before the time limit, which kills a trial's srun steps
+    }
+    if chosen:
+        flags["clusters"] = cluster.name
     parameters: dict[str, Any] = {
         "job_name": name,
         "partition": settings.partition,
@@ -45,24 +64,31 @@ def prepare(record_id: str, settings: Slurm, at_once: int, logs: Path, *, with_g
         "cpus_per_task": settings.cpus or 1,
         "time": settings.time,  # None leaves it to the partition; submitit's own default is five minutes
         "mem": settings.memory,
-        "array_parallelism": at_once,
         "wckey": None,
         "use_srun": False,
         "stderr_to_stdout": True,
-        # A trial starts in an empty folder and has one ending, so it is ara that runs it again.
-        "additional_parameters": {"no-requeue": True},
+        "additional_parameters": flags,
     }
-    return Submission(name, cluster, parameters, str(logs), with_gpu)
+    return Submission(
+        name=name,
+        user=os.getuid(),
+        cluster=cluster.name,
+        remote=bool(chosen),
+        max_array_size=cluster.max_array_size,
+        at_once=at_once,
+        parameters=parameters,
+        logs=str(logs),
+    )
 
 
 def submit(journal: Journal) -> None:
-    """Send the jobs from a process of its own, so that killing ara cannot leave an array half sent."""
+    """Send the jobs from a process of its own, so that killing ara cannot leave them half sent."""
     submission = journal.submission
     assert submission
     overruling = [name for name, key in _OVERRULING.items() if submission.parameters[key]]
     unwanted = {*overruling, *_OURS, "CUDA_VISIBLE_DEVICES"}  # this machine's GPUs are not the node's
     sender = subprocess.run(
-        [sys.executable, "-P", "-c", _SENDER, journal.path, str(len(journal.jobs))],
+        [sys.executable, "-P", "-c", _SENDER, journal.path, outputs_root(journal.workspace)],
         env={name: value for name, value in os.environ.items() if name not in unwanted},
         stdin=subprocess.DEVNULL,
         capture_output=True,
@@ -71,30 +97,44 @@ def submit(journal: Journal) -> None:
         check=False,
     )
     if sender.returncode:
-        submission.cancel()  # sbatch can time out on a job that the controller then takes
+        submission.cancel()  # earlier arrays, and a job on which sbatch timed out but which the controller then took
         said = sender.stderr.decode(errors="replace").strip()
         lines = said.splitlines()[-1 if "Traceback" in said else -6 :]
         raise AraError("\n".join(["Slurm refused the jobs:", *lines, "Check run.slurm and the flags against sinfo."]))
 
 
-def follow(journal: Journal, watcher: Watcher, stop: Stop) -> bool:
-    """Wait for the jobs. Returns whether all are over; a signal leaves them as they are."""
+def follow(journal: Journal, listener: Listener, cancel: threading.Event) -> bool:
+    """Wait for the jobs. Returns whether all are over; `cancel` ends the waiting and leaves them as they are."""
     submission = journal.submission
     assert submission
-    began, due, left = time.monotonic(), 0.0, list(range(len(journal.jobs)))
-    while left and not stop.signal:
+    events = journal.workspace.events
+    began, next_question = time.monotonic(), 0.0
+    left = set(range(len(journal.jobs)))
+    going = True
+    while left and not cancel.is_set():
         waited = time.monotonic() - began
-        if waited >= due:
-            due = waited + min(1 + waited / 10, 30)  # the controller is shared with many
-            if not journal.ask_slurm(_PATIENCE) and not stop.signal:
-                journal.workspace.events.say_once(journal.unanswered)
-        for number in [number for number in left if journal.over(number)]:
+        if waited >= next_question:
+            next_question = waited + min(1 + waited / 10, 30)  # the controller is shared with many
+            if not journal.ask_slurm(_PATIENCE) and not cancel.is_set():
+                events.say_once(journal.unanswered)
+        queued = {number for number in left if journal.tasks and journal.tasks[number].state == "PENDING"}
+        for reason in {journal.tasks[number].reason for number in queued} - _NO_NEWS:
+            events.say_once(f"  waiting in Slurm's queue: {reason}")
+        for number in filter(journal.over, sorted(left - queued)):
             left.remove(number)
-            if not watcher.ended(number):
+            if not tell_ended(journal, listener, number) and going:
+                going = False
                 submission.cancel()
-        pending = {n: journal.tasks[n].reason for n in left if journal.tasks and journal.tasks[n].state == "PENDING"}
-        for reason in set(pending.values()) - {"None", "JobArrayTaskLimit"}:
-            journal.workspace.events.say_once(f"  waiting in Slurm's queue: {reason}")
-        watcher.tick([number for number in left if number not in pending])
-        time.sleep(min(0.2 + waited / 100, 2) if left else 0)
+        listener.tick(sorted(left - queued))
+        if left:
+            cancel.wait(min(0.2 + waited / 100, 2))
     return not left
+
+
+def _chosen_cluster() -> str | None:
+    """The cluster that sbatch's variables name, if they do."""
+    variable = "SBATCH_CLUSTERS" if os.environ.get("SBATCH_CLUSTERS") else "SLURM_CLUSTERS"
+    chosen = os.environ.get(variable)
+    if chosen and ("," in chosen or chosen == "all"):
+        raise AraError(f"{variable} names several clusters, and the jobs of one run need one.\nSet it to one name.")
+    return chosen or None

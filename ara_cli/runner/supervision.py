@@ -1,44 +1,86 @@
-"""Starting a trial's supervisor, and tidying up after one that was killed."""
+"""Starting a supervisor, handing it jobs, and tidying up after one that was killed."""
 
 import contextlib
+import json
 import os
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ara_cli.runner.job import STARTED
+from ara_cli.runner.job import READY, STARTED, Job
 from ara_cli.runner.process import end_group, end_marked
 
 # -I -S: neither the user's PYTHONPATH nor site-packages, which keeps it quick and out of the experiment's way.
-_SUPERVISOR = (
-    "import os, sys; sys.path.append(sys.argv[1]); from ara_cli.runner.supervisor import supervise; "
-    "supervise(sys.argv[2], 0); os._exit(0)"
+_PROGRAM = (
+    "import os, sys; sys.path.append(sys.argv[1]); from ara_cli.runner.supervisor import serve; "
+    "serve(*sys.argv[2:]); os._exit(0)"
 )
 
 
-def start_supervisor(
-    folder: Path, lifeline: int, env: Mapping[str, str], locks: Sequence[int]
-) -> "subprocess.Popen[bytes]":
-    """It ends its trial when the other end of the pipe `lifeline` closes, and holds `locks` until then."""
-    return subprocess.Popen(
-        [sys.executable, "-I", "-S", "-c", _SUPERVISOR, Path(__file__).parents[2], folder],
-        env={**os.environ, **env},
-        stdin=lifeline,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        pass_fds=locks,
-        start_new_session=True,
-    )
 
+class Supervisor:
+    """A process that runs a journal's jobs one after another, and holds `locks` for as long as it lives.
 
-def reap(folder: Path, supervisor: "subprocess.Popen[bytes]") -> str:
-    """Wait for a supervisor. If it failed, end what is left of its trial, and return a sentence on it."""
-    said, _ = supervisor.communicate()
-    if not supervisor.returncode:
-        return ""
-    with contextlib.suppress(OSError):
-        end_group(int((folder / STARTED).read_bytes()))
-    end_marked(str(folder))
-    why = said.decode(errors="replace").splitlines()[-1] if said else "its supervisor was killed"
-    return f"A trial's result could not be saved: {why}"
+    Jobs reach it through a pipe. When that closes, because we ask or because we are dead, it ends its trial and exits.
+    """
+
+    def __init__(self, journal: Path, stage_outputs: Path, locks: Sequence[int] = ()) -> None:
+        self._journal = journal
+        self._process = subprocess.Popen(
+            [sys.executable, "-I", "-S", "-c", _PROGRAM, Path(__file__).parents[2], journal, stage_outputs],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            pass_fds=locks,
+            start_new_session=True,
+        )
+        assert self._process.stdin and self._process.stdout
+        self._requests, self._answers = self._process.stdin, self._process.stdout
+        self._printed = b""
+        self.number: int | None = None  # of the job that it has now
+        self.jobs_done = 0
+
+    def fileno(self) -> int:
+        """Readable when `listen` would not wait."""
+        return self._answers.fileno()
+
+    def give(self, number: int, job: Job, env: Mapping[str, str]) -> None:
+        """Start a job, with `env` beneath its own variables."""
+        self.number = number
+        with contextlib.suppress(BrokenPipeError):  # it is dead, which `listen` will find
+            self._requests.write(json.dumps([number, job | {"env": {**env, **job["env"]}}]).encode() + b"\n")
+            self._requests.flush()
+
+    def listen(self) -> bool:
+        """Take in what it has printed. Returns whether it is alive; `number` is None again once its job is saved."""
+        printed = os.read(self.fileno(), 65_536)
+        self._printed += printed
+        if READY in printed:
+            self.number, self._printed = None, b""
+            self.jobs_done += 1
+        return bool(printed)
+
+    def dismiss(self) -> None:
+        """Have it end its trial, save that, and exit."""
+        with contextlib.suppress(BrokenPipeError):
+            self._requests.close()
+
+    def terminate(self) -> None:
+        """The same, and a trial that exits just now counts as interrupted too."""
+        self._process.terminate()
+
+    def reap(self) -> str:
+        """Wait for it to exit. If it failed during a job, end what is left of the trial and return a sentence on it."""
+        self.dismiss()
+        while self.listen():
+            pass
+        self._answers.close()
+        if self._process.wait() == 0 or self.number is None:
+            return ""
+        folder = self._journal / str(self.number)
+        with contextlib.suppress(OSError):
+            end_group(int((folder / STARTED).read_bytes()))
+        end_marked(str(folder))
+        lines = self._printed.decode(errors="replace").splitlines()
+        return f"A trial's result could not be saved: {lines[-1] if lines else 'its supervisor was killed'}"
