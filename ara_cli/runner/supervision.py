@@ -18,7 +18,6 @@ _PROGRAM = (
 )
 
 
-
 class Supervisor:
     """A process that runs a journal's jobs one after another, and holds `locks` for as long as it lives.
 
