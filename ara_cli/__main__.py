@@ -7,26 +7,17 @@ import sys
 
 
 def main() -> None:
-    """Run the command line, and turn every foreseen failure into a few lines and an exit status."""
+    """Run the command line."""
     gc.set_threshold(200_000)  # reading a ledger makes many objects and almost no cycles
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    from ara_cli import messages
-    from ara_cli.commands.app import app
-    from ara_cli.errors import AraError
+    from ara_cli.commands.app import run_command
 
+    # Bytes that are not UTF-8 could not be stored in a claim or record.
+    arguments = [word if os.path.exists(word) else word.encode(errors="replace").decode() for word in sys.argv[1:]]
     try:
-        # Bytes that are not UTF-8 could not be stored in a claim or record.
-        app([each if os.path.exists(each) else each.encode(errors="replace").decode() for each in sys.argv[1:]], "ara")
-    except AraError as error:
-        messages.say(str(error))
-        sys.exit(error.exit_status)
-    except KeyboardInterrupt:
-        sys.exit(130)
-    except OSError as error:
-        messages.say(f"{f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.")
-        sys.exit(1)
+        sys.exit(run_command(arguments))
     finally:
         gc.freeze()  # spares the last collection at exit
 

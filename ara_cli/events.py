@@ -10,8 +10,14 @@ class Notice(NamedTuple):
     text: str
 
 
+class RunBegan(NamedTuple):
+    """From here to `RunOver`, cancelling takes effect at once, and keeps the trials that have finished."""
+
+    claim: str
+
+
 class TrialsStarted(NamedTuple):
-    """A claim's trials are about to run. From here to `TrialsOver`, cancelling keeps those that have finished."""
+    """A claim's trials are running, or are in Slurm's queue."""
 
     claim: str
     trials: int
@@ -28,18 +34,18 @@ class TrialEnded(NamedTuple):
     """One trial is over."""
 
     name: str
-    ending: str  # finished, crashed, timed out, interrupted, no metrics or changed
+    ending: str  # finished, crashed, timed out, interrupted, no metrics, changed or not launched
     detail: str
     seconds: float | None
 
 
-class TrialsOver(NamedTuple):
+class RunOver(NamedTuple):
     """No trial of the claim is running any more, and its record has been dealt with."""
 
     claim: str
 
 
-Event = Notice | TrialsStarted | TrialsRunning | TrialEnded | TrialsOver
+Event = Notice | RunBegan | TrialsStarted | TrialsRunning | TrialEnded | RunOver
 
 
 class Events:

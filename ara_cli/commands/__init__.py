@@ -1,1 +1,1 @@
-"""Typer: parse, call an action, print. Each command imports its action only when it is called."""
+"""The command line: one file for each command, which parses, calls the API and prints."""

@@ -1,13 +1,33 @@
-"""The list of commands."""
+"""The list of commands, and how a failure becomes a few lines and an exit status."""
 
 import os
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from ara_cli import __version__
-from ara_cli.commands import annotate, audit, author, check, exchange, read, report, run, upkeep
-from ara_cli.errors import AraError
+from ara_cli.commands import (
+    audit,
+    claim,
+    clean,
+    commit,
+    export,
+    import_,
+    init,
+    keep,
+    note,
+    record,
+    report,
+    reproduce,
+    retract,
+    run,
+    schema,
+    show,
+    status,
+    verify,
+)
+from ara_cli.commands.output import print_error
+from ara_cli.errors import AraError, Failure
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -37,24 +57,34 @@ def ara(
             raise AraError(f"-C {directory}: {error.strerror}.") from None
 
 
-app.add_typer(author.claim, name="claim")
-for command in (
-    author.init,
-    run.run,
-    read.status,
-    read.show,
-    audit.audit,
-    annotate.note,
-    annotate.record,
-    annotate.keep,
-    annotate.retract,
-    report.report,
-    check.verify,
-    check.reproduce,
-    exchange.import_,
-    exchange.export,
-    upkeep.commit,
-    upkeep.clean,
-    read.schema,
-):
-    app.command(command.__name__.rstrip("_"))(command)
+_BY_TASK: dict[str, list[Any]] = {
+    "Start": [init.init],
+    "Run experiments": [run.run, audit.audit, record.record],
+    "Read the ledger": [status.status, show.show],
+    "Add to its history": [note.note, keep.keep, retract.retract],
+    "Publish and check": [report.report, verify.verify, reproduce.reproduce],
+    "Exchange and upkeep": [import_.import_, export.export, commit.commit, clean.clean, schema.schema],
+}
+for task, commands in _BY_TASK.items():
+    for command in commands:
+        app.command(command.__name__.rstrip("_"), rich_help_panel=task)(command)
+app.add_typer(claim.claim, name="claim", rich_help_panel="Start")
+
+
+def run_command(arguments: list[str]) -> int:
+    """Run one command line, and return its exit status. No foreseen failure gives a traceback."""
+    json = "--json" in arguments
+    try:
+        # Left to itself, Typer would print a wrong call's message and exit, with no JSON.
+        return app(arguments, "ara", standalone_mode=not json) or 0
+    except AraError as error:
+        return print_error(error, json)
+    except (KeyboardInterrupt, typer.Abort):
+        return 130
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        return print_error(Failure(f"{where}{error.strerror or error}."), json)
+    except Exception as error:
+        if not hasattr(error, "format_message"):  # Typer does not export the class of its usage errors
+            raise
+        return print_error(AraError(error.format_message(), "See ara COMMAND --help."), json)

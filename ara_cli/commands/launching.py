@@ -1,63 +1,67 @@
-"""What `ara run` and `ara audit` share: their flags as options, and going through several claims."""
+"""What the commands that launch trials share: their flags as options, signals, and going through several claims."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
 
-import typer
-
-from ara_cli import messages
-from ara_cli.commands import common
-from ara_cli.errors import AraError, Interrupted
+from ara_cli.commands import flags
+from ara_cli.commands.output import error_form, print_json
+from ara_cli.errors import AraError, Cancelled
 
 if TYPE_CHECKING:
-    from ara_cli.engine.options import Options
-    from ara_cli.store.workspace import Workspace
+    from ara_cli.api.run_options import RunOptions
 
-How = TypeVar("How")
+Result = TypeVar("Result")
+EXIT_STATUS = {"supported": 0, "refuted": 3, "inconclusive": 4, "invalid": 5}
 _WORST_FIRST = (2, 1, 5, 3, 4, 0)
+_AS_THEY_ARE = ("profile", "data", "seeds", "reason", "more", "until", "fresh", "snapshot", "jobs")
+_SLURM = ("partition", "gpus", "cpus", "time", "memory")
 
 
-def options(flags: Mapping[str, Any]) -> "Options":
-    """The options that a command's arguments give, which `flags` holds by name."""
-    from ara_cli.engine.options import Options
+@contextmanager
+def run_options(arguments: Mapping[str, Any]) -> Iterator["RunOptions"]:
+    """The API's options for a command's arguments. In the block, a signal cancels the run and sets the exit status."""
+    from ara_cli.terminal.display import Display, ask_reason
 
-    return Options(
-        **{name: flags[name] for name in ("profile", "reason", "fresh", "snapshot", "jobs")},
-        inputs=common.given_inputs(flags["data"], flags["inputs"]),
-        overrides={key: _param(text) for key, text in common.pairs(flags.get("set_"), "--set", "KEY=VALUE").items()},
-        seeds=common.seed_list(flags["seeds"]),
-        ask=common.ask_reason,
-        device=str(flags["device"]),
-        slurm=_slurm(flags),
-    )
+    display = Display()
+    options: Any = {name: arguments[name] for name in _AS_THEY_ARE if name in arguments}
+    overrides = flags.pairs(arguments.get("set_"), "--set", "KEY=VALUE")
+    options |= {
+        "inputs": flags.pairs(arguments.get("inputs"), "--input", "NAME=PATH"),
+        "params": {name: _param(text) for name, text in overrides.items()},
+        "device": str(arguments.get("device", "auto")),
+        "slurm": _slurm(arguments),
+        "on_event": display.on_event,
+        "cancel": display.cancel,
+        "ask_reason": ask_reason,
+    }
+    try:
+        yield options
+    except Cancelled as error:
+        error.exit_status = 128 + display.signal
+        raise
 
 
-def go_through(
-    workspace: "Workspace",
-    selected: Sequence[tuple[str, How]],
-    work: Callable[[str, How], tuple[dict[str, Any], int]],
-    json_key: str | None,
-    report: bool,
-) -> NoReturn:
-    """Work on each claim, which gives a JSON form and an exit status, and exit with the worst of those."""
-    forms, statuses = [], []
-    for claim_id, how in selected:
-        try:
-            form, status = work(claim_id, how)
-            forms.append(form)
-        except AraError as error:
-            if len(selected) == 1 or isinstance(error, Interrupted):
-                raise
-            messages.say(str(error))  # one bad claim does not hold up the others
-            status = error.exit_status
-        statuses.append(status)
-    if json_key:
-        common.print_json({json_key: forms})
-    if report:
-        from ara_cli.commands.report import report_after
+def go_through(results: Iterable[Result | AraError], show: Callable[[Result], int], json_key: str | None) -> int:
+    """Show each result as it comes, which gives its exit status. Returns the worst of those."""
+    from ara_cli.terminal import messages
 
-        report_after(workspace)
-    raise typer.Exit(min(statuses, key=_WORST_FIRST.index, default=0))
+    done, errors, statuses = [], [], []
+    for result in results:
+        if isinstance(result, AraError):
+            messages.say(str(result))
+            errors.append(error_form(result))
+            statuses.append(result.exit_status)
+        else:
+            done.append(result)
+            statuses.append(show(result))
+    if json_key and len(errors) == 1 and not done:
+        print_json({"error": errors[0]})
+    elif json_key:
+        print_json({json_key: done, "errors": errors} if errors else {json_key: done})
+    if not statuses:
+        messages.say("Nothing is stale or open.")
+    return min(statuses, key=_WORST_FIRST.index, default=0)
 
 
 def _param(text: str) -> Any:
@@ -69,17 +73,8 @@ def _param(text: str) -> Any:
     return yaml_text.scalar(text) if text else ""
 
 
-def _slurm(flags: Mapping[str, Any]) -> dict[str, Any] | None:
-    """What the flags change in `run.slurm`, or None for a local run."""
-    from pydantic import ValidationError
-
-    from ara_cli.schema.claim import Slurm
-    from ara_cli.store.claims import explain
-
-    given = {name: flags[name] for name in Slurm.model_fields if flags[name] is not None}
-    if given and not flags["slurm"]:
-        raise AraError(f"--{next(iter(given))} is a setting for Slurm.\nAdd --slurm, or leave it out.")
-    try:
-        return Slurm.model_validate(given).plain() if flags["slurm"] else None
-    except ValidationError as error:
-        raise AraError(f"--{explain(error, Slurm)[1]}") from None
+def _slurm(arguments: Mapping[str, Any]) -> bool | dict[str, Any]:
+    given = {name: arguments[name] for name in _SLURM if arguments.get(name) is not None}
+    if given and not arguments["slurm"]:
+        raise AraError(f"--{next(iter(given))} is a setting for Slurm.", "Add --slurm, or leave it out.")
+    return given or bool(arguments.get("slurm"))

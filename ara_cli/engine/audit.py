@@ -2,104 +2,127 @@
 
 from dataclasses import dataclass, replace
 
-from ara_cli.engine.collect import Recovered, collect_audit
-from ara_cli.engine.jobs import Batch
-from ara_cli.engine.launch import UNJUDGED, begin_record, check_batches, launch
+from ara_cli.engine.collect import collect
+from ara_cli.engine.drafts import UNJUDGED, begin_record
+from ara_cli.engine.launch import check_tasks, launch
 from ara_cli.engine.options import Options
 from ara_cli.engine.plan import Plan
+from ara_cli.engine.publish import Published
+from ara_cli.engine.request import Request
 from ara_cli.engine.run import planned, run_plan
-from ara_cli.errors import AraError, suggest
+from ara_cli.engine.tasks import Task, Tasks
+from ara_cli.engine.tuning import with_winners
+from ara_cli.errors import AraError, NoValidResult
 from ara_cli.judge.audit import Finding, assess
-from ara_cli.ledger.ledger import Ledger
+from ara_cli.judge.record_rules import goalposts_of
 from ara_cli.schema.claim import SEEDS_AXIS
-from ara_cli.schema.record import AuditRecord, Variant
-from ara_cli.store.workspace import Workspace
+from ara_cli.schema.record import AuditRecord, TrialRecord, Variant
 
-
-class InvalidBaseline(AraError):
-    exit_status = 5
+_SEEDS_IN_A_NAME = 8
 
 
 @dataclass
-class AuditResult:
+class AuditOutcome:
+    """An audit, judged."""
+
     finding: Finding
     commit: str | None
     launched: int
 
 
-def claims_with(ledger: Ledger, axis: str, claim_id: str | None) -> list[tuple[str, str]]:
-    """Each claim to audit, with the axis as it spells it."""
-    entries, problems = ([ledger.entry(claim_id)], []) if claim_id else ledger.entries()
-    if problems:
-        raise AraError("\n".join(problems))
-    axes = [(entry.claim.id, name) for entry in entries for name in entry.claim.ablations]
-    if not (found := [each for each in axes if each[1].casefold() == axis.casefold()]):
-        known = ", ".join(sorted({name for _, name in axes}))
-        advice = f"Known axes: {known}." if known else "Declare one under ablations: in the claim file."
-        close = suggest(axis, (name for _, name in axes))
-        subject = f"{entries[0].claim.id} has no" if claim_id else "No claim has an"
-        raise AraError(f"{subject} axis {axis}.\n{f'{close} ' if close.startswith('Did') else ''}{advice}")
-    return found
-
-
-def audit_claim(
-    workspace: Workspace, claim_id: str, axis: str, options: Options, recovered: Recovered = ()
-) -> AuditResult:
+def audit_claim(request: Request, claim_id: str, axis: str, options: Options) -> AuditOutcome:
     """Audit one claim, after its ordinary run if that is missing. For the axis `seeds`, the options name them."""
     seeds, options = options.seeds, replace(options, seeds=None)
-    with planned(workspace, claim_id, options) as plan:
+    with planned(request.ledger, claim_id, options) as plan:
         if not plan.run.launchable:
-            raise AraError(f"{plan.claim.id} has nothing to launch, so it cannot be audited.\nGive it a run.command.")
+            raise AraError(f"{plan.claim.id} has nothing to launch, so it cannot be audited.", "Give it a run.command.")
         if plan.exploratory:
             raise AraError(f"The profile {options.profile} is exploratory, so it has no verdict to audit.")
-        plans = _variants(plan, axis, seeds)
-        if collected := collect_audit(plan, recovered, plans):
-            return AuditResult(assess(collected.record, plan.entry.history), collected.commit, 0)
-        check_batches([Batch(each, each.slots) for each in plans.values()], options)
-        if plan.changed() or plan.judged().missing:
-            baseline = run_plan(plan, replace(options, fresh=False), recovered).record.verdict
-            if baseline.status == "invalid":
-                faults = "\n".join(baseline.faults[:3])
-                raise InvalidBaseline(
-                    f"The ordinary run of {claim_id} is invalid, so there is nothing to audit.\n{faults}"
-                )
-            plan.entry.history = Ledger(workspace).entry(claim_id).history
-        declared = plan.claim.ablations.get(axis, {})
-        variants = [
-            Variant(
-                name=name,
-                params=declared.get(name, {}),
-                experiment=each.hash,
-                seeds=each.run.registered_seeds,
-                verdict=UNJUDGED,
-            )
-            for name, each in plans.items()
-        ]
-        draft = AuditRecord(kind="audit", axis=axis, variants=variants, **begin_record(plan, options, ""))
-        batches = []
-        for variant in variants:
-            slots = plan.entry.history.judge_variant(draft, variant, plan.rules).missing
-            again = options.fresh and (variant.experiment != plan.hash or axis == SEEDS_AXIS)
-            batches.append(Batch(plans[variant.name], plans[variant.name].slots if again else slots, variant.name))
-        published = launch(draft, plan, batches, options)
-    history = Ledger(workspace).sealed_history(plan.claim).including(published.record)
-    return AuditResult(assess(published.record, history), published.commit, len(published.record.trials))
+        published = _collected(request, plan, axis, seeds) or _audit(request, plan, axis, seeds, options)
+    record = published.record
+    history = request.ledger.history_for(record.claim)
+    if record.id not in history.by_id:  # it waits for another branch
+        history = plan.history.including(record)
+    return AuditOutcome(assess(record, history), published.commit, published.launched)
 
 
-def _variants(plan: Plan, axis: str, seeds: list[int] | None) -> dict[str, Plan]:
-    if axis != SEEDS_AXIS:
-        if not plan.claim.ablations[axis]:
-            raise AraError(f"The axis {axis} of {plan.claim.id} has no variants.\nAdd some under ablations.{axis}.")
-        for name, params in plan.claim.ablations[axis].items():
-            if plan.run.arms and (
-                fixed := [key for key in params if all(key in arm for arm in plan.run.arms.values())]
-            ):
-                raise AraError(
-                    f"The variant {name} sets {fixed[0]}, but so does every arm, and arms win.\nAblate another param."
-                )
-        return {name: plan.varied(params) for name, params in plan.claim.ablations[axis].items()}
-    assert seeds
-    if set(seeds) <= set(plan.run.registered_seeds):
-        raise AraError(f"Those are the seeds of {plan.claim.id} itself.\nName others, or repeat these with ara run.")
-    name = ",".join(map(str, seeds[:8])) + ",…" * (len(seeds) > 8)
-    return {name: replace(plan, run=plan.run.model_copy(update={"seeds": seeds, "repeats": None}))}
+def _audit(
+    request: Request, plan: Plan, axis: str, seeds: list[int] | None, options: Options
+) -> Published[AuditRecord]:
+    if plan.changed or plan.judgement.missing:
+        check_tasks(_tasks(request, plan, _variant_plans(plan, axis, seeds), again=False), options)
+        baseline = run_plan(request, plan, replace(options, fresh=False)).record.verdict
+        if baseline.status == "invalid":
+            problem = f"The ordinary run of {plan.claim.id} is invalid, so there is nothing to audit."
+            raise NoValidResult(problem, "\n".join(baseline.faults[:3]))
+        plan = with_winners(plan.refreshed())
+    plans = _variant_plans(plan, axis, seeds)
+    tasks = _tasks(request, plan, plans, again=options.fresh)
+    check_tasks(tasks, options)
+    fields = begin_record(plan, variants=list(plans.values()))
+    draft = AuditRecord(kind="audit", axis=axis, variants=_variants(plan, axis, plans), verdict=UNJUDGED, **fields)
+    return launch(request, draft, plan, tasks, options)
+
+
+def _collected(request: Request, plan: Plan, axis: str, seeds: list[int] | None) -> Published[AuditRecord] | None:
+    """This very audit, if it was on Slurm."""
+    wanted = _variants(plan, axis, _variant_plans(plan, axis, seeds))
+
+    def is_alike(record: TrialRecord) -> bool:
+        if not isinstance(record, AuditRecord):
+            return False
+        return [variant.model_copy(update={"verdict": UNJUDGED}) for variant in record.variants] == wanted
+
+    for published in reversed(collect(request, plan, is_alike)):
+        if isinstance(published.record, AuditRecord) and goalposts_of(published.record) == plan.goalposts:
+            return Published(published.record, published.commit)
+    return None
+
+
+def _tasks(request: Request, baseline: Plan, plans: dict[str, Plan], *, again: bool) -> list[Task]:
+    """The variants' missing trials. Those that a variant shares with the baseline are the ordinary run's to repeat."""
+    own = {(baseline.experiment.final_steps[arm].given, seed) for seed, arm in baseline.slots}
+    tasks = Tasks(request.launched)
+    for name, plan in plans.items():
+        for seed, arm in plan.slots if again else plan.judgement.missing:
+            step = plan.experiment.final_steps[arm]
+            if (step.given, seed) not in own:
+                tasks.want(plan, step, seed, arm, name, again=again)
+    return tasks.as_list()
+
+
+def _variants(baseline: Plan, axis: str, plans: dict[str, Plan]) -> list[Variant]:
+    variants = []
+    for name, plan in plans.items():
+        declared = baseline.claim.ablations.get(axis, {}).get(name, {})
+        params = {key: value for key, value in declared.items() if key not in baseline.run.inputs}
+        inputs = {key: plan.experiment.inputs[key] for key in declared if key in baseline.run.inputs}
+        variants.append(
+            Variant(name=name, params=params, inputs=inputs, seeds=list(plan.rules.seeds), verdict=UNJUDGED)
+        )
+    return variants
+
+
+def _variant_plans(plan: Plan, axis: str, seeds: list[int] | None) -> dict[str, Plan]:
+    if axis == SEEDS_AXIS:
+        assert seeds
+        return _replication_plan(plan, seeds)
+    variants, arms = plan.claim.ablations[axis], plan.run.arms.values()
+    if not variants:
+        raise AraError(f"The axis {axis} of {plan.claim.id} has no variants.", f"Add some under ablations.{axis}.")
+    for name, params in variants.items():
+        for key in params:
+            if arms and all(key in arm for arm in arms):
+                problem = f"The variant {name} sets {key}, but so does every arm, and arms win."
+                raise AraError(problem, "Ablate another param.")
+    return {name: plan.varied(params) for name, params in variants.items()}
+
+
+def _replication_plan(plan: Plan, seeds: list[int]) -> dict[str, Plan]:
+    if set(seeds) <= set(plan.rules.seeds):
+        raise AraError(f"Those are the seeds of {plan.claim.id} itself.", "Name others, or repeat these with ara run.")
+    name = ",".join(map(str, seeds[:_SEEDS_IN_A_NAME]))
+    if len(seeds) > _SEEDS_IN_A_NAME:
+        name += ",…"
+    run = plan.run.model_copy(update={"seeds": seeds, "repeats": None})
+    return {name: replace(plan.varied({}), run=run, added_seeds=[])}

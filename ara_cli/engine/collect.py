@@ -1,88 +1,72 @@
 """Taking up a run that an earlier command sent to Slurm, instead of sending it again."""
 
-import time
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable
 
-from ara_cli import messages
-from ara_cli.engine.launch import finish, follow_slurm
+from ara_cli.engine.launch import named_code, see_through
+from ara_cli.engine.monitor import Monitor
+from ara_cli.engine.options import Options
 from ara_cli.engine.plan import Plan
 from ara_cli.engine.publish import Published
+from ara_cli.engine.request import Request
+from ara_cli.errors import Cancelled
 from ara_cli.git.command import last_commit
 from ara_cli.git.commit import writing
-from ara_cli.ledger.ledger import Ledger
+from ara_cli.ledger.pending import code_of, draft_of
 from ara_cli.runner.journal import Journal, journals
-from ara_cli.runner.local import stoppable
-from ara_cli.schema.record import AuditRecord, Record, RunRecord
+from ara_cli.schema.record import TrialRecord
 
-R = TypeVar("R", RunRecord, AuditRecord)
-Recovered = Sequence[Published[RunRecord | AuditRecord]]
+_POLL_SECONDS = 0.5
 
 
-def collect_run(plan: Plan, recovered: Recovered) -> Published[RunRecord] | None:
-    """This very run, if it was on Slurm."""
-    seeds = plan.run.registered_seeds
-    return _collect(plan, recovered, RunRecord, lambda run: (run.seeds, run.exploratory) == (seeds, plan.exploratory))
+def collect(request: Request, plan: Plan, is_alike: Callable[[TrialRecord], bool]) -> list[Published[TrialRecord]]:
+    """The records of this very experiment's runs on Slurm, oldest first, after waiting for those still under way."""
 
+    def is_same(record: TrialRecord) -> bool:
+        asks_the_same = record.setting.key == plan.setting.key and record.experiment.hash == plan.experiment.hash
+        return record.claim.id == plan.claim.id and asks_the_same and is_alike(record)
 
-def collect_audit(plan: Plan, recovered: Recovered, variants: dict[str, Plan]) -> Published[AuditRecord] | None:
-    """This very audit, if it was on Slurm."""
-    wanted = [(name, each.hash, each.run.registered_seeds) for name, each in variants.items()]
-    return _collect(
-        plan, recovered, AuditRecord, lambda audit: [(v.name, v.experiment, v.seeds) for v in audit.variants] == wanted
-    )
-
-
-def _collect(plan: Plan, recovered: Recovered, kind: type[R], alike: Callable[[R], bool]) -> Published[R] | None:
-    """Under other goalposts the trials are collected all the same, for the caller to judge anew."""
-    workspace = plan.ledger.workspace
-
-    def same(record: Record) -> bool:
-        return (
-            isinstance(record, kind)
-            and (record.claim.id, record.setting.key) == (plan.claim.id, plan.setting.key)
-            and record.experiment.hash == plan.hash
-            and alike(record)
-        )
-
-    found = [(each.record, each.commit) for each in recovered if each.from_slurm and same(each.record)]
-    for journal in (each for each in journals(workspace) if each.path.parent.name == plan.claim.id):
+    found = [published for published in request.recovered if published.from_slurm and is_same(published.record)]
+    for journal in journals(request.workspace):
         try:
-            if not (submission := journal.submission) or journal.sealed.exists():
+            submission = journal.submission
+            if journal.path.parent.name != plan.claim.id or not submission or journal.sealed.exists():
                 continue
-            draft = journal.draft
+            draft, code = draft_of(journal), code_of(journal)
         except FileNotFoundError:  # it has just been committed
             continue
-        if not same(draft):
-            messages.say_once(f"Another run of {plan.claim.id} is on Slurm, and is left alone: {submission.name}")
-            continue
-        _see_through(journal, plan)
-        plan.entry.history = Ledger(workspace).entry(plan.claim.id).history
-        for record in plan.entry.history.records:
-            if record.id == draft.id and isinstance(record, kind):
-                folder = workspace.evidence / record.claim.id / record.id
-                found.append((record, None if journal.path.exists() else last_commit(workspace, folder)))
-    for record, commit in reversed(found):
-        if isinstance(record, kind) and record.goalposts == plan.rules.goalposts:
-            return Published(record, commit, from_slurm=True)
-    return None
+        if is_same(draft) and code == named_code(plan):
+            found += _wait_for(request, journal, plan)
+        else:
+            notice = f"Another run of {plan.claim.id} is on Slurm, and is left alone: {submission.name}"
+            request.workspace.events.say_once(notice)
+    for published in found:
+        published.launched = 0
+    return found
 
 
-def _see_through(journal: Journal, plan: Plan) -> None:
-    """Follow and record the run, or wait while another ara does."""
-    workspace = plan.ledger.workspace
+def _wait_for(request: Request, journal: Journal, plan: Plan) -> list[Published[TrialRecord]]:
+    """Follow and record a run, or wait while another ara does. Returns its record, if it came to one."""
+    workspace = request.workspace
     while True:
         with writing(workspace):
             if not journal.path.exists() or journal.sealed.exists():
-                return
+                return _recorded_by_another(request, journal, plan)
             if journal.take_over():
                 break
-        messages.say_once(f"{plan.claim.id}: another ara is following this run on Slurm. Waiting for it.")
-        time.sleep(0.5)
-    messages.say(f"{plan.claim.id}: collecting the trials that were sent to Slurm earlier")
-    with journal.lock, stoppable() as stop:
-        refusal = follow_slurm(journal, plan, stop)
-        try:
-            finish(journal, stop, refusal)
-        finally:
-            journal.tidy()
+        workspace.events.say_once(f"{plan.claim.id}: another ara is following this run on Slurm. Waiting for it.")
+        if request.cancel.wait(_POLL_SECONDS):
+            raise Cancelled("Stopped waiting. The jobs go on in Slurm.")
+    workspace.events.say(f"{plan.claim.id}: collecting the trials that were sent to Slurm earlier")
+    with journal.lock, Monitor(journal, plan) as monitor:
+        published = see_through(request, monitor, Options())
+        journal.tidy()
+    return [published]
+
+
+def _recorded_by_another(request: Request, journal: Journal, plan: Plan) -> list[Published[TrialRecord]]:
+    request.ledger.refresh()
+    record = request.ledger.history_for(plan.claim).by_id.get(journal.path.name)
+    if not isinstance(record, TrialRecord):
+        return []
+    folder = request.workspace.evidence / record.claim.id / record.id
+    return [Published(record, None if journal.path.exists() else last_commit(request.workspace, folder))]

@@ -1,138 +1,129 @@
-"""Launching trials and recording them: what `run` and `audit` share."""
+"""Launching tasks and recording their trials: what every command that runs something shares."""
 
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
-from ara_cli.engine.jobs import Batch, allocation, check_launchable, make_jobs, threads, trials_at_once
+from ara_cli.engine.jobs import allocation, check_launchable, make_jobs, reads_named_by, threads, trials_at_once
 from ara_cli.engine.monitor import Monitor
 from ara_cli.engine.options import Options
-from ara_cli.engine.plan import Plan, stamp
-from ara_cli.engine.publish import Published, publish, register
-from ara_cli.errors import AraError, Failure, Interrupted
-from ara_cli.git.command import differing
+from ara_cli.engine.plan import Plan
+from ara_cli.engine.publish import Published, publish
+from ara_cli.engine.request import Request
+from ara_cli.engine.tasks import Task
+from ara_cli.errors import AraError, Cancelled, Failure
+from ara_cli.git.branches import current_branch
 from ara_cli.git.commit import writing
-from ara_cli.ledger.present import in_repository
+from ara_cli.ledger.pending import note_branch, pack_draft, with_trials
 from ara_cli.runner import machine, slurm
-from ara_cli.runner.job import FULL
+from ara_cli.runner.job import FULL, Job
 from ara_cli.runner.journal import Journal
-from ara_cli.runner.local import Stop, run_here, stoppable
-from ara_cli.schema.record import AuditRecord, RunRecord
-from ara_cli.schema.verdict import Verdict
+from ara_cli.runner.local import run_here
+from ara_cli.runner.slurm_queue import Submission
+from ara_cli.schema.base import fingerprint
+from ara_cli.schema.record import Machine, TrialRecord
 
-R = TypeVar("R", RunRecord, AuditRecord)
-UNJUDGED = Verdict(status="invalid")  # a draft's, until `conclude` has its trials
-
-
-def begin_record(plan: Plan, options: Options, reason: str, *, launching: bool = True) -> dict[str, Any]:
-    """Commit the claim if it has changed, which is the pre-registration; returns the record's first fields."""
-    workspace, experiment = plan.ledger.workspace, plan.resolved.experiment
-    registered = register(workspace, plan.entry)
-    sources = {name: in_repository(workspace, experiment, [name]) for name in experiment.sources}
-    commit, dirty = differing(workspace, {path: digest for each in sources.values() for path, digest in each.items()})
-    plan.ledger.here.remember_places()
-    fields = stamp(plan.entry, commit, reason) | {
-        "setting": plan.setting,
-        "experiment": experiment,
-        "goalposts": plan.rules.goalposts,
-        "seeds": plan.run.registered_seeds,
-        "registered": registered,
-        "uncommitted": [name for name, paths in sources.items() if not paths.keys().isdisjoint(dirty)],
-        "verdict": UNJUDGED,
-    }
-    if launching:
-        # On Slurm, each node adds its own hardware.
-        hardware = machine.hardware(with_gpu=options.device != "cpu") if options.slurm is None else {}
-        fields["machine"] = machine.describe(plan.python, plan.resolved.packages, threads(plan, options), hardware)
-    return fields
+R = TypeVar("R", bound=TrialRecord)
 
 
-def check_batches(batches: Sequence[Batch], options: Options) -> None:
-    for batch in batches:
-        if batch.slots:
-            check_launchable(batch.plan, options)
-            if options.slurm is not None:
-                slurm.check_available(batch.plan.ledger.workspace.root)
+def check_tasks(tasks: Sequence[Task], options: Options) -> None:
+    """Refuse tasks that cannot be launched from here."""
+    check_launchable(tasks, options)
+    if tasks and options.slurm is not None:
+        slurm.check_available(tasks[0].plan.workspace.root)
 
 
-def launch(draft: R, plan: Plan, batches: Sequence[Batch], options: Options) -> Published[R]:
-    """Run the batches and publish the record, whatever becomes of the trials."""
-    workspace = plan.ledger.workspace
+def launch(request: Request, draft: R, plan: Plan, tasks: Sequence[Task], options: Options) -> Published[R]:
+    """Run the tasks and publish the record, whatever becomes of the trials."""
+    workspace = request.workspace
+    if request.cancel.is_set():
+        raise Cancelled("Stopped before anything more was launched.")
     workspace.check_inside(workspace.evidence / draft.claim.id / draft.id)
     journal = Journal(workspace, workspace.pending / draft.claim.id / draft.id)
     local = _local(journal)
     cache = local / "cache" if options.fresh else workspace.local / "cache"
-    jobs = [job for batch in batches for job in make_jobs(batch, options, local, cache, threads(plan, options))]
-    submission = None
-    if jobs and options.slurm is not None:
-        taking_turns = jobs[0]["lock"] and len({job["lock"] for job in jobs}) == 1  # the others would idle on a node
-        at_once = 1 if taking_turns else options.jobs or plan.run.jobs or len(jobs)
-        with_gpu = options.device != "cpu"
-        submission = slurm.prepare(draft.id, allocation(plan, options), at_once, local / "slurm", with_gpu=with_gpu)
+    thread_count = threads(plan, options)
+    jobs = make_jobs(tasks, options, local, cache, thread_count)
+    draft.machine = Machine(threads=thread_count) if jobs else None
+    submission = _submission(draft, plan, jobs, options, local) if jobs and options.slurm is not None else None
+    branch = current_branch(workspace)
+    if branch is None:
+        workspace.events.say_once("HEAD is detached, so this record will be on no branch. Make one: git switch -c NAME")
     with writing(workspace):
-        journal.begin(draft, jobs, submission)
+        journal.begin(pack_draft(draft, named_code(plan) if submission else ""), draft.claim, jobs, submission)
+        note_branch(journal, branch)
         cache.mkdir(parents=True, exist_ok=True)
-    with journal.lock, stoppable() as stop:
+    request.launched |= {(task.step.given, task.seed) for task in tasks}
+    with journal.lock, Monitor(journal, plan) as monitor:
         if submission:
             try:
                 slurm.submit(journal)
             except AraError:
                 _abandon(journal)
                 raise
-        refusal = follow_slurm(journal, plan, stop) if submission else run_journal(journal, plan, options, stop)
-        return cast(Published[R], finish(journal, stop, refusal))
+        return cast(Published[R], see_through(request, monitor, options))
 
 
-def finish(journal: Journal, stop: Stop, refusal: str | None) -> Published[RunRecord | AuditRecord]:
-    """Publish a run whose trials are over, while holding its lock."""
-    count = len(journal.jobs)
-    if not stop.signal:
+def see_through(request: Request, monitor: Monitor, options: Options) -> Published[TrialRecord]:
+    """Follow a journal's jobs to their end, here or on Slurm, and publish its record. The caller holds its lock."""
+    journal, submission = monitor.journal, monitor.journal.submission
+    if submission:
+        monitor.started()
+        if not slurm.follow(journal, monitor, request.cancel):  # a place in the queue is dear, so the jobs stay
+            raise Cancelled(
+                "The jobs go on in Slurm. Run the command again to collect them.",
+                f"To end them: scancel --name {submission.name}",
+            )
+    else:
+        run_locally(request, monitor, options)
+    return _finish(request, journal, monitor.plan, monitor.refusal)
+
+
+def run_locally(request: Request, monitor: Monitor, options: Options) -> None:
+    journal, plan = monitor.journal, monitor.plan
+    if journal.jobs:
+        monitor.started()
+        at_once = trials_at_once(plan, options, sum(not job["stage"] for job in journal.jobs))
+        spread = at_once > 1 and options.device != "cpu" and "CUDA_VISIBLE_DEVICES" not in plan.run.env
+        run_here(journal, at_once, machine.gpus() if spread else [], monitor, request.cancel)
+
+
+def named_code(plan: Plan) -> str:
+    """A hash of the code that an experiment names. Jobs that still wait on Slurm have read nothing to go by."""
+    return fingerprint(reads_named_by(plan).sources)
+
+
+def _submission(draft: TrialRecord, plan: Plan, jobs: list[Job], options: Options, local: Path) -> Submission:
+    taking_turns = jobs[0]["lock"] and len({job["lock"] for job in jobs}) == 1  # the others would idle on a node
+    at_once = 1 if taking_turns else options.jobs or plan.run.jobs or len(jobs)
+    return slurm.prepare(draft.id, allocation(plan, options), at_once, local / "slurm")
+
+
+def _finish(request: Request, journal: Journal, plan: Plan, refusal: str | None) -> Published[TrialRecord]:
+    if not request.cancel.is_set():
         shutil.rmtree(_local(journal) / "cache", ignore_errors=True)  # that of --fresh
-    finished = journal.recover()
-    kept = f"{sum(t.ending == 'finished' for t in finished.trials) if finished else 0} of {count} trials are kept"
-    if not finished:
-        _abandon(journal)
+    draft, launched, count = with_trials(journal), journal.launched(), len(journal.jobs)
+    finished = sum(trial.ending == "finished" for trial in draft.trials) if draft else 0
+    kept = f"{finished} of {count} trials are kept"
+    published = None
     try:
-        published = finished and publish(journal.workspace, finished, journal)
+        if draft:
+            published = publish(request.ledger, draft, journal, plan.history)
+            published.launched = launched
+        else:
+            _abandon(journal)
     except OSError as error:
         advice = "Free some space (ara clean shows what ara holds)" if error.errno in FULL else "Put that right"
-        raise Failure(
-            f"The record could not be written: {error.strerror}. {kept}.\n{advice}, then: ara commit"
-        ) from None
-    if stop.signal:
-        raise Interrupted(stop.signal, f"Stopped. {kept}; run it again to go on.")
+        problem = f"The record could not be written: {error.strerror}. {kept}."
+        raise Failure(problem, f"{advice}, then: ara commit") from None
+    if request.cancel.is_set():
+        raise Cancelled(f"Stopped. {kept}; run it again to go on.")
     if refusal:
         raise AraError(refusal)
     if not published:
         raise Failure("No trial could be started, so nothing was recorded.")
     return published
-
-
-def run_journal(journal: Journal, plan: Plan, options: Options, stop: Stop) -> str | None:
-    """Run a journal's jobs under a live display. Returns the message of a probe that refused its input."""
-    if not journal.jobs:
-        return None
-    at_once = trials_at_once(plan, options, len(journal.jobs))
-    spread = at_once > 1 and options.device != "cpu" and "CUDA_VISIBLE_DEVICES" not in plan.run.env
-    with Monitor(journal, plan.rules, Path(plan.entry.path)) as monitor:
-        run_here(journal, at_once, list(machine.gpus()) if spread else [], monitor, stop)
-    return monitor.refusal
-
-
-def follow_slurm(journal: Journal, plan: Plan, stop: Stop) -> str | None:
-    """The same for jobs that are on Slurm. A signal only stops the following: a place in the queue is dear."""
-    submission = journal.submission
-    assert submission
-    with Monitor(journal, plan.rules, Path(plan.entry.path)) as monitor:
-        over = slurm.follow(journal, monitor, stop)
-    if not over:
-        raise Interrupted(
-            stop.signal,
-            f"The jobs go on in Slurm. Run the command again to collect them.\n"
-            f"To end them: scancel --name {submission.name}",
-        )
-    return monitor.refusal
 
 
 def _local(journal: Journal) -> Path:

@@ -1,60 +1,123 @@
-"""What lies in `.ara/`, and freeing it."""
+"""What lies in `.ara/`, and freeing it. No verdict depends on it."""
 
 import contextlib
 import os
 import shutil
 from collections.abc import Collection
+from dataclasses import dataclass
 from pathlib import Path
 
+from ara_cli.engine.jobs import folder_of
 from ara_cli.filesystem.files import Files
 from ara_cli.git.commit import writing
 from ara_cli.judge.claim_status import ClaimStatus
-from ara_cli.runner.journal import journals, trial_folder
+from ara_cli.ledger.ledger import Ledger
+from ara_cli.runner.journal import journals
+from ara_cli.runner.stage_outputs import output_folder, outputs_root
+from ara_cli.schema.record import TrialRecord
 from ara_cli.store.workspace import Workspace
 
 PARTS = {
     "runs": "logs, checkpoints and other files that trials left",
-    "cache": "stages and downloads that trials share",
+    "stages": "the outputs of stages",
+    "cache": "downloads and other files that trials share",
     "snapshots": "checkouts of runs with --snapshot",
 }
+_TRIALS_SHOWN, _FILES_SHOWN = 10, 20
 
 
-def local_files(workspace: Workspace, claim_status: ClaimStatus) -> list[str]:
-    """What the latest trials of each setting left on this machine, logs aside."""
+@dataclass
+class StageOutput:
+    """What one trial of a stage made."""
+
+    setting: str
+    stage: str
+    name: str
+    output: str  # its hash
+    path: str | None  # None if it is not on this machine
+    seconds: float | None
+
+
+@dataclass
+class Space:
+    """What `.ara/` holds."""
+
+    bytes: dict[str, int]  # by folder, after any freeing
+    freed: int
+    stage_outputs: int  # how many there are, or were before they were freed
+    seconds_to_remake: float  # what their stages took
+
+
+def local_files(workspace: Workspace, status: ClaimStatus) -> list[str]:
+    """What each setting's latest trials left on this machine, from the working directory; logs only of failures."""
     found = []
-    for row in claim_status.settings:
-        runs = [run for run in claim_status.history.runs(row.setting.key) if run.trials]
-        for run in runs[-1:]:
-            for trial in run.trials[:10]:
-                folder = trial_folder(workspace.local / "runs" / run.claim.id / run.id, trial.seed, trial.arm)
-                names = [
-                    file.name for file in trial.files if file.name.startswith("out/") or trial.ending != "finished"
-                ]
-                found += [os.path.relpath(folder / name) for name in names[:5] if (folder / name).exists()]
+    for row in status.settings:
+        latest = (
+            {(trial.seed, trial.given): trial for trial in row.trials if trial.seed in row.run.seeds} if row.run else {}
+        )
+        for trial in [trial for trial in latest.values() if not trial.stage or trial.ending != "finished"][
+            :_TRIALS_SHOWN
+        ]:
+            launched_by = status.history.by_id[trial.record]
+            run_folder = workspace.local / "runs" / launched_by.claim.id / launched_by.id
+            folder = folder_of(run_folder, trial.seed, trial.arm, trial.variant, trial.stage, trial.given)
+            names = [file.name for file in trial.files if file.name.startswith("out/") or trial.ending != "finished"]
+            found += [os.path.relpath(folder / name) for name in names[:_FILES_SHOWN] if (folder / name).exists()]
     return found
 
 
-def usage(workspace: Workspace) -> dict[str, int]:
-    """The bytes in each part of `.ara/`."""
-    return {part: _size(workspace.local / part) for part in PARTS}
+def stage_outputs(workspace: Workspace, status: ClaimStatus) -> list[StageOutput]:
+    """The latest output of each of a claim's current stages."""
+    found = []
+    for row in status.settings:
+        made = {(trial.given, trial.seed): trial for trial in row.trials if trial.stage and trial.ending == "finished"}
+        for trial in made.values():
+            folder = output_folder(workspace, trial.output)
+            path = os.path.relpath(folder) if folder.is_dir() else None
+            found.append(
+                StageOutput(row.setting.name, trial.stage or "", trial.name, trial.output, path, trial.seconds)
+            )
+    return found
 
 
-def free(workspace: Workspace, parts: Collection[str]) -> list[str]:
-    """Empty these parts. Returns those that were spared, wholly or partly, for a run that is under way."""
+def clean(ledger: Ledger, parts: Collection[str]) -> Space:
+    """Empty these folders of `.ara/`, which may be none."""
+    workspace = ledger.workspace
+    before, costs = _sizes(workspace), _stage_costs(ledger)
+    if parts:
+        _free(workspace, parts)
+    after = _sizes(workspace) if parts else before
+    return Space(after, sum(before.values()) - sum(after.values()), len(costs), sum(costs.values()))
+
+
+def _stage_costs(ledger: Ledger) -> dict[str, float]:
+    """By the hash of each output that is here, how long its stage took."""
+    here = set(Files().names(outputs_root(ledger.workspace)))
+    if not here:
+        return {}
+    records = ledger.records_in(Files(), ledger.folders.all).sealed.values()
+    trials = (trial for record in records if isinstance(record, TrialRecord) for trial in record.trials)
+    return {trial.output: trial.seconds or 0 for trial in trials if trial.output in here}
+
+
+def _free(workspace: Workspace, parts: Collection[str]) -> None:
     workspace.check_inside(workspace.local / "runs")
     with writing(workspace):
-        unfinished = {
-            journal.path.name for journal in journals(workspace) if not journal.sealed.exists() and journal.alive()
-        }
+        under_way = {journal.path.name for journal in journals(workspace) if not journal.sealed.exists()}
         for part in parts:
             folder = workspace.local / part
             if part == "runs" and not folder.is_symlink():
-                for claim in (folder / name for name in Files().names(folder) if not (folder / name).is_symlink()):
-                    for run in set(Files().names(claim)) - unfinished:
-                        shutil.rmtree(claim / run, ignore_errors=True)
-            elif not unfinished:
+                claims = [folder / name for name in Files().names(folder) if not (folder / name).is_symlink()]
+                for run in (claim / name for claim in claims for name in Files().names(claim) if name not in under_way):
+                    shutil.rmtree(run, ignore_errors=True)
+            elif not under_way:
                 shutil.rmtree(folder, ignore_errors=True)
-    return list(parts) if unfinished else []
+    if under_way:
+        workspace.events.say("A run is under way, so what it may need was spared.")
+
+
+def _sizes(workspace: Workspace) -> dict[str, int]:
+    return {part: _size(workspace.local / part) for part in PARTS}
 
 
 def _size(folder: Path) -> int:

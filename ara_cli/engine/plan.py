@@ -1,189 +1,239 @@
-"""Deciding what a claim's experiment is, here and now, under the command line's options."""
+"""What a claim's experiment is here and now, under the caller's options, and which of its trials are current."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
-from ara_cli import __version__
+from ara_cli.engine.checks import check_options, check_run
 from ara_cli.engine.options import Options
 from ara_cli.errors import AraError, suggest
-from ara_cli.judge.claim_status import moved_goalposts
-from ara_cli.judge.metrics import lookup
+from ara_cli.judge.amendments import amended_run, binding_runs
+from ara_cli.judge.goalposts import goalposts
+from ara_cli.judge.history import History
+from ara_cli.judge.record_rules import goalposts_of, make_rules
 from ara_cli.judge.verdict import Judgement, Rules
-from ara_cli.ledger.ledger import Entry, Ledger
-from ara_cli.runner import machine
+from ara_cli.judge.version import Version
+from ara_cli.ledger.ledger import Entry, Ledger, givens_of
+from ara_cli.ledger.present import WorkTree
+from ara_cli.ledger.written import newly_absent
+from ara_cli.schema import limits
 from ara_cli.schema.base import fingerprint
-from ara_cli.schema.claim import RESERVED_PLACEHOLDERS, Claim, Run
-from ara_cli.schema.expression import spell
-from ara_cli.schema.record import FORMAT, MAIN, Input, LaunchRecord, RunRecord, Setting, distinct_name, new_id
-from ara_cli.store.experiment import Given, Resolved, Tree, hash_input, input_paths, resolve
+from ara_cli.schema.claim import Claim
+from ara_cli.schema.experiment import Experiment, Input
+from ara_cli.schema.reads import Reads
+from ara_cli.schema.record import MAIN, RunRecord, Setting, TrialRecord, distinct_name, ids_in
+from ara_cli.schema.run import Run
+from ara_cli.schema.trial import Trial
+from ara_cli.store.inputs import LocatedInputs, absolute, hash_input, input_paths
 from ara_cli.store.workspace import Workspace
 
 Slot = tuple[int, str | None]  # a seed and an arm
 
 
-@dataclass
+@dataclass(frozen=True)
+class Checkout:
+    """A commit's files away from the work tree, with what is needed to import from them."""
+
+    top: Path
+    reads: Reads  # its `roots` and `package_root` say which folders go on the import path
+
+
+@dataclass(frozen=True)
 class Plan:
-    """One experiment of one claim, ready to launch."""
+    """One experiment of one claim, ready to launch. Making one writes nothing."""
 
     ledger: Ledger
     entry: Entry
     setting: Setting
     run: Run  # under the profile and the options
-    tree: Tree
-    given: Given
-    resolved: Resolved
-    python: machine.Python
+    work_tree: WorkTree
+    inputs: LocatedInputs
+    experiment: Experiment
+    added_seeds: list[list[int]] = field(default_factory=list)
     exploratory: bool = False
+    checkout: Checkout | None = None
 
     @property
     def claim(self) -> Claim:
         return self.entry.claim
 
     @property
-    def hash(self) -> str:
-        return self.resolved.experiment.hash
+    def workspace(self) -> Workspace:
+        return self.ledger.workspace
 
-    @property
+    @cached_property
     def rules(self) -> Rules:
-        return Rules.of(self.claim, self.setting, self.resolved.experiment, self.run.registered_seeds)
+        return make_rules(self.claim, self.setting, self.experiment, self.run.registered_seeds, self.added_seeds)
+
+    @cached_property
+    def goalposts(self) -> str:
+        return goalposts(self.claim, self.experiment.params, self.run.registered_seeds, self.rules.repeats)
 
     @property
     def slots(self) -> list[Slot]:
-        rules = self.rules
-        return [(seed, arm) for seed in rules.seeds for arm in rules.arms]
+        """Seed by seed, so that the arms take turns."""
+        return [(seed, arm) for seed in self.rules.seeds for arm in self.rules.arms]
 
-    def judged(self) -> Judgement:
+    @cached_property
+    def history(self) -> History:
+        return self.ledger.widened(self.entry, [self.experiment])
+
+    @cached_property
+    def candidates(self) -> list[Trial]:
+        """The ledger's trials that were given what this experiment gives, whatever they read."""
+        return self.history.trials_given(givens_of([self.experiment]))
+
+    @cached_property
+    def outdated(self) -> list[Trial]:
+        """The candidates that are not current."""
+        last = self.history.last(self.setting.key)
+        # Where nothing is known to have changed, the last run stands: its clone saw data that this one may not.
+        ruled_out = ids_in(last[1].outdated) if last and not self._last_reads_changed else set()
+        left = [trial for trial in self.candidates if trial.id not in ruled_out]
+        ruled_out |= {trial.id for trial in self.work_tree.outdated(self.history, self.run, left)}
+        return [trial for trial in self.candidates if trial.id in ruled_out]
+
+    @cached_property
+    def version(self) -> Version:
+        outdated = {trial.id for trial in self.outdated}
+        return Version(self.history, [trial for trial in self.candidates if trial.id not in outdated])
+
+    @cached_property
+    def judgement(self) -> Judgement:
         """The verdict on the trials that there are already."""
-        return self.entry.history.judge(self.rules, self.hash)
+        return self.version.judge(self.rules, self.experiment)
 
+    @property
     def changed(self) -> bool:
-        """Whether the experiment or the goalposts differ from the setting's last run, or there is none."""
-        last = self.entry.history.last(self.setting.key)
-        return not last or last[1].experiment.hash != self.hash or last[0].goalposts != self.rules.goalposts
+        """Whether the experiment, its reads or the goalposts differ from the setting's last run, or there is none."""
+        last = self.history.last(self.setting.key)
+        if not last:
+            return True
+        run, anchor = last
+        same_request = (anchor.experiment.hash, anchor.experiment.selected, goalposts_of(run), run.added_seeds) == (
+            self.experiment.hash,
+            self.experiment.selected,
+            self.goalposts,
+            self.added_seeds,
+        )
+        return not same_request or self._last_reads_changed
 
+    @cached_property
+    def absent_runs(self) -> list[RunRecord]:
+        return newly_absent(self.workspace, self.entry.names, self.history)
+
+    @property
     def amends(self) -> RunRecord | None:
         """The earlier run whose goalposts this one would move."""
-        rules, history = self.rules, self.entry.history
-        return None if self.exploratory else history.moves_goalposts(self.setting.key, rules.goalposts, rules.seeds)
+        if self.exploratory:
+            return None
+        runs = binding_runs(self.history, self.setting.key, self.absent_runs)
+        return amended_run(runs, self.goalposts, self.run.registered_seeds)
+
+    @cached_property
+    def _last_reads_changed(self) -> bool:
+        last = self.history.last(self.setting.key)
+        trials = Version.of(self.history, last[1]).of_experiment(last[1].experiment) if last else []
+        return bool(self.work_tree.changes(self.run, trials))
+
+    def refreshed(self) -> "Plan":
+        """The same experiment, with the records that have been added since."""
+        entry = replace(self.entry, history=self.ledger.history_for(self.claim))
+        work_tree = WorkTree(self.workspace, self.workspace.files(), self.ledger.places, self.work_tree.root)
+        return replace(self, entry=entry, work_tree=work_tree)
+
+    def with_more_seeds(self) -> "Plan":
+        """The same on twice the seeds. The new ones are the next numbers, so that nobody can pick them."""
+        seeds = self.rules.seeds
+        if not self.run.takes_seeds:
+            raise AraError(f"{self.claim.id} uses no seed, so there are no more.", "Give it {seed}, or run.repeats.")
+        if 2 * len(seeds) > limits.SEEDS:
+            raise AraError(f"Twice {len(seeds):,} seeds is over the limit of {limits.SEEDS:,}.")
+        unused = (seed for seed in count(max(seeds) + 1) if seed not in self.experiment.tuning_seeds)
+        return replace(self, added_seeds=[*self.added_seeds, list(islice(unused, len(seeds)))])
 
     def varied(self, params: dict[str, Any]) -> "Plan":
-        """The same with other params, or other paths for its inputs."""
-        inputs = {name: str(value) for name, value in params.items() if name in self.run.inputs}
-        params = {name: value for name, value in params.items() if name not in inputs}
-        run = self.run.model_copy(update={"params": self.run.params | params, "inputs": self.run.inputs | inputs})
-        given = replace(self.given, inputs={k: v for k, v in self.given.inputs.items() if k not in inputs})
-        resolved = resolve(self.entry.files, self.tree, run, given, self.ledger.here.places)
-        return replace(self, run=run, given=given, resolved=resolved)
+        """An ablation: the same with other params, or other paths for its inputs."""
+        paths = {name: str(value) for name, value in params.items() if name in self.run.inputs}
+        params = {name: value for name, value in params.items() if name not in paths}
+        others = self.work_tree.locate_inputs(self.run.model_copy(update={"inputs": paths}), {}, {})
+        inputs = LocatedInputs(self.inputs.hashed | others.hashed, self.inputs.paths | others.paths)
+        run = self.run.model_copy(update={"params": self.run.params | params})
+        return replace(self, run=run, inputs=inputs, experiment=self.experiment.varied(params, others.hashed))
 
 
 def make_plan(ledger: Ledger, entry: Entry, options: Options) -> Plan:
-    """Check the options against the claim, and hash the experiment. Nothing is written."""
-    claim, workspace = entry.claim, ledger.workspace
+    """Check the options against the claim, and hash the inputs."""
+    claim = entry.claim
     if options.profile is not None and options.profile not in claim.profiles:
-        raise AraError(f"{claim.id} has no profile {options.profile}.\n{suggest(options.profile, claim.profiles)}")
-    run = _with_options(claim, claim.run_for(options.profile), options)
-    inputs = _given_inputs(ledger, entry, run, options)
-    setting = _setting(entry, options.profile, inputs)
-    python, roots = python_for(workspace, run), []
-    if not run.probe:
-        inherited = [] if "PYTHONPATH" in run.env else os.environ.get("PYTHONPATH", "").split(os.pathsep)
-        places = (Path(os.path.normpath(workspace.root / each)) for each in [*inherited, *python.editable_roots])
-        roots = [
-            workspace.name(each) for each in places if each.is_relative_to(workspace.top) and each != workspace.root
-        ]
+        raise AraError(f"{claim.id} has no profile {options.profile}.", suggest(options.profile, claim.profiles))
+    registered = claim.run_for(options.profile)
+    check_options(claim, registered, options)
+    run = _with_options(registered, options)
+    check_run(claim, run)
+    given = _given_inputs(ledger, entry, run, options)
+    setting = _setting(entry, options.profile, given)
     last = entry.history.last(setting.key)
-    # A declared input that is absent can still be judged by its hash. A file merely named may be gone for good.
-    recorded = last and last[1].experiment.model_copy(update={"data": {}})
-    given = Given(inputs, recorded or None, list(dict.fromkeys(roots)), entry.history.outputs)
-    tree = Tree(workspace.root, workspace.top)
-    resolved = resolve(entry.files, tree, run, given, ledger.here.places)
+    inputs = entry.work_tree.locate_inputs(run, given, last[1].experiment.inputs if last else {})
     exploratory = bool(options.overrides or options.seeds)
-    exploratory |= options.profile is not None and claim.profiles[options.profile].exploratory
-    return Plan(ledger, entry, setting, run, tree, given, resolved, python, exploratory)
+    if options.profile is not None and claim.profiles[options.profile].exploratory:
+        exploratory = True
+    experiment = Experiment.of(run, inputs.hashed)
+    if options.seeds and experiment.select:  # other seeds try the claim's own winners, and tune nothing anew
+        experiment = Experiment.of(run.model_copy(update={"seeds": registered.seeds}), inputs.hashed)
+    added = [] if exploratory else _added_seeds(entry.history, setting, run)
+    return Plan(ledger, entry, setting, run, entry.work_tree, inputs, experiment, added, exploratory)
 
 
-def python_for(workspace: Workspace, run: Run) -> machine.Python:
-    """The interpreter that the trials will have, where it can be known."""
-    if not run.command:
-        return machine.own_python()
-    return machine.python_of(machine.find_program(run.argv[0], workspace.root, os.environ | run.env))
+def _added_seeds(history: History, setting: Setting, run: Run) -> list[list[int]]:
+    """What `--more` has added to these registered seeds. It counts for good, whatever became of that run."""
+    runs = binding_runs(history, setting.key)
+    added = [past.added_seeds for past in runs if sorted(past.registered_seeds) == sorted(run.registered_seeds)]
+    return max(added, key=len, default=[])
 
 
-def reason_for(plan: Plan, options: Options) -> str:
-    """The run's reason. Moving the goalposts after a verdict needs one."""
-    reason = options.reason.strip()
-    earlier = plan.amends()
-    if not earlier or reason:
-        return reason
-    moved = f"{plan.claim.id} was {earlier.verdict.status}, and its goalposts have moved since: "
-    moved += f"{moved_goalposts(earlier, plan.claim)}."
-    if options.ask and (reason := options.ask(moved).strip()):
-        return reason
-    raise AraError(f'{moved}\nSay why with --reason "…"; the claim will be marked amended. Or undo the edit.')
-
-
-def stamp(entry: Entry, commit: str | None, reason: str = "") -> dict[str, Any]:
-    """What every new record starts with."""
-    record_id = new_id(after=max((record.id for record in entry.history.records), default=""))
-    return {
-        "format": FORMAT,
-        "id": record_id,
-        "ara": __version__,
-        "claim": entry.claim,
-        "commit": commit,
-        "reason": reason,
-    }
-
-
-def _with_options(claim: Claim, run: Run, options: Options) -> Run:
-    if taken := sorted({*options.overrides, *options.inputs}.intersection(RESERVED_PLACEHOLDERS)):
-        raise AraError(f"ara fills {{{taken[0]}}} itself.{' Choose seeds with --seeds.' * (taken[0] == 'seed')}")
-    for name in options.overrides:
-        if name in run.inputs:
-            raise AraError(f"{name} is an input of {claim.id}, not a param.\nGive it with --input {name}=PATH.")
-        if run.arms and all(name in arm for arm in run.arms.values()):
-            raise AraError(f"Every arm of {claim.id} sets {name} itself, so --set would change nothing.")
-        if name not in run.params and not any(f"{{{name}}}" in word for word in run.argv):
-            raise AraError(f"{claim.id} has no param {name}.\n{suggest(name, run.params, 'Its params')}")
+def _with_options(run: Run, options: Options) -> Run:
     changes: dict[str, Any] = {"params": run.params | options.overrides}
-    run = run.model_copy(update=changes | ({"seeds": options.seeds, "repeats": None} if options.seeds else {}))
-    for name, gate in claim.checks.items():
-        for path in gate.tree.paths("params"):
-            try:
-                lookup(run.params, path)
-            except KeyError:
-                advice = suggest(str(path[0]), run.params, "Its params")
-                problem = f'gate "{name}" reads params.{spell(path)}, which {claim.id} does not have.'
-                raise AraError(f"{problem}\n{advice}") from None
-    return run
+    if options.overrides and run.sweep:
+        changes["sweep"] = {
+            name: {key: values for key, values in grid.items() if key not in options.overrides}
+            if isinstance(grid, dict)
+            else grid
+            for name, grid in run.sweep.items()
+            if name not in options.overrides
+        }
+    if options.seeds:
+        changes |= {"seeds": options.seeds, "repeats": None}
+    return run.model_copy(update=changes)
 
 
 def _given_inputs(ledger: Ledger, entry: Entry, run: Run, options: Options) -> dict[str, Input]:
+    """The inputs that the caller gave in place of the claim's own."""
     files, root, inputs = entry.files, ledger.workspace.root, {}
     for name, path in options.inputs.items():
-        if name not in run.inputs and (name in run.params or not any(f"{{{name}}}" in word for word in run.argv)):
-            advice = suggest(name, run.inputs, "Its inputs") if run.inputs else "Declare it under run.inputs."
-            raise AraError(f"{entry.claim.id} has no input named {name}.\n{advice}")
-        if not path or not files.kind(place := os.path.abspath(os.path.expanduser(path))):
-            raise AraError(f"The input {name} is {path}, which is not a file or folder.\nCheck the path.")
+        place = os.path.abspath(os.path.expanduser(path))
+        if not path or not files.kind(place):
+            raise AraError(f"The input {name} is {path}, which is not a file or folder.", "Check the path.")
         digest = hash_input(files, input_paths(files, place, run.siblings))
-        own = (declared := run.inputs.get(name)) and os.path.join(root, os.path.expanduser(declared))
+        own = absolute(root, run.inputs.get(name) or "") if run.inputs.get(name) else None
         if own and files.kind(own) and hash_input(files, input_paths(files, own, run.siblings)) == digest:
             continue  # the claim's own input under another name is no other setting
         outside = not Path(place).is_relative_to(root)
         shown = os.path.basename(place) if outside else ledger.workspace.name(place)
         inputs[name] = Input(path=shown, sha256=digest, outside=outside)
-        ledger.here.places[digest] = place
+        ledger.places.by_hash[digest] = place
     return inputs
 
 
 def _setting(entry: Entry, profile: str | None, inputs: dict[str, Input]) -> Setting:
     if profile is None and not inputs:
         return Setting(name=MAIN, key=MAIN)
-    key = fingerprint([profile, {name: each.sha256 for name, each in inputs.items()}])[:16]
-    known = {r.setting.key: r.setting.name for r in entry.history.records if isinstance(r, LaunchRecord)}
-    name = " + ".join(filter(None, [profile, *(os.path.basename(inputs[each].path) for each in sorted(inputs))]))
+    key = fingerprint([profile, {name: given.sha256 for name, given in inputs.items()}])[:16]
+    records = [record for record in entry.history.records if isinstance(record, TrialRecord)]
+    known = {record.setting.key: record.setting.name for record in records}
+    name = " + ".join(filter(None, [profile, *(os.path.basename(inputs[name].path) for name in sorted(inputs))]))
     name = known.get(key) or distinct_name(name, key, [MAIN, *known.values()])
     return Setting(name=name, key=key, profile=profile, inputs=sorted(inputs))

@@ -1,180 +1,250 @@
 """`ara run`: launch what is missing, judge, commit."""
 
-import shlex
-from collections.abc import Iterator, Sequence
+import os
+import re
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ara_cli import messages
-from ara_cli.engine.collect import Recovered, collect_run
-from ara_cli.engine.jobs import Batch
-from ara_cli.engine.launch import begin_record, check_batches, launch
+from ara_cli.engine.collect import collect
+from ara_cli.engine.drafts import UNJUDGED, begin_record, reason_for
+from ara_cli.engine.launch import check_tasks, launch
 from ara_cli.engine.options import Options
-from ara_cli.engine.plan import Plan, Slot, make_plan, reason_for
+from ara_cli.engine.plan import Plan, make_plan
+from ara_cli.engine.post_hoc import is_post_hoc
 from ara_cli.engine.publish import Published
+from ara_cli.engine.request import Request
+from ara_cli.engine.snapshot import snapshot_of_head
+from ara_cli.engine.tasks import Tasks
+from ara_cli.engine.tuning import tune, with_winners
 from ara_cli.errors import AraError
-from ara_cli.git.command import digests_at
-from ara_cli.judge.claim_status import NOT_HERE
-from ara_cli.judge.dependencies import in_order
+from ara_cli.git.command import last_commit
+from ara_cli.judge import feasibility
+from ara_cli.judge.claim_status import SettingStatus, Staleness, trial_notes, verdict_qualifiers
+from ara_cli.judge.history import History
+from ara_cli.judge.record_rules import goalposts_of
 from ara_cli.judge.verdict import Judgement
+from ara_cli.judge.version import judge_record
 from ara_cli.ledger.ledger import Ledger
-from ara_cli.runner.journal import journals
-from ara_cli.schema.record import RunRecord, new_id
-from ara_cli.schema.trial import trial_name
-from ara_cli.store.experiment import command, placeholders
-from ara_cli.store.snapshots import mark_ready, remove_snapshot
-from ara_cli.store.workspace import Workspace
+from ara_cli.schema import limits, qualifiers
+from ara_cli.schema.qualifiers import Kind, Qualifier
+from ara_cli.schema.record import RunRecord, TrialRecord
+from ara_cli.views.words import some
+
+_ABSOLUTE_PATH = re.compile(r"(?<![\w.}/])(?:~[\w.-]*)?/[^,;\"'=]*")
 
 
 @dataclass
-class RunResult:
+class RunOutcome:
+    """A run's record, with what is known beside it."""
+
     record: RunRecord
     commit: str | None
     launched: int
     judgement: Judgement
-    qualifiers: list[str]
-    now_stale: list[str]  # what was edited while it ran
+    qualifiers: list[Qualifier]
+    notes: list[str]
+    now_stale: list[Staleness]  # what was edited while it ran
 
 
-def select(ledger: Ledger, ids: Sequence[str], options: Options, *, stale: bool) -> list[tuple[str, Options]]:
-    """The claims and settings to run, dependencies first."""
-    wanted: dict[str, list[Options]] = {}
-    if not stale:
-        wanted = {ledger.entry(each).claim.id: [options] for each in ids}
-    else:
-        entries, problems = ([ledger.entry(each) for each in ids], []) if ids else ledger.entries()
-        if problems:
-            raise AraError("\n".join(problems))
-        for entry in entries:
-            claim_status = ledger.own_standing(entry)
-            for row in claim_status.settings:
-                profile, known = row.setting.profile, row.run.experiment.inputs if row.run else {}
-                inputs = {
-                    name: ledger.here.places.get(known[name].sha256, "") for name in row.setting.inputs if name in known
-                }
-                due = row.status == "stale" or (row.status == "open" and row is claim_status.main)
-                if not due or (profile and profile not in entry.claim.profiles):
-                    continue
-                if row.setting.inputs and (not all(inputs.values()) or NOT_HERE in row.qualifiers):
-                    messages.say(f"{entry.claim.id} on {row.setting.name} is stale, but its input is not here.")
-                elif entry.claim.run_for(profile).launchable or row.status == "stale":
-                    wanted.setdefault(entry.claim.id, []).append(replace(options, profile=profile, inputs=inputs))
-    return [(each, setting) for each in in_order(wanted, ledger.dependencies) for setting in wanted.get(each, ())]
-
-
-def to_launch(plan: Plan, options: Options) -> list[Slot]:
-    """The trials that have no valid result; or all, as a replication, if nothing is missing and nothing has changed."""
-    if options.fresh or plan.exploratory:
-        return plan.slots
-    return plan.judged().missing or ([] if plan.changed() else plan.slots)
+def run_claim(request: Request, claim_id: str, options: Options) -> RunOutcome:
+    """Run one setting of one claim."""
+    with planned(request.ledger, claim_id, options) as plan:
+        published = run_plan(request, plan, options)
+    return outcome_of(request.ledger, published, plan.history)
 
 
 @contextmanager
-def planned(workspace: Workspace, claim_id: str, options: Options) -> Iterator[Plan]:
+def planned(ledger: Ledger, claim_id: str, options: Options) -> Iterator[Plan]:
     """The plan of a claim that has something to launch. A snapshot's checkout lasts as long as the block."""
-    ledger = Ledger(workspace)
     entry = ledger.entry(claim_id)
     for problem in entry.problems:
-        messages.say_once(problem)
+        ledger.workspace.events.say_once(problem)
     plan = make_plan(ledger, entry, options)
-    # Recorded metrics can be judged again under new gates, which launches nothing.
-    if not plan.run.launchable and not (plan.changed() and plan.judged().valid and not to_launch(plan, options)):
-        raise AraError(
-            f"{entry.claim.id} has nothing to launch.\n"
-            f"Give it a run.command in {workspace.name(entry.path)}, or judge metrics made elsewhere with ara record."
-        )
-    if not options.snapshot:
-        yield plan
-        return
-    from ara_cli.engine.snapshot import in_tree, make_tree
-
-    if not (head := digests_at(workspace.top, [])[0]):
-        raise AraError("--snapshot runs from HEAD, and there is no commit yet.\nCommit your code first.")
-    folder, experiment = workspace.make_local() / "snapshots" / new_id(), plan.resolved.experiment
-    try:
-        snapshot = in_tree(plan, make_tree(workspace, head, folder / "tree", experiment, plan.run.siblings), experiment)
-        if experiment.sources and not snapshot.resolved.sources:
+    if not plan.run.launchable:
+        # Recorded metrics can be judged again under new gates, which launches nothing.
+        only_judges = plan.changed and plan.judgement.valid and not plan.judgement.missing
+        if not only_judges or plan.exploratory or options.fresh or options.more or options.until:
             raise AraError(
-                f"--snapshot runs from HEAD, which lacks {next(iter(experiment.sources))}.\nCommit it first."
+                f"{entry.claim.id} has nothing to launch.",
+                f"Give it a run.command in {ledger.workspace.name(entry.path)}, "
+                "or judge metrics made elsewhere with ara record.",
             )
-        if snapshot.hash != plan.hash:
-            messages.say("The work tree differs from HEAD; the snapshot runs HEAD.")
-        mark_ready(folder)
-        yield snapshot
-    finally:
-        if all(journal.snapshot != folder for journal in journals(workspace) if not journal.sealed.exists()):
-            remove_snapshot(workspace, folder, entry.claim.id)  # or else jobs on Slurm still run in it
-
-
-def preview(workspace: Workspace, claim_id: str, options: Options) -> dict[str, Any]:
-    """What a run would do."""
-    with planned(workspace, claim_id, options) as plan:
-        run, slots, experiment = plan.run, to_launch(plan, options), plan.resolved.experiment
-        check_batches([Batch(plan, slots)], options)
-    inputs = {name: each.path for name, each in experiment.inputs.items()}
-    trials = []
-    for seed, arm in slots:
-        argv = command(run, placeholders(run.params_of(arm) | inputs, seed, "OUT", "PARAMS"))
-        trials.append({"seed": seed, "arm": arm, "name": trial_name(seed, arm), "command": shlex.join(argv)})
-    return {
-        "claim": plan.claim.id,
-        "setting": plan.setting.name,
-        "launched": 0,
-        "would_launch": trials,
-        "of": len(plan.slots),
-        "sources": [name.removeprefix("@") for name in (*experiment.sources, *experiment.data)],
-        "needs_reason": bool(plan.amends()) and not options.reason,
-        "running": plan.entry.running,
-    }
-
-
-def run_claim(workspace: Workspace, claim_id: str, options: Options, recovered: Recovered = ()) -> RunResult:
-    """Run one claim. `recovered` holds the runs that died and have just been recorded."""
-    with planned(workspace, claim_id, options) as plan:
-        return run_plan(plan, options, recovered)
-
-
-def run_plan(plan: Plan, options: Options, recovered: Recovered = ()) -> RunResult:
-    if collected := collect_run(plan, recovered):
-        return result_of(plan.ledger.workspace, collected)
-    workspace, last = plan.ledger.workspace, plan.entry.history.last(plan.setting.key)
-    if last and not (options.fresh or plan.exploratory or plan.changed() or plan.judged().missing):
-        # This run is that one carried on, and it lacked nothing but its record.
-        for each in (each for each in recovered if each.record.id == last[0].id):
-            return _result(workspace, last[0], each.commit, 0)
-    batches = [Batch(plan, to_launch(plan, options))]
-    check_batches(batches, options)
-    reason = reason_for(plan, options)
-    if not plan.entry.history.records:
-        names = [name.removeprefix("@") for name in plan.resolved.sources]
-        listing = ", ".join(names[:30]) + ", …" * (len(names) > 30) or "none found; list them under run.sources"
-        messages.say(f"Sources of {plan.claim.id}: {listing}")
-    fields = begin_record(plan, options, reason, launching=bool(batches[0].slots))
-    draft = RunRecord(kind="run", exploratory=plan.exploratory, overrides=options.overrides, **fields)
-    published = launch(draft, plan, batches, options)
-    failed = [trial for trial in published.record.trials if trial.ending != "finished"]
-    if failed and published.record.verdict.status != "invalid":
-        messages.say(f"{len(failed)} of this run's trials gave no result; the verdict rests on earlier ones for those.")
-    return _result(workspace, published.record, published.commit, len(batches[0].slots))
-
-
-def result_of(workspace: Workspace, published: Published[RunRecord]) -> RunResult:
-    """The result of a record that launched nothing."""
-    return _result(workspace, published.record, published.commit, 0)
-
-
-def _result(workspace: Workspace, record: RunRecord, commit: str | None, launched: int) -> RunResult:
-    ledger = Ledger(workspace)
-    judgement = ledger.sealed_history(record.claim).including(record).as_of(record).judge_run(record)
-    result = RunResult(record, commit, launched, judgement, list(record.verdict.qualifiers), [])
-    if record.exploratory:
-        result.qualifiers.append("exploratory")
-        return result
-    try:
-        row = ledger.claim_status(ledger.entry(record.claim.id)).of(record.setting)
-    except AraError as error:  # the claim file was broken or removed during the run
-        messages.say(str(error))
+    if options.snapshot:
+        with snapshot_of_head(plan) as snapshot:
+            yield with_winners(snapshot)
     else:
-        result.qualifiers, result.now_stale = row.qualifiers, row.changes
-    return result
+        yield with_winners(plan)
+
+
+def run_plan(request: Request, plan: Plan, options: Options) -> Published[RunRecord]:
+    """Go through as many rounds of launching as the plan needs. Returns the last one's record."""
+    plan, resumed = _resume(request, plan, options)
+    if resumed and not options.until:
+        return resumed
+    plan = with_seeds_asked_for(plan, options)
+    options = replace(options, reason=reason_for(plan, options))
+    if plan.changed:
+        for warning in feasibility.warnings(plan.claim):
+            request.workspace.events.say_once(f"{plan.claim.id}: {warning}")
+    again = is_replication(plan, options)
+    plan, launched = tune(request, plan, options, again=again and not plan.exploratory)
+    last = plan.history.last(plan.setting.key)
+    if options.until and last and not (again or plan.changed or plan.judgement.missing):
+        published = resumed or _already_published(plan, last[0])
+    else:
+        published = _round(request, plan, options, again=again)
+    launched += published.launched
+    relaunched = False
+    while not plan.exploratory and _may_go_on(published.record, options):
+        plan = plan.refreshed()
+        if published.record.verdict.status == "invalid":
+            if relaunched or not _was_displaced(plan, published.record):
+                break
+            relaunched = True
+            notice = "some earlier trials read other code, data or packages than the new ones, so they run again"
+            request.workspace.events.say(f"{plan.claim.id}: {notice}.")
+        elif plan.judgement.more_seeds_may_decide and 2 * len(plan.rules.seeds) <= min(
+            options.until or 0, limits.SEEDS
+        ):
+            plan = plan.with_more_seeds()
+        else:
+            break
+        published = _round(request, plan, replace(options, reason="", fresh=False), again=False)
+        launched += published.launched
+    published.launched = launched
+    return published
+
+
+def with_seeds_asked_for(plan: Plan, options: Options) -> Plan:
+    """The plan under `--more`. If the last doubling was cut short, that one is finished first."""
+    if options.until and not plan.run.takes_seeds:
+        plan.with_more_seeds()  # refuses, before anything is launched
+    last = plan.history.last(plan.setting.key)
+    unfinished = last and last[0].added_seeds and last[0].verdict.status == "invalid"
+    return plan.with_more_seeds() if options.more and not unfinished else plan
+
+
+def is_replication(plan: Plan, options: Options) -> bool:
+    """Whether every trial is to run, whatever the ledger holds: on request, or when a finished run is repeated."""
+    if options.fresh:
+        return True
+    return not (plan.exploratory or options.until or plan.changed or plan.judgement.missing)
+
+
+def run_tasks(request: Request, plan: Plan, *, again: bool) -> Tasks:
+    """What a run launches on its seeds. An exploratory one shares only stages, since it is judged on its own trials."""
+    tasks = Tasks(request.launched)
+    for seed, arm in plan.slots if again or plan.exploratory else plan.judgement.missing:
+        tasks.want(plan, plan.experiment.final_steps[arm], seed, arm, again=again)
+    return tasks
+
+
+def outcome_of(ledger: Ledger, published: Published[RunRecord], known: History) -> RunOutcome:
+    """A run with the qualifiers that its setting has now. `known` serves if the record waits for another branch."""
+    record, row = published.record, None
+    try:
+        entry = ledger.entry(record.claim.id)
+        history = entry.history if record.id in entry.history.by_id else None
+        if history and not record.exploratory:
+            row = ledger.claim_status(entry).of(record.setting)
+    except AraError as error:  # the claim file was broken or removed during the run
+        ledger.workspace.events.say(str(error))
+        history = ledger.history_for(record.claim)
+    history = history if history and record.id in history.by_id else known.including(record)
+    judgement = judge_record(history.as_of(record), record)
+    if row is None:
+        own = list(verdict_qualifiers(history, record.claim, record.setting, judgement))
+        if record.exploratory:
+            own.append(Qualifier(Kind.EXPLORATORY))
+        row = SettingStatus(record.setting, record.verdict.status, qualifiers.in_order(own))
+    notes = row.notes or trial_notes(judgement)
+    return RunOutcome(record, published.commit, published.launched, judgement, row.qualifiers, notes, row.changes)
+
+
+def _resume(request: Request, plan: Plan, options: Options) -> tuple[Plan, Published[RunRecord] | None]:
+    """If an earlier command began this very run, its record: collected from Slurm, or recovered after a kill."""
+
+    def is_alike(record: TrialRecord) -> bool:
+        same_seeds = record.registered_seeds == plan.run.registered_seeds
+        return isinstance(record, RunRecord) and same_seeds and record.exploratory == plan.exploratory
+
+    collected = collect(request, plan, is_alike)
+    if collected:
+        plan = plan.refreshed()
+    for published in reversed(collected):
+        record = published.record
+        # Under other goalposts, or after an edit, the trials are in the ledger and the run goes on to judge them.
+        if isinstance(record, RunRecord) and goalposts_of(record) == plan.goalposts:
+            plan = replace(plan, added_seeds=record.added_seeds)
+            if plan.exploratory or not plan.changed:
+                return plan, Published(record, published.commit)
+    last = plan.history.last(plan.setting.key)
+    for published in request.recovered:
+        # The previous run finished its trials but died before committing, so report its record.
+        if last and published.record.id == last[0].id and not options.fresh and is_replication(plan, options):
+            return plan, Published(last[0], published.commit)
+    return plan, None
+
+
+def _round(request: Request, plan: Plan, options: Options, *, again: bool) -> Published[RunRecord]:
+    """Launch the trials that the plan lacks, or all of them again, and record the verdict."""
+    tasks = run_tasks(request, plan, again=again).as_list()
+    check_tasks(tasks, options)
+    fields = begin_record(plan, options.reason)
+    overrides = _without_absolute_paths(options.overrides)
+    if overrides != options.overrides:
+        fields["experiment"] = plan.experiment.replace(params=plan.experiment.params | overrides)
+    draft = RunRecord(
+        kind="run",
+        exploratory=plan.exploratory,
+        overrides=overrides,
+        post_hoc=is_post_hoc(plan),
+        absent=plan.absent_runs,
+        verdict=UNJUDGED,
+        **fields,
+    )
+    published = launch(request, draft, plan, tasks, options)
+    _comment_on(plan, published.record)
+    return published
+
+
+def _comment_on(plan: Plan, record: RunRecord) -> None:
+    events = plan.workspace.events
+    sources = sorted({name.removeprefix("@") for trial in record.trials for name in trial.reads.sources})
+    if record.trials and not plan.history.runs(plan.setting.key, exploratory=True):
+        events.say(f"Sources of {plan.claim.id}: {some(sources, 12) or 'none seen; list them under run.sources'}")
+    failed = [trial for trial in record.trials if trial.ending != "finished"]
+    if failed and record.verdict.status != "invalid":
+        events.say(f"{len(failed)} of this run's trials gave no result; the verdict rests on earlier ones for those.")
+
+
+def _may_go_on(record: RunRecord, options: Options) -> bool:
+    """Whether it is worth looking at the ledger again for a further round."""
+    if record.verdict.status == "invalid":
+        return bool(record.outdated) and all(trial.ending == "finished" for trial in record.trials)
+    return record.verdict.status == "inconclusive" and bool(options.until)
+
+
+def _was_displaced(plan: Plan, record: RunRecord) -> bool:
+    """Whether a run is invalid only because its new trials made others outdated."""
+    samples = plan.judgement.samples
+    no_faults = not any(sample.faults for found in samples.values() for sample in found)
+    return bool(record.trials and plan.judgement.missing and no_faults)
+
+
+def _already_published(plan: Plan, record: RunRecord) -> Published[RunRecord]:
+    folder = plan.workspace.evidence / record.claim.id / record.id
+    return Published(record, None if record.id in plan.entry.waiting else last_commit(plan.workspace, folder))
+
+
+def _without_absolute_paths(value: Any) -> Any:
+    """What `--set` gave, as a record may hold it: of an absolute path, only the last name."""
+    if isinstance(value, dict):
+        return {key: _without_absolute_paths(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_without_absolute_paths(item) for item in value]
+    if isinstance(value, str):
+        return _ABSOLUTE_PATH.sub(lambda path: f"…/{os.path.basename(path[0].rstrip('/'))}", value)
+    return value

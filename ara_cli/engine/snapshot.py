@@ -1,51 +1,73 @@
 """A checkout of a commit, away from the work tree, with the project's data and environments linked in."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from ara_cli.engine.plan import Plan
-from ara_cli.filesystem.files import Files
+from ara_cli.engine.jobs import reads_named_by
+from ara_cli.engine.plan import Checkout, Plan
+from ara_cli.errors import AraError
 from ara_cli.git.command import check_out
-from ara_cli.schema.record import Experiment
-from ara_cli.store.experiment import Tree, input_paths, resolve
-from ara_cli.store.workspace import Workspace
+from ara_cli.git.objects import find_commit
+from ara_cli.ledger.present import WorkTree
+from ara_cli.runner.journal import journals
+from ara_cli.schema.reads import Reads
+from ara_cli.schema.record import new_id
+from ara_cli.store.inputs import inputs_of_setting
+from ara_cli.store.snapshots import mark_ready, remove_snapshot
 
 
-def make_tree(
-    workspace: Workspace, revision: str, folder: Path, experiment: Experiment, siblings: Sequence[str]
-) -> Tree:
-    """Check a commit out. What the experiment reads and git does not hold is linked from the project."""
-    root = check_out(workspace, revision, folder)
+@contextmanager
+def snapshot_of_head(plan: Plan) -> Iterator[Plan]:
+    """The plan for the code that HEAD holds. The checkout lasts as long as the block, or as jobs on Slurm need it."""
+    workspace = plan.workspace
+    head = find_commit(workspace.top)
+    if not head:
+        raise AraError("--snapshot runs from HEAD, and there is no commit yet.", "Commit your code first.")
+    folder = workspace.make_local() / "snapshots" / new_id()
+    named = reads_named_by(plan)
+    try:
+        read_before = [trial.reads for trial in plan.candidates]
+        work_tree = make_checkout(plan, head, folder / "tree", [named, *read_before], with_environments=True)
+        given = inputs_of_setting(plan.inputs.hashed, plan.setting.inputs)
+        inputs = work_tree.locate_inputs(plan.run, given, plan.inputs.hashed)
+        experiment = plan.experiment.replace(inputs=inputs.hashed)
+        checkout = Checkout(folder / "tree", named)
+        snapshot = replace(plan, work_tree=work_tree, inputs=inputs, experiment=experiment, checkout=checkout)
+        at_head = reads_named_by(snapshot)
+        if named.sources and not at_head.sources:
+            raise AraError(f"--snapshot runs from HEAD, which lacks {next(iter(named.sources))}.", "Commit it first.")
+        if at_head.sources != named.sources or experiment.hash != plan.experiment.hash:
+            workspace.events.say("The work tree differs from HEAD; the snapshot runs HEAD.")
+        mark_ready(folder)
+        yield snapshot
+    finally:
+        in_use = any(journal.snapshot == folder for journal in journals(workspace) if not journal.sealed.exists())
+        if not in_use:
+            remove_snapshot(workspace, folder, plan.claim.id)
+
+
+def make_checkout(plan: Plan, commit: str, top: Path, reads: Iterable[Reads], *, with_environments: bool) -> WorkTree:
+    """Check a commit out at `top`. What the experiment reads and git does not hold is linked from the project."""
+    workspace = plan.workspace
+    root = check_out(workspace, commit, top)
     root.mkdir(parents=True, exist_ok=True)
-    environments = [config.parent.name for config in workspace.root.glob("*/pyvenv.cfg")]
-    inputs = [each.path for each in experiment.inputs.values() if not each.outside]
-    beside = [
-        workspace.name(path) for name in inputs for path in input_paths(Files(), f"{workspace.root / name}", siblings)
-    ]
-    for name in [*inputs, *beside, *experiment.data, *environments]:
-        there, here = Path(os.path.normpath(root / name)), workspace.root / name
-        if there.is_relative_to(folder.parent) and here.exists():
+    linked = [Path(path) for paths in plan.inputs.paths.values() for path in paths]
+    for one in {id(one): one for one in reads}.values():
+        linked += plan.work_tree.comparer.local_paths(one)
+    if with_environments:
+        linked += [config.parent for config in workspace.root.glob("*/pyvenv.cfg")]
+    for here in dict.fromkeys(linked):
+        there = Path(os.path.normpath(root / workspace.name(here)))
+        if there.is_relative_to(top.parent) and here.exists():
             _link_missing(here, there)
     # A script may count on the folder of its results, which git does not keep.
-    if experiment.metrics and (results := Path(experiment.metrics).parent) and (workspace.root / results).is_dir():
+    results = Path(plan.experiment.metrics or "").parent
+    if (workspace.root / results).is_dir():
         (root / results).mkdir(parents=True, exist_ok=True)
-    return Tree(root, folder)
-
-
-def in_tree(plan: Plan, tree: Tree, experiment: Experiment) -> Plan:
-    """The plan for the code in a checkout. Inputs from outside the repository stay where they are."""
-    given = replace(plan.given, package_root=experiment.package_root)
-    far = {
-        name: each
-        for name, each in experiment.inputs.items()
-        if name in plan.resolved.inputs and not (tree.root / os.path.expanduser(each.path)).exists()
-    }
-    plan.ledger.here.places.update({each.sha256: plan.resolved.inputs[name][0] for name, each in far.items()})
-    given.inputs = far | given.inputs
-    resolved = resolve(plan.entry.files, tree, plan.run, given, plan.ledger.here.places)
-    return replace(plan, tree=tree, given=given, resolved=resolved)
+    return WorkTree(workspace, workspace.files(), plan.ledger.places, root)
 
 
 def _link_missing(here: Path, there: Path) -> None:

@@ -8,7 +8,7 @@ from ara_cli.exchange.artifact_folder import ArtifactFolder
 from ara_cli.exchange.unique_ids import UniqueIds
 from ara_cli.exchange.vocabulary import LEDGER_ID
 from ara_cli.exchange.written_claim import WrittenClaim
-from ara_cli.schema.claim import check_id
+from ara_cli.schema.field_types import check_id
 
 
 class ClaimIds:

@@ -8,9 +8,8 @@ from ara_cli.errors import AraError
 from ara_cli.exchange.imported_traces import imported_trees
 from ara_cli.exchange.target import write_folder
 from ara_cli.exchange.write import Export, walk
-from ara_cli.filesystem.files import Files
 from ara_cli.judge.history import History
-from ara_cli.ledger.ledger import Entry, Ledger
+from ara_cli.ledger.ledger import Ledger
 from ara_cli.store.workspace import Workspace
 
 
@@ -37,19 +36,16 @@ def export(workspace: Workspace, target: Path) -> Exported:
     made = Export(
         [ledger.claim_status(entry) for entry in {each.claim.id.casefold(): each for each in entries}.values()]
     )
-    tree = made.tree(imported_trees(workspace, made.cite), _orphans(ledger, entries))
+    tree = made.tree(imported_trees(workspace, made.cite), _orphans(ledger))
     files = made.files(root.name or "Ledger", tree)
     removed = write_folder(target, files)
     ids = {number: name for name, number in made.numbers.items()}
     return Exported(len(ids), len(walk(tree)), ids, list(files), removed)
 
 
-def _orphans(ledger: Ledger, entries: list[Entry]) -> list[History]:
+def _orphans(ledger: Ledger) -> list[History]:
     """The records that no claim owns. They stay in the tree, so that removing a claim hides no result."""
-    owned = {name.casefold() for entry in entries for name in (entry.claim.id, *entry.claim.aliases)}
-    found = [
-        ledger.folder_history(name) for name in Files().names(ledger.workspace.evidence) if name.casefold() not in owned
-    ]
+    found = list(ledger.orphans().values())
     if problems := [problem for _, unread in found for problem in unread]:
         raise AraError("\n".join(problems))
     return [history for history, _ in found if history.records]

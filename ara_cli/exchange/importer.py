@@ -15,7 +15,7 @@ from ara_cli.filesystem.files import digest_bytes
 from ara_cli.git.command import digests_at
 from ara_cli.git.commit import NotCommitted, commit, writing
 from ara_cli.ledger.ledger import Ledger
-from ara_cli.schema.claim import check_id
+from ara_cli.schema.field_types import check_id
 from ara_cli.store.workspace import Workspace
 from ara_cli.text import harmless
 
@@ -120,7 +120,7 @@ class _Planner:
 
     def _fit(self, plan: ImportPlan) -> None:
         if self.workspace and self.ledger:
-            plan.fit_into(self.workspace, self.ledger.find, self.taken)
+            plan.fit_into(self.workspace, self.ledger.claims.find, self.taken)
 
 
 def _label(path: Path) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ara_cli.schema.base import Section
-from ara_cli.schema.claim import Texts
+from ara_cli.schema.field_types import Texts
 
 STORED_DEPTH = 50  # nodes in a chain; the search for cycles walks up each chain, so this keeps its time linear
 

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ara_cli.exchange.imported_traces import CLAIM_NUMBER, QUALIFIER, as_texts
+from ara_cli.exchange.imported_traces import CLAIM_NUMBER, QUALIFIER
 from ara_cli.exchange.vocabulary import IMPORTED, LEDGER_ID, TYPED_STATUS
+from ara_cli.exchange.yaml_values import as_texts
 from ara_cli.judge.claim_status import ClaimStatus, SettingStatus
 from ara_cli.judge.history import History
 from ara_cli.reports import markdown as md
@@ -188,7 +189,7 @@ def _has_experiment(claim_status: ClaimStatus) -> bool:
 
 
 def _status(row: SettingStatus) -> str:
-    beside = [f"was {row.was}"] * bool(row.was) + row.qualifiers
+    beside = [f"was {row.was}"] * bool(row.was) + words.published(row.qualifiers)
     return row.status + f" ({', '.join(beside)})" * bool(beside)
 
 

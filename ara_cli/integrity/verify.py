@@ -1,28 +1,30 @@
-"""`ara verify`: is the ledger what ara wrote? It runs none of the project's code."""
+"""`ara verify`: is the ledger what ara wrote? It runs none of the project's code, and trusts no cache."""
 
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from ara_cli.errors import AraError
 from ara_cli.filesystem.files import Files, digest_bytes
-from ara_cli.git.history import GitHistory, open_history
-from ara_cli.judge.conclude import conclude
-from ara_cli.judge.history import History
-from ara_cli.judge.verdict import Rules
+from ara_cli.formats import format1
+from ara_cli.formats.record_file import Content, how_to_restore, parse_record
+from ara_cli.git.history import open_history
+from ara_cli.integrity.pages import check_pages
+from ara_cli.integrity.records import problems_of
+from ara_cli.judge.dependencies import in_order
+from ara_cli.judge.history import known_to
+from ara_cli.ledger.folders import Folder
 from ara_cli.ledger.ledger import Ledger
-from ara_cli.ledger.status import status
-from ara_cli.reports.shared_files import check_pages
-from ara_cli.schema.record import AuditRecord, KeepRecord, LaunchRecord, Record
-from ara_cli.schema.verdict import Verdict
-from ara_cli.store.experiment import hash_experiment
-from ara_cli.store.records import is_record_id, read_record
+from ara_cli.schema.record import Record
+from ara_cli.store.records import RECORD_FILE
 from ara_cli.store.workspace import Workspace
 
 
 @dataclass
 class Verification:
+    """What was found. A finding is a fault; a remark is not."""
+
+    ok: bool = True
     records: int = 0
     findings: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
@@ -30,103 +32,111 @@ class Verification:
 
 def verify(workspace: Workspace) -> Verification:
     """Check every claim, record and page."""
-    ledger, table, result = Ledger(workspace), status(workspace), Verification()
-    result.findings += table.problems
-    result.remarks += [f"evidence/{name} belongs to no claim." for name in table.orphaned]
-    records: dict[str, Record] = {}
-    folders: dict[str, Path] = {}
-    for folder in (Path(each) for paths in ledger.folders.values() for each in paths):
-        for record_id in filter(is_record_id, Files().names(folder)):
-            if folder.parent == workspace.evidence:
-                folders[record_id] = folder / record_id
-            elif (folder / record_id / "record").exists():
-                folders.setdefault(record_id, folder / record_id / "record")
-                result.remarks.append(f"The record {folder.name}/{record_id} waits for its commit: ara commit")
-    for record_id, folder in folders.items():
-        name = workspace.name(folder)
-        for sealed in (True, False):  # an edited record is still judged again, to say what was edited
-            try:
-                records[record_id] = read_record(Files(), folder, name, record_id, sealed=sealed)
-                break
-            except AraError as error:
-                result.findings.append(str(error))
-    result.records = len(folders)
-
-    gone: dict[str, str] = {}
-    for record in records.values():
-        name = workspace.name(folders[record.id])
-        result.findings += (f"{name}/{problem}" for problem in _check_files(record, folders[record.id]))
-        absent = [each for each in record.earlier if each not in records]
-        gone |= {
-            each: f"evidence/{record.claim.id}/{each} was deleted; {record.id} names it."
-            for each in absent
-            if each not in folders
-        }
-        if not absent:
-            earlier = History(records[each] for each in record.earlier)
-            result.findings += (f"{name}: {problem}" for problem in _check_content(record, earlier))
+    ledger, result = Ledger(workspace, cached=False), Verification()
+    stored = _StoredRecords(ledger, result)
+    _check_claims(ledger, result)
+    gone: dict[str, str] = {}  # by id, a sentence on each deleted record
+    for record in stored.records.values():
+        name = stored.name(record.id)
+        result.findings += [f"{name}/{problem}" for problem in stored.check_files(record)]
+        lacking = known_to(record).difference(stored.records)
+        for record_id in lacking.difference(stored.folders):
+            where = f"evidence/{record.claim.id}/" if record_id in record.earlier else "The record "
+            gone[record_id] = f"{where}{record_id} was deleted; {record.id} names it."
+        if not lacking:
+            result.findings += [f"{name}: {problem}" for problem in stored.check_content(record)]
     if workspace.in_git:
-        with open_history(workspace) as git_history:
-            result.findings += _check_past(git_history, records, folders, gone)
+        result.findings += _check_against_git(workspace, stored, gone)
     result.findings += gone.values()
-
-    for row in table.claims:
-        missing = [name for name in row["depends_on"] if not ledger.find(name)]
-        result.remarks += [f"{row['id']} depends on {name}, which is no claim here." for name in missing]
     findings, remarks = check_pages(ledger)
     result.findings = list(dict.fromkeys([*result.findings, *findings]))
     result.remarks += remarks
+    result.records, result.ok = len(stored.folders), not result.findings
     return result
 
 
-def _check_files(record: Record, folder: Path) -> Iterator[str]:
-    for name, digest in record.files.items():
+class _StoredRecords:
+    """Every sealed record, whoever owns it. One that was edited is still read, to say what was edited."""
+
+    def __init__(self, ledger: Ledger, result: Verification) -> None:
+        self._ledger = ledger
+        self.folders: dict[str, Folder] = {}
+        self.records: dict[str, Record] = {}
+        self._format1: dict[str, Content] = {}
+        self._samples: format1.SampleCache = {}
+        for folder in ledger.folders.all:
+            ids = ledger.folders.ids(Files(), folder)
+            if folder.pending:
+                ids = ledger.records_in(Files(), [folder]).waiting
+                result.remarks += [
+                    f"The record {folder.name}/{waits} waits for its commit: ara commit" for waits in ids
+                ]
+            self.folders |= dict.fromkeys(ids, folder)
+        for record_id in self.folders:
+            result.findings += self._read(record_id)
+
+    def name(self, record_id: str) -> str:
+        return f"evidence/{self.folders[record_id].name}/{record_id}"
+
+    def check_files(self, record: Record) -> Iterator[str]:
+        for name, digest in record.files.items():
+            try:
+                data = self._ledger.folders.read(Files(), self.folders[record.id], record.id, os.path.basename(name))
+            except OSError:
+                yield f"{name} was deleted."
+            else:
+                if digest_bytes(data) != digest:
+                    yield f"{name} was edited."
+
+    def check_content(self, record: Record) -> list[str]:
+        """Work out again all that a record derives, by the rules of its format."""
+        if record.id not in self._format1:
+            return problems_of(record, self.records)
+        earlier = [self._format1[record_id] for record_id in record.earlier if record_id in self._format1]
+        return format1.problems(self._format1[record.id], earlier, self._samples)
+
+    def _read(self, record_id: str) -> Iterator[str]:
+        name, place = self.name(record_id), (self.folders[record_id], record_id)
         try:
-            if digest_bytes(Files().read(folder / os.path.basename(name))) != digest:
-                yield f"{name} was edited."
-        except OSError:
-            yield f"{name} was deleted."
+            data = self._ledger.folders.read(Files(), *place)
+        except OSError as error:
+            yield f"{name}/{RECORD_FILE} cannot be read: {error.strerror}.\n{how_to_restore(name)}"
+            return
+        for sealed in (True, False):
+            try:
+                record, content = parse_record(data, name, sealed=sealed)
+            except AraError as error:
+                yield str(error)
+                continue
+            self.records[record_id] = record
+            if record.format == 1:
+                self._format1[record_id] = content
+            if sealed:
+                self._ledger.know(place, record)
+            return
 
 
-def _check_content(record: Record, earlier: History) -> Iterator[str]:
-    """Work out again all that the record derives."""
-    if isinstance(record, LaunchRecord | KeepRecord) and hash_experiment(record.experiment) != record.experiment.hash:
-        yield "its experiment does not match its hash."
-    if not isinstance(record, LaunchRecord):
-        return
-    if record.setting.profile not in (None, *record.claim.profiles):
-        yield "its claim lacks its profile."
-        return
-    if Rules.of(record.claim, record.setting, record.experiment, record.seeds).goalposts != record.goalposts:
-        yield "its gates do not match the hash of its goalposts."
-    again = conclude(record, earlier)
-    pairs = [("", record.verdict, again.verdict)]
-    if isinstance(record, AuditRecord) and isinstance(again, AuditRecord):
-        pairs += [
-            (f" for {a.name}", a.verdict, b.verdict) for a, b in zip(record.variants, again.variants, strict=True)
-        ]
-    for subject, stored, true in pairs:
-        if stored.status != true.status:
-            yield f"it says {stored.status}{subject}, but its metrics give {true.status}."
-        elif _figures(stored) != _figures(true):
-            yield f"its gates' figures{subject} are not those that its metrics give."
+def _check_claims(ledger: Ledger, result: Verification) -> None:
+    entries, problems = ledger.entries()
+    result.findings += problems + ledger.claims.names.clashes
+    try:
+        in_order([entry.claim.id for entry in entries], ledger.dependencies)
+    except AraError as error:
+        result.findings.append(str(error))
+    result.remarks += [f"evidence/{name} belongs to no claim." for name in ledger.orphans()]
+    for claim in (entry.claim for entry in entries):
+        unknown = [name for name in claim.depends_on if not ledger.claims.find(name)]
+        result.remarks += [f"{claim.id} depends on {name}, which is no claim here." for name in unknown]
 
 
-def _figures(verdict: Verdict) -> dict[str, object]:
-    return {gate.name: (gate.outcome, gate.seeds) for gate in verdict.gates}
-
-
-def _check_past(
-    git_history: GitHistory, records: dict[str, Record], folders: dict[str, Path], gone: dict[str, str]
-) -> Iterator[str]:
-    """Compare with git: a record that was sealed anew after an edit, or one whose deletion no later record shows."""
-    for record_id, (first, *_) in git_history.record_versions().items():
-        name = f"evidence/{first.folder}/{record_id}"
-        if record_id not in folders:
-            gone[record_id] = f"{name} was deleted. Restore it: git checkout {first.commit[:12]} -- {name}"
-        elif (
-            record_id in records
-            and (data := git_history.read(first.blob))
-            and records[record_id].seal.encode() not in data
-        ):
-            yield f"{name} is not the record that {first.commit[:12]} committed."
+def _check_against_git(workspace: Workspace, stored: _StoredRecords, gone: dict[str, str]) -> Iterator[str]:
+    """Find a record that was sealed anew after an edit, or one whose deletion no later record shows."""
+    with open_history(workspace) as history:
+        for record_id, (first, *_) in history.record_versions().items():
+            name, commit = f"evidence/{first.folder}/{record_id}", first.commit[:12]
+            if record_id not in stored.folders:
+                gone[record_id] = f"{name} was deleted. Restore it: git checkout {commit} -- {name}"
+            elif record_id in stored.records:
+                committed = history.read(first.blob)
+                if committed and stored.records[record_id].seal.encode() not in committed:
+                    yield f"{name} is not the record that {commit} committed."

@@ -1,27 +1,45 @@
-"""Where a claim stands: each setting's status, and the qualifiers beside it."""
+"""Each setting's status, and the qualifiers beside it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property, reduce
+from typing import NamedTuple
 
+from ara_cli.judge.amendments import Amendment, amendments
 from ara_cli.judge.audit import Finding, assess
-from ara_cli.judge.history import History
-from ara_cli.judge.verdict import Judgement, Rules
+from ara_cli.judge.bad_news import Judged, bad_news
+from ara_cli.judge.history import Anchor, History
+from ara_cli.judge.record_rules import make_rules
+from ara_cli.judge.sweep import Sweep, sweep_of
+from ara_cli.judge.verdict import Judgement
+from ara_cli.judge.version import Version
+from ara_cli.schema import qualifiers
 from ara_cli.schema.claim import SEEDS_AXIS, Claim
-from ara_cli.schema.record import AuditRecord, Experiment, KeepRecord, RunRecord, Setting
+from ara_cli.schema.experiment import Experiment
+from ara_cli.schema.qualifiers import Kind, Qualifier
+from ara_cli.schema.reads import Reads
+from ara_cli.schema.record import AuditRecord, KeepRecord, RunRecord, Setting
+from ara_cli.schema.trial import Trial
 
-NOT_HERE = "input not here"
+
+class Staleness(NamedTuple):
+    """One thing that made a setting stale."""
+
+    sentence: str
+    public: str  # the same for a page, with no name that has to stay on this machine
 
 
 @dataclass
 class Present:
-    """A setting as the files have it now."""
+    """How the files stand now, beside a setting's last run."""
 
-    experiment: Experiment
-    goalposts: str
-    absent: bool = False  # an input is not in this clone, so its recorded hash stands
+    changes: list[Staleness] = field(default_factory=list)
+    input_not_here: bool = False  # its recorded hash stands
     uncommitted: bool = False
+
+
+LookAtFiles = Callable[[RunRecord, Experiment, list[Trial]], Present]
 
 
 @dataclass
@@ -30,17 +48,53 @@ class SettingStatus:
 
     setting: Setting
     status: str  # a verdict's status, or open or stale
-    qualifiers: list[str]
-    run: RunRecord | None = None  # the record that this is as of
-    judgement: Judgement | None = None  # when stale, under the goalposts of that record
-    changes: list[str] = field(default_factory=list)  # what made it stale
-    findings: list[Finding] = field(default_factory=list)  # the audits of this experiment
-    notes: list[str] = field(default_factory=list)  # what the trials found
+    qualifiers: list[Qualifier] = field(default_factory=list)
+    judged: Judged | None = None  # when stale, under the goalposts of the last run
+    changes: list[Staleness] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)  # the audits of this version
+
+    @property
+    def run(self) -> RunRecord | None:
+        """The record that this is as of."""
+        return self.judged.run if self.judged else None
+
+    @property
+    def judgement(self) -> Judgement | None:
+        return self.judged.judgement if self.judged else None
 
     @property
     def was(self) -> str | None:
         """The verdict that is shown beside `stale`."""
-        return self.judgement.verdict.status if self.judgement and self.status == "stale" else None
+        return self.judged.status if self.judged and self.status == "stale" else None
+
+    @cached_property
+    def trials(self) -> list[Trial]:
+        """The current trials that count, with the stages and the tuning trials."""
+        if not self.judged:
+            return []
+        version = self.judged.version
+        return [trial for trial in version.of_experiment(self.judged.experiment) if version.history.counts(trial)]
+
+    @cached_property
+    def reads(self) -> Reads:
+        """All that those trials read."""
+        distinct = {id(trial.reads): trial.reads for trial in self.trials}
+        return reduce(Reads.merged, distinct.values()) if distinct else Reads()
+
+    @cached_property
+    def sweep(self) -> Sweep | None:
+        if not self.judged or not self.judged.experiment.grids:
+            return None
+        return sweep_of(self.judged.version, self.judged.experiment)
+
+    @property
+    def notes(self) -> list[str]:
+        """What the trials, their stages and the sweep found."""
+        if not self.judgement:
+            return []
+        stage_notes = [note for trial in self.trials if trial.stage for note in trial.notes]
+        sweep_notes = self.sweep.findings if self.sweep else []
+        return list(dict.fromkeys([*sweep_notes, *stage_notes[:10], *trial_notes(self.judgement)]))
 
 
 @dataclass
@@ -50,131 +104,151 @@ class ClaimStatus:
     claim: Claim
     history: History
     settings: list[SettingStatus]
+    amendments: dict[str, Amendment]  # by the id of the run that made each
 
     @property
     def main(self) -> SettingStatus:
         return self.settings[0]
 
     def of(self, setting: Setting) -> SettingStatus:
-        return next(each for each in self.settings if each.setting.key == setting.key)
+        return next(row for row in self.settings if row.setting.key == setting.key)
 
 
-def stand(claim: Claim, history: History, present: Callable[[RunRecord, Experiment], Present | str]) -> ClaimStatus:
-    """Derive the standing. `present` looks at the files for a setting's last run, or says why it cannot."""
-    rows = []
+def claim_status(claim: Claim, history: History, look_at_files: LookAtFiles) -> ClaimStatus:
+    """Judge each setting again from its trials. Only `look_at_files` can differ between two clones of one commit."""
+    moved = amendments(history)
+    amended = {amendment.after.setting.key for amendment in moved.values()}
+    rows: list[SettingStatus] = []
     for setting in history.settings:
-        row = SettingStatus(setting, "open", [])
-        if last := history.last(setting.key):
-            row = _stand_setting(claim, history, setting, *last, present(last[0], last[1].experiment))
-        row.qualifiers += _marks(history, row)
-        rows.append(row)
-    refuted = [row for row in rows if row.judgement and row.judgement.verdict.status == "refuted"]
-    for row in rows:
-        if row not in refuted:
-            row.qualifiers += [f"refuted on {other.setting.name}" for other in refuted]
+        last = history.last(setting.key)
+        row = _setting_status(claim, history, setting, *last, look_at_files) if last else SettingStatus(setting, "open")
+        kinds = set(bad_news(history, setting.key, row.judged))
+        if setting.key in amended or (amended and not rows):
+            kinds.add(Kind.AMENDED)
+        if setting.key in amended:
+            kinds.discard(Kind.POST_HOC)  # an amendment says as much
+        elif _dropped_a_seed(history, row):
+            kinds.add(Kind.SEED_DROPPED)
         if history.unreadable or history.deleted:
-            row.qualifiers.append("records missing")
-        row.qualifiers = list(dict.fromkeys(row.qualifiers))
-    return ClaimStatus(claim, history, rows)
+            kinds.add(Kind.RECORDS_MISSING)
+        row.qualifiers += map(Qualifier, kinds)
+        rows.append(row)
+    refuted = [row.setting for row in rows if row.judged and row.judged.status == "refuted"]
+    for row in rows:
+        if row.setting not in refuted:
+            row.qualifiers += [Qualifier(Kind.REFUTED_ON, setting.name) for setting in refuted]
+        row.qualifiers = qualifiers.in_order(row.qualifiers)
+    return ClaimStatus(claim, history, rows, moved)
 
 
-def labels(claim: Claim, setting: Setting, judgement: Judgement) -> list[str]:
-    """The claim's labels, the trials' own, and the qualifiers that the trials alone decide."""
+def verdict_qualifiers(history: History, claim: Claim, setting: Setting, judgement: Judgement) -> Iterator[Qualifier]:
+    """The labels, and the qualifiers that the judged trials alone decide."""
     trials = [trial for sample in judgement.valid for trial in sample.trials]
-    found = [*(label for trial in trials for label in trial.labels), *claim.run_for(setting.profile).labels]
-    found += judgement.verdict.qualifiers + ["recorded"] * any(trial.recorded for trial in trials)
-    return list(dict.fromkeys(found))
+    run = claim.run_for(setting.profile)
+    for label in (*(label for trial in trials for label in trial.labels), *run.labels):
+        yield Qualifier(Kind.LABEL, label)
+    if judgement.single_seed:
+        yield Qualifier(Kind.SINGLE_SEED)
+    elif judgement.seed_unused:
+        yield Qualifier(Kind.SEED_UNUSED)
+    if judgement.diverged:
+        yield Qualifier(Kind.DIVERGED)
+    if any(trial.recorded for trial in trials):
+        yield Qualifier(Kind.RECORDED)
+    if any(_carried_on_trust(history, trial) for trial in trials):
+        yield Qualifier(Kind.CODE_CHANGED_SINCE)
+    if _unwatched(trials) and not run.sources:
+        yield Qualifier(Kind.UNWATCHED)
 
 
-def notes(judgement: Judgement) -> list[str]:
+def trial_notes(judgement: Judgement) -> list[str]:
     """What the trials found. Notes that differ between seeds only in their numbers are given once, with the seed."""
     alike: dict[str, dict[str, int]] = {}
     for sample in judgement.latest:
-        for note in (note for trial in sample.trials for note in trial.notes):
-            alike.setdefault(re.sub(r"(?<!\w)\d[\d,.]*", "#", note), {}).setdefault(note, sample.seed)
-    found = []
-    for seeds in alike.values():
-        first = next(iter(seeds.values()))
-        aside = f" (Seed {first}; the figures vary with the seed.)" * any(seed != first for seed in seeds.values())
-        found += [note + aside for note, seed in seeds.items() if seed == first]
-    return found
+        for trial in sample.trials:
+            for note in trial.notes:
+                without_numbers = re.sub(r"(?<!\w)\d[\d,.]*", "#", note)
+                alike.setdefault(without_numbers, {}).setdefault(note, sample.seed)
+    notes = []
+    for seed_of_note in alike.values():
+        first = next(iter(seed_of_note.values()))
+        varies = any(seed != first for seed in seed_of_note.values())
+        aside = f" (Seed {first}; the figures vary with the seed.)" if varies else ""
+        notes += [note + aside for note, seed in seed_of_note.items() if seed == first]
+    return notes
 
 
-def differences(old: Experiment, new: Experiment) -> list[str]:
-    """How two experiments differ, in words."""
-    parts = {"command": "the command", "probe": "the probe", "arms": "the arms", "metrics": "run.metrics"}
-    found = [f"{name} changed" for key, name in parts.items() if getattr(old, key) != getattr(new, key)]
-    inputs = [
-        {f"{name} ({new.inputs.get(name, v).path})": v.sha256 for name, v in e.inputs.items()} for e in (old, new)
-    ]
-    maps: dict[str, Sequence[dict[str, Any]]] = {
-        "param ": (old.params, new.params),
-        "variable ": (old.env, new.env),
-        "input ": inputs,
-        "": (old.sources | old.data, new.sources | new.data),
-    }
-    for kind, (before, after) in maps.items():
-        for key in sorted(before.keys() | after.keys()):
-            if key not in before or key not in after:
-                found.append(f"{kind}{key.removeprefix('@')} is {'new' if key in after else 'no longer used'}")
-            elif repr(before[key]) != repr(after[key]):
-                found.append(f"{kind}{key.removeprefix('@')} changed")
-    return found or ["the experiment changed"] * (old.hash != new.hash)
-
-
-def moved_goalposts(run: RunRecord, claim: Claim) -> str:
-    """Which goalposts differ between a run and the claim as it is now."""
-    old, profile = run.claim, run.setting.profile
-    moved = ["the statement"] * (old.statement.split() != claim.statement.split())
-    moved += [f'"{name}"' for name in old.checks | claim.checks if old.checks.get(name) != claim.checks.get(name)]
-    if profile is None or profile in claim.profiles:
-        moved += ["the seeds"] * (sorted(run.seeds) != sorted(claim.run_for(profile).registered_seeds))
-    return ", ".join(moved) or "what the gates read"
-
-
-def _stand_setting(
-    claim: Claim, history: History, setting: Setting, run: RunRecord, anchor: RunRecord | KeepRecord, now: Present | str
+def _setting_status(
+    claim: Claim, history: History, setting: Setting, run: RunRecord, anchor: Anchor, look_at_files: LookAtFiles
 ) -> SettingStatus:
-    experiment = anchor.experiment
-    changes = [now] if isinstance(now, str) else []
-    if isinstance(now, Present):
-        changes += differences(experiment, now.experiment) if experiment.hash != now.experiment.hash else []
-        changes += [f"the goalposts moved: {moved_goalposts(run, claim)}"] * (run.goalposts != now.goalposts)
-    judged = run.claim if changes else claim
-    judgement = history.judge(Rules.of(judged, run.setting, experiment, run.seeds), experiment.hash)
-    status = "stale" if changes else judgement.verdict.status
-    row = SettingStatus(setting, status, labels(judged, run.setting, judgement), run, judgement, changes)
-    row.notes = notes(judgement)
-
-    # Every distinct audit stands, so that auditing again with fewer variants or other seeds hides nothing.
-    lineage, audits = history.lineage(experiment.hash), {}
-    for audit in history.unretracted:
-        if isinstance(audit, AuditRecord) and audit.experiment.hash in lineage and audit.setting.key == run.setting.key:
-            audits[audit.axis, *((v.experiment, *v.seeds) for v in audit.variants)] = audit
-    row.findings = [assess(audit, history, judged) for audit in audits.values()]
-    found = [finding.qualifier for finding in row.findings if finding.qualifier]
-    for axis in {finding.record.axis for finding in row.findings} - {SEEDS_AXIS}:
-        if f"depends on {axis}" in found:
-            found = [each for each in found if each != f"unaffected by {axis}"]
-    row.qualifiers += found
-    if isinstance(now, Present):
-        row.qualifiers += ["uncommitted code"] * now.uncommitted + [NOT_HERE] * now.absent
+    experiment, version = anchor.experiment, Version.of(history, anchor)
+    trials = version.of_experiment(experiment)
+    present = look_at_files(run, experiment, trials)
+    if present.changes:
+        claim = run.claim
+    rules = make_rules(claim, run.setting, experiment, run.registered_seeds, run.added_seeds)
+    judged = Judged(run, experiment, version, rules, version.judge(rules, experiment))
+    row = SettingStatus(setting, "stale" if present.changes else judged.status, [], judged, present.changes)
+    row.qualifiers += verdict_qualifiers(history, claim, run.setting, judged.judgement)
+    stages = [trial for trial in trials if trial.stage and trial.ending == "finished"]
+    if _unwatched(stages) and not claim.run_for(run.setting.profile).sources:
+        row.qualifiers.append(Qualifier(Kind.UNWATCHED))
+    if present.uncommitted:
+        row.qualifiers.append(Qualifier(Kind.UNCOMMITTED_CODE))
+    if present.input_not_here:
+        row.qualifiers.append(Qualifier(Kind.INPUT_NOT_HERE))
+    row.findings = [assess(audit, history, claim) for audit in _audits_of(history, judged)]
+    found = [finding.qualifier for finding in row.findings if finding.qualifier and finding.record.axis != SEEDS_AXIS]
+    for qualifier in found:
+        overruled = qualifier.kind == Kind.UNAFFECTED_BY and Qualifier(Kind.DEPENDS_ON, qualifier.subject) in found
+        if not overruled:
+            row.qualifiers.append(qualifier)
     return row
 
 
-def _marks(history: History, row: SettingStatus) -> list[str]:
-    """What stays on a setting for good."""
-    runs = history.runs(row.setting.key)
-    marks = []
-    if any(before.setting.key == row.setting.key for before in history.amendments().values()):
-        marks.append("amended")
-    elif row.run and row.run.seeds and any(t.seed not in row.run.seeds for run in runs for t in run.trials):
-        marks.append("seed dropped")
+def _audits_of(history: History, judged: Judged) -> list[AuditRecord]:
+    """The audits whose baseline was this version. Each distinct one stands, so auditing again hides nothing."""
 
-    def superseded(run: RunRecord) -> bool:
-        if run.id in history.retractions or not (row.run and row.judgement):
+    def baseline(version: Version, experiment: Experiment) -> set[tuple[str | None, int, str]]:
+        trials = version.of_arms(experiment)
+        return {(trial.arm, trial.seed, trial.record) for trial in trials if trial.ending == "finished"}
+
+    audits = [
+        record
+        for record in history.unretracted
+        if isinstance(record, AuditRecord) and record.setting.key == judged.run.setting.key
+    ]
+    present = baseline(judged.version, judged.experiment) if audits else set()
+    distinct = {}
+    for audit in audits:
+        shared = present & baseline(Version.of(history, audit), audit.experiment)
+        if {arm for arm, _, _ in shared} == set(judged.rules.arms) == set(audit.experiment.arm_names):
+            variants = [(variant.experiment(audit.experiment).hash, *variant.seeds) for variant in audit.variants]
+            distinct[audit.axis, *variants] = audit
+    return list(distinct.values())
+
+
+def _carried_on_trust(history: History, trial: Trial) -> bool:
+    """Whether a keep that ran no check stands between a trial and the present code."""
+    keep = history.by_id.get(trial.carried_by)
+    while isinstance(keep, KeepRecord) and keep.id > trial.record:
+        if not keep.checked:
             return True
-        same = run.goalposts == row.run.goalposts and run.experiment.hash in history.lineage(row.run.experiment.hash)
-        return not same or row.judgement.verdict.status != "refuted"
+        keep = history.by_id.get(keep.follows)
+    return False
 
-    return marks + ["earlier refuted"] * any(run.verdict.status == "refuted" and superseded(run) for run in runs)
+
+def _unwatched(trials: list[Trial]) -> bool:
+    """Whether some step was launched and never seen whole."""
+    launched = [trial for trial in trials if not trial.recorded]
+    seen = {trial.given for trial in launched if not trial.reads.unwatched}
+    return any(trial.given not in seen for trial in launched)
+
+
+def _dropped_a_seed(history: History, row: SettingStatus) -> bool:
+    """Whether a seed that was launched is no longer registered."""
+    if not row.run or not row.run.seeds:
+        return False
+    registered = set(row.run.seeds)
+    launched = (trial for run in history.runs(row.setting.key) for trial in run.trials)
+    return any(trial.seed not in registered and not trial.stage for trial in launched)

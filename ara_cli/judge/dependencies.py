@@ -22,25 +22,27 @@ def in_order(ids: Iterable[str], dependencies: Callable[[str], Sequence[str]]) -
 
 
 class UnsupportedDependencies:
-    """The qualifiers `rests on`: each dependency that is not supported, looking through those that are."""
+    """What a claim rests on: each dependency that is not supported, looking through those that are."""
 
     def __init__(self, dependencies: Callable[[str], Sequence[str]], status: Callable[[str], str]) -> None:
         self.dependencies, self.status = dependencies, status
         self._known: dict[str, list[str]] = {}
 
-    def on(self, claim: str) -> list[str]:
-        todo, entered = [claim], set()
-        while todo:  # depth first, and each claim once, so that a long chain stays linear
-            if (last := todo[-1]) in self._known:
-                todo.pop()
-            elif last not in entered:
-                entered.add(last)
-                todo += [each for each in self.dependencies(last) if each not in entered and self._supported(each)]
+    def of(self, claim: str) -> list[str]:
+        """Their ids. The search is depth first and visits each claim once, so that a long chain stays linear."""
+        stack, entered = [claim], set()
+        while stack:
+            top = stack[-1]
+            if top in self._known:
+                stack.pop()
+            elif top not in entered:
+                entered.add(top)
+                stack += [other for other in self.dependencies(top) if other not in entered and self._supported(other)]
             else:
-                below = (
-                    self._known.get(d, []) if self._supported(d) else [f"rests on {d}"] for d in self.dependencies(last)
-                )
-                self._known[last] = list(dict.fromkeys(each for found in below for each in found))
+                found: list[str] = []
+                for other in self.dependencies(top):
+                    found += self._known.get(other, []) if self._supported(other) else [other]
+                self._known[top] = list(dict.fromkeys(found))
         return self._known[claim]
 
     def _supported(self, claim: str) -> bool:

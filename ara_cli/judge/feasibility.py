@@ -6,9 +6,10 @@ from ara_cli.errors import suggest
 from ara_cli.judge.evaluate import constant, thresholds
 from ara_cli.judge.gate_reads import dotted, within_arm
 from ara_cli.judge.values import Unjudgeable
-from ara_cli.schema.claim import Claim, Run
+from ara_cli.schema.claim import Claim
 from ara_cli.schema.expression import COMPARISONS, INEQUALITIES, SUMMARIES, Node, spell, write
 from ara_cli.schema.gate import Gate
+from ara_cli.schema.run import Run
 
 _LOGIC = ("and", "or", "not")
 _ARITHMETIC = ("+", "-", "*", "/", "**", "%", "negative", "positive", "abs", "log", "sqrt")

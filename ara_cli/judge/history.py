@@ -1,158 +1,161 @@
-"""A claim's records, and which of their trials count."""
+"""A claim's records, with those of other claims that hold trials of its experiments."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
-from ara_cli.judge.verdict import Judgement, Rules, judge
-from ara_cli.schema.claim import SEEDS_AXIS, Claim
 from ara_cli.schema.record import (
     MAIN,
-    AuditRecord,
+    BaseRecord,
     KeepRecord,
-    LaunchRecord,
     Record,
     RetractionRecord,
     RunRecord,
     Setting,
-    Variant,
+    TrialRecord,
     distinct_name,
+    ids_in,
 )
 from ara_cli.schema.trial import Trial
 
+Anchor = RunRecord | KeepRecord  # the record that says which trials a setting's verdict rests on
+
 
 class History:
-    """The records of one claim, oldest first."""
+    """The records of one claim, oldest first. `borrowed` are other claims' records, and the retractions of those."""
 
-    def __init__(self, records: Iterable[Record], unreadable: Iterable[str] = ()) -> None:
+    def __init__(
+        self, records: Iterable[Record], borrowed: Iterable[Record] = (), unreadable: Iterable[str] = ()
+    ) -> None:
         self.records = sorted(records, key=lambda record: record.id)
+        self.borrowed = sorted(borrowed, key=lambda record: record.id)
         self.unreadable = sorted(unreadable)
-        self.retractions = {r.retracts: r for r in self.records if isinstance(r, RetractionRecord)}
+        self.by_id = {record.id: record for record in (*self.borrowed, *self.records)}
+        self.retractions = {
+            record.retracts: record for record in self.by_id.values() if isinstance(record, RetractionRecord)
+        }
         self.unretracted = [record for record in self.records if record.id not in self.retractions]
-        self._runs: dict[str, list[RunRecord]] = {}
-        for record in self.records:
-            if isinstance(record, RunRecord) and not record.exploratory:
-                self._runs.setdefault(record.setting.key, []).append(record)
 
     @property
     def ids(self) -> list[str]:
+        """The ids of the claim's own records."""
         return sorted({*(record.id for record in self.records), *self.unreadable})
 
-    @property
+    @cached_property
     def deleted(self) -> list[str]:
         """Records that a later one names, and that are gone."""
-        return sorted(set().union(*(record.earlier for record in self.records)).difference(self.ids))
-
-    @property
-    def outputs(self) -> list[str]:
-        """Named files that the claim's runs have been seen to create, and which are therefore no sources."""
-        return sorted({name for r in self.records if isinstance(r, LaunchRecord) for name in r.outputs})
-
-    @property
-    def settings(self) -> list[Setting]:
-        """The main setting, then each other one that was run. Two branches may have given theirs the same name."""
-        found = [Setting(name=MAIN, key=MAIN)]
-        for setting in (runs[-1].setting for key, runs in self._runs.items() if key != MAIN):
-            name = distinct_name(setting.name, setting.key, (each.name for each in found))
-            found.append(setting.model_copy(update={"name": name}))
-        return found
+        named: set[str] = set()
+        for record in self.records:
+            named.update(record.earlier)
+            if isinstance(record, TrialRecord):
+                named.update(record.borrowed)
+        return sorted(named.difference(self.by_id, self.unreadable))
 
     def including(self, record: Record) -> "History":
-        return History([*(each for each in self.records if each.id != record.id), record], self.unreadable)
+        others = [other for other in self.records if other.id != record.id]
+        return History([*others, record], self.borrowed, self.unreadable)
 
     def as_of(self, record: Record) -> "History":
-        """What `record` knew of, and itself."""
-        known = {*record.earlier, record.id}
-        return History(each for each in self.records if each.id in known)
+        """What a record knew of, and itself."""
+        known = known_to(record)
+        own = [other for other in self.records if other.id in known]
+        return History(own, [other for other in self.borrowed if other.id in known])
 
-    def runs(self, setting: str) -> list[RunRecord]:
-        """A setting's runs, retracted ones too, without the exploratory."""
-        return self._runs.get(setting, [])
+    @cached_property
+    def settings(self) -> list[Setting]:
+        """The main setting, then each other one that was run. Two branches may have given theirs the same name."""
+        latest = {run.setting.key: run.setting for run in self._runs if not run.exploratory}
+        settings = [Setting(name=MAIN, key=MAIN)]
+        for key, setting in latest.items():
+            if key != MAIN:
+                name = distinct_name(setting.name, key, (other.name for other in settings))
+                settings.append(setting.model_copy(update={"name": name}))
+        return settings
 
-    def last(self, setting: str) -> tuple[RunRecord, RunRecord | KeepRecord] | None:
-        """A setting's last run that counts, and the record that names its present experiment: it, or a later keep."""
+    @cached_property
+    def absent(self) -> list[RunRecord]:
+        """The runs that a record cites as absent, and that still are. They have their verdicts, and no trials."""
+        cited = {run.id: run for record in self._runs for run in record.absent}
+        return [run for record_id, run in sorted(cited.items()) if record_id not in self.by_id]
+
+    def runs(self, setting: str, *, exploratory: bool = False) -> list[RunRecord]:
+        """A setting's runs, retracted ones too. Exploratory ones only on request."""
+        return [run for run in self._runs if run.setting.key == setting and (exploratory or not run.exploratory)]
+
+    def last(self, setting: str) -> tuple[RunRecord, Anchor] | None:
+        """A setting's last run that counts, and its anchor: that run, or the last keep that carries its verdict."""
         runs = [run for run in self.runs(setting) if run.id not in self.retractions]
         if not runs:
             return None
-        anchor: RunRecord | KeepRecord = runs[-1]
-        for keep in (record for record in self.unretracted if isinstance(record, KeepRecord)):
-            if keep.id > anchor.id and keep.setting.key == setting and keep.carries == anchor.experiment.hash:
+        anchor: Anchor = runs[-1]
+        for keep in self._keeps:
+            if keep.id > anchor.id and keep.setting.key == setting and keep.follows in (anchor.id, anchor.format1):
                 anchor = keep
         return runs[-1], anchor
 
-    def lineage(self, experiment: str) -> list[str]:
-        """An experiment's hash, then those that `ara keep` carried over to it, nearest first."""
-        hashes = [experiment]
-        for record in reversed(self.unretracted):
-            if isinstance(record, KeepRecord) and record.experiment.hash in hashes and record.carries not in hashes:
-                hashes.append(record.carries)
-        return hashes
+    def counts(self, trial: Trial) -> bool:
+        """Whether a trial may enter a verdict. One that is exploratory or retracted can still be bad news."""
+        return trial.record not in self._uncounted
 
-    def own_trials(self, experiment: str) -> list[Trial]:
-        """The counted trials that ran exactly this experiment."""
-        runs = (r for r in self.unretracted if isinstance(r, RunRecord) and not r.exploratory)
-        return [trial for run in runs if run.experiment.hash == experiment for trial in run.trials]
+    def holder(self, trial: Trial) -> TrialRecord:
+        """The record that launched a trial, or that carried it."""
+        record = self.by_id[trial.id[0]]
+        assert isinstance(record, TrialRecord)
+        return record
 
-    def judge(self, rules: Rules, experiment: str) -> Judgement:
-        """Judge an experiment. Carried trials stand in only for seeds that have none finished of their own."""
-        own, *older = (self.own_trials(each) for each in self.lineage(experiment))
-        trials, carried = own, False
-        for earlier in older:
-            slots = {(trial.seed, trial.arm) for trial in trials if trial.ending == "finished"}
-            taken = [t for t in earlier if t.ending == "finished" and (t.seed, t.arm) not in slots]
-            carried |= any(trial.seed in rules.seeds or not rules.seeds for trial in taken)
-            trials = taken + trials
-        judgement = judge(rules, trials)
-        if carried:
-            judgement.verdict.qualifiers.append("code changed since")
-        return judgement
+    def trials_given(self, givens: Iterable[str]) -> list[Trial]:
+        """Every trial that was given one of these, whatever it read, oldest first."""
+        trials = [trial for given in set(givens) for trial in self._by_given.get(given, ())]
+        return sorted(trials, key=lambda trial: (trial.record, trial.id))
 
-    def judge_run(self, run: LaunchRecord, claim: Claim | None = None) -> Judgement:
-        """Judge a run, or an audit's baseline, under the claim as it was unless another is given."""
-        rules = Rules.of(claim or run.claim, run.setting, run.experiment, run.seeds)
-        if isinstance(run, RunRecord) and run.exploratory:
-            return judge(rules, run.trials)
-        return self.judge(rules, run.experiment.hash)
+    @cached_property
+    def _runs(self) -> list[RunRecord]:
+        return [record for record in self.records if isinstance(record, RunRecord)]
 
-    def judge_variant(self, audit: AuditRecord, variant: Variant, baseline: Rules) -> Judgement:
-        """Judge a variant on every trial that any audit made of it. One that equals the baseline is the baseline."""
-        rules = replace(baseline, seeds=variant.seeds, params=baseline.params | variant.params)
-        if variant.experiment == audit.experiment.hash and audit.axis != SEEDS_AXIS:
-            return self.judge(rules, variant.experiment)
-        trials = []
-        for record in self.unretracted:
-            if isinstance(record, AuditRecord):
-                names = {each.name for each in record.variants if each.experiment == variant.experiment}
-                trials += [trial for trial in record.trials if trial.variant in names]
-        return judge(rules, trials)
+    @cached_property
+    def _keeps(self) -> list[KeepRecord]:
+        return [record for record in self.unretracted if isinstance(record, KeepRecord) and not record.differences]
 
-    def amendments(self) -> dict[str, RunRecord]:
-        """By the id of each run that moved the goalposts, the run that stood under the earlier ones."""
-        found = {}
-        for setting, runs in self._runs.items():
-            for last, run in pairwise(runs):
-                moved = last.goalposts != run.goalposts
-                if moved and (before := self.moves_goalposts(setting, run.goalposts, run.seeds, before=run.id)):
-                    found[run.id] = before
-        return dict(sorted(found.items()))
+    @cached_property
+    def _uncounted(self) -> set[str]:
+        runs = (record for record in self.by_id.values() if isinstance(record, RunRecord))
+        return {run.id for run in runs if run.exploratory} | set(self.retractions)
 
-    def moves_goalposts(
-        self, setting: str, goalposts: str, seeds: Sequence[int], before: str = "~"
-    ) -> RunRecord | None:
-        """The run that a new one with these goalposts would amend, which takes a reason."""
-        runs = self.runs(setting)
-        runs = runs[: bisect_left(runs, before, key=lambda run: run.id)]
-        if not runs or runs[-1].goalposts == goalposts:
-            return None
-        return next(
-            (run for run in reversed(runs) if run.goalposts != goalposts and _binds(run, goalposts, seeds)), None
-        )
+    @cached_property
+    def _by_given(self) -> dict[str, list[Trial]]:
+        trials = [trial for record in self.records if isinstance(record, TrialRecord) for trial in record.trials]
+        for record in self.borrowed:
+            if isinstance(record, TrialRecord):
+                # Nobody saw what a recorded trial was given, so it speaks for its own claim only.
+                trials += [trial for trial in record.trials if not trial.recorded]
+        for keep in self._keeps:
+            trials += list(self._carried(keep, trials))
+        by_given: dict[str, list[Trial]] = {}
+        for trial in trials:
+            by_given.setdefault(trial.given, []).append(trial)
+        return by_given
+
+    def _carried(self, keep: KeepRecord, trials: list[Trial]) -> Iterator[Trial]:
+        """Copies of the trials that a keep carries, as if they had read the code of its day."""
+        if keep.format1:
+            carried = [trial for trial in trials if self._is_carried_in_format1(trial, keep)]
+        else:
+            cited = ids_in(keep.carried)
+            carried = [trial for trial in trials if trial.id in cited]
+        carried.sort(key=lambda trial: trial.id)
+        for number, trial in enumerate(carried, len(keep.trials)):
+            # Format 1 could also carry a change of the command.
+            given = keep.experiment.final_steps[trial.arm].given if keep.format1 else trial.given
+            changes = {"carried_by": keep.id, "number": number, "given": given, "reads": keep.new_reads[given]}
+            yield trial.model_copy(update=changes)
+
+    def _is_carried_in_format1(self, trial: Trial, keep: KeepRecord) -> bool:
+        if trial.reads.format1 != keep.follows:
+            return False
+        is_ablation = trial.given != self.holder(trial).experiment.final_steps[trial.arm].given
+        return not is_ablation
 
 
-def _binds(run: RunRecord, goalposts: str, seeds: Sequence[int]) -> bool:
-    """A verdict binds all goalposts. An invalid run binds the gates if it showed how any of them was going."""
-    if run.verdict.status != "invalid":
-        return True
-    showed = any(gate.outcome == "fail" if gate.validity else gate.seeds for gate in run.verdict.gates)
-    return showed and Rules.of(run.claim, run.setting, run.experiment, seeds).goalposts != goalposts
+def known_to(record: BaseRecord) -> set[str]:
+    """The ids of the records that one was judged with, its own among them."""
+    borrowed = record.borrowed if isinstance(record, TrialRecord) else []
+    return {record.id, *record.earlier, *borrowed}

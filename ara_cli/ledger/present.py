@@ -1,102 +1,170 @@
-"""What this machine's files make of a recorded experiment now: the same one, another, or none."""
+"""What this machine's files make of a claim now: its experiment, and which of its trials are still current."""
 
-import json
-import os
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ara_cli.errors import AraError
-from ara_cli.filesystem import disk
-from ara_cli.filesystem.files import load_cache
-from ara_cli.git.discovery import workspace_at
-from ara_cli.judge.claim_status import Present
-from ara_cli.judge.verdict import Rules
-from ara_cli.schema.record import Experiment, RunRecord
-from ara_cli.store.experiment import Given, Resolved, Tree, resolve
-from ara_cli.store.workspace import Workspace, work_tree
+from ara_cli.filesystem.files import Files
+from ara_cli.judge.agreement import displaced, outdated_by_changes
+from ara_cli.judge.amendments import moved_goalposts
+from ara_cli.judge.claim_status import Present, Staleness
+from ara_cli.judge.differences import experiment_differences
+from ara_cli.judge.goalposts import goalposts
+from ara_cli.judge.history import History
+from ara_cli.judge.record_rules import goalposts_of
+from ara_cli.reads.compare import Comparer
+from ara_cli.reads.inputs import is_lfs_pointer
+from ara_cli.reads.scope import declared_sources
+from ara_cli.schema.claim import Claim
+from ara_cli.schema.experiment import Experiment, Input
+from ara_cli.schema.reads import Change, ReadName, Reads
+from ara_cli.schema.record import RunRecord
+from ara_cli.schema.run import Run
+from ara_cli.schema.trial import Trial
+from ara_cli.store.inputs import (
+    KnownPlaces,
+    LocatedInputs,
+    absolute,
+    find_by_hash,
+    hash_input,
+    input_paths,
+    inputs_of_setting,
+)
+from ara_cli.store.workspace import Workspace
 
-if TYPE_CHECKING:
-    from ara_cli.ledger.ledger import Entry
 
+class WorkTree:
+    """The project's files, or a snapshot's, as one claim sees them. `files` notes all that is looked at."""
 
-class Here:
-    """A project's work tree, and the inputs that lie elsewhere on this machine."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
-        self._uncommitted: dict[tuple[tuple[Path, str], ...], bool] = {}
+    def __init__(self, workspace: Workspace, files: Files, places: KnownPlaces, root: Path | None = None) -> None:
+        self.workspace, self.files, self.places = workspace, files, places
+        self.root = root or workspace.root
+        self._changes: dict[str, list[Change]] = {}
 
     @cached_property
-    def places(self) -> dict[str, str]:
-        """Where this machine last saw the inputs that were given on a command line, by hash."""
-        return load_cache(self.places_file) if self.workspace.in_git else {}
+    def comparer(self) -> Comparer:
+        return Comparer(self.workspace, self.files, self.root)
 
-    @property
-    def places_file(self) -> Path:
-        return self.workspace.state / "inputs.json"
+    def locate_inputs(self, run: Run, given: Mapping[str, Input], recorded: Mapping[str, Input]) -> LocatedInputs:
+        """Hash a run's inputs. `given` take the place of the claim's own; `recorded` stand for any that is not here."""
+        located = LocatedInputs(dict(given))
+        for name, wanted in given.items():
+            if self.places.file:
+                self.files.watch(self.places.file)
+            # Its hash is part of the setting, so a file that has changed is another setting's input.
+            candidates = [self.places.by_hash.get(wanted.sha256), None if wanted.outside else self.root / wanted.path]
+            paths = find_by_hash(self.files, wanted, candidates, run.siblings)
+            if paths:
+                located.paths[name] = paths
+        for name, path in run.inputs.items():
+            if path is None or name in given:
+                continue
+            place = self._place_of(path)
+            if self.files.kind(place) and not is_lfs_pointer(self.files, place):
+                located.paths[name] = input_paths(self.files, place, run.siblings)
+                located.hashed[name] = Input(path=path, sha256=hash_input(self.files, located.paths[name]))
+            elif name in recorded and recorded[name].path == path:
+                located.hashed[name] = recorded[name]
+            elif self.files.kind(place):
+                raise AraError(
+                    f"The input {name} is {path}, which holds only Git LFS pointers.", "Fetch it: git lfs pull"
+                )
+            else:
+                raise AraError(f"The input {name} is {path}, which does not exist.", "Fetch it, or correct run.inputs.")
+        return located
 
-    def remember_places(self) -> None:
-        """Keep `places` on this machine only: a record holds no path from outside the project."""
-        if self.places and self.places != (stored := load_cache(self.places_file)):
-            disk.write_whole(self.places_file, json.dumps(stored | self.places).encode())
-
-    def resolve(self, entry: "Entry", run: RunRecord, recorded: Experiment) -> Resolved:
-        """The setting of a run as the files have it now."""
-        claim, setting = entry.claim, run.setting
-        if setting.profile and setting.profile not in claim.profiles:
-            raise AraError(f"The profile {setting.profile} is gone.")
-        if setting.inputs and self.workspace.in_git:
-            entry.files.watch(self.places_file)
-        given = Given(
-            {name: recorded.inputs[name] for name in setting.inputs}, recorded, recorded.roots, entry.history.outputs
-        )
-        tree = Tree(self.workspace.root, self.workspace.top)
-        now = resolve(entry.files, tree, claim.run_for(setting.profile), given, self.places)
-        # A clone lacks only what git did not hold. Any other named file was deleted.
-        if run.commit and self.workspace.in_git and (lacking := [each for each in now.absent if each in recorded.data]):
-            from ara_cli.git.command import held_at
-
-            if gone := held_at(self.workspace, run.commit, lacking):
-                raise AraError(f"{gone[0]} is gone.")
-        return now
-
-    def present(self, entry: "Entry", run: RunRecord, recorded: Experiment) -> Present | str:
-        """The same for the judge, or the reason why there is no such setting any more."""
+    def beside_last_run(
+        self, claim: Claim, history: History, run: RunRecord, recorded: Experiment, trials: list[Trial]
+    ) -> Present:
+        """How the files differ from what a setting's verdict rests on."""
+        profile = run.setting.profile
+        if profile and profile not in claim.profiles:
+            return Present([self._stale(f"the profile {profile} is gone")])
+        wanted = claim.run_for(profile)
         try:
-            now = self.resolve(entry, run, recorded)
-        except (AraError, OSError) as error:
-            return str(error).splitlines()[0].removesuffix(".")
-        seeds = entry.claim.run_for(run.setting.profile).registered_seeds
-        goalposts = Rules.of(entry.claim, run.setting, now.experiment, seeds).goalposts
-        flagged = run.uncommitted if recorded is run.experiment else recorded.sources
-        return Present(now.experiment, goalposts, bool(now.absent), self._still_uncommitted(entry, recorded, flagged))
+            inputs = self.locate_inputs(wanted, inputs_of_setting(recorded.inputs, run.setting.inputs), recorded.inputs)
+            changes = self.changes(wanted, trials)
+        except AraError as error:
+            return Present([self._stale(error.message.removesuffix("."))])
+        except OSError as error:
+            sentence = f"{error.filename} cannot be read: {error.strerror}"
+            return Present([Staleness(sentence, "a file that it read cannot be read now")])
+        experiment = Experiment.of(wanted, inputs.hashed)
+        present = Present([self._stale(sentence) for sentence in experiment_differences(recorded, experiment)])
+        present.changes += [Staleness(change.sentence, public_sentence(change)) for change in changes]
+        if goalposts(claim, experiment.params, wanted.registered_seeds, bool(wanted.repeats)) != goalposts_of(run):
+            present.changes.append(self._stale(f"the goalposts moved: {moved_goalposts(run, claim)}"))
+        distinct = _one_for_each_reads([trial for trial in trials if history.counts(trial)])
+        present.input_not_here = bool(inputs.absent) or any(self.comparer.not_here(trial.reads) for trial in distinct)
+        present.uncommitted = self._still_uncommitted(history, trials)
+        return present
 
-    def _still_uncommitted(self, entry: "Entry", experiment: Experiment, names: Iterable[str]) -> bool:
-        """Whether these sources are still not in git as they ran. Committing them afterwards is enough."""
-        hashes = in_repository(self.workspace, experiment, names)
-        if not hashes or not self.workspace.in_git:
-            return bool(hashes)
-        from ara_cli.git.command import differing
+    def changes(self, run: Run, trials: list[Trial]) -> list[Change]:
+        """What these trials read that is known to differ now, each once."""
+        declared = self._declared(run)
+        found = (change for trial in _one_for_each_reads(trials) for change in self._changes_to(trial, declared))
+        return list({change.read: change for change in found}.values())
 
-        nested = (
-            workspace_at(top)
-            for top in {work_tree(path.parent) for path in hashes}
-            if top and top != self.workspace.top
+    def outdated(self, history: History, run: Run, trials: list[Trial]) -> list[Trial]:
+        """Those of an experiment's trials that are not current here."""
+        declared = self._declared(run)
+
+        def changed(trial: Trial) -> list[ReadName]:
+            return [change.read for change in self._changes_to(trial, declared)]
+
+        ids = {trial.id for trial in outdated_by_changes(history, trials, changed)}
+        ids |= {trial.id for trial in trials if _is_format1_ablation(history, trial)}
+        ids |= displaced([trial for trial in trials if trial.id not in ids]).keys()
+        return [trial for trial in trials if trial.id in ids]
+
+    def _changes_to(self, trial: Trial, declared: list[str]) -> list[Change]:
+        key = _identity(trial.reads)
+        if key not in self._changes:
+            self._changes[key] = self.comparer.changes(trial.reads)
+        unread = [name for name in declared if name not in trial.reads.sources] if trial.ending == "finished" else []
+        return self._changes[key] + [Change(ReadName("source", name), f"{name} is new") for name in unread]
+
+    def _declared(self, run: Run) -> list[str]:
+        return declared_sources(self.workspace, self.files, run.sources, run.outputs) if run.sources else []
+
+    def _still_uncommitted(self, history: History, trials: list[Trial]) -> bool:
+        """Whether git still lacks a source as it ran. Committing it afterwards is enough."""
+        flagged = [trial for trial in trials if history.counts(trial) and history.holder(trial).uncommitted]
+        return any(
+            self.comparer.uncommitted(trial.reads, history.holder(trial).uncommitted)
+            for trial in _one_for_each_reads(flagged)
         )
-        for repository in (each for each in (self.workspace, *nested) if each.in_git):
-            for moves_with_head in ("index", "HEAD", "logs/HEAD"):
-                entry.files.watch(repository.git_dir / moves_with_head)
-        if (key := tuple(hashes.items())) not in self._uncommitted:
-            self._uncommitted[key] = bool(differing(self.workspace, hashes)[1])
-        return self._uncommitted[key]
+
+    def _place_of(self, path: str) -> str:
+        """A snapshot lacks what lies outside the repository, which is then taken from where it is."""
+        place = absolute(self.root, path)
+        return (
+            place if self.root == self.workspace.root or self.files.kind(place) else absolute(self.workspace.root, path)
+        )
+
+    @staticmethod
+    def _stale(sentence: str) -> Staleness:
+        return Staleness(sentence, sentence)
 
 
-def in_repository(workspace: Workspace, experiment: Experiment, names: Iterable[str]) -> dict[Path, str]:
-    """Those of an experiment's sources that git could hold, by path, with their hashes."""
-    found = {}
-    for name in names:
-        if name in experiment.sources and (folder := experiment.package_root if name.startswith("@") else "."):
-            found[Path(os.path.normpath(workspace.root / folder / name.removeprefix("@")))] = experiment.sources[name]
-    return {path: digest for path, digest in found.items() if path.is_relative_to(workspace.top)}
+def public_sentence(change: Change) -> str:
+    """A change in words that may be published."""
+    return "a file outside git that it read has changed" if change.local else change.sentence
+
+
+def _identity(reads: Reads) -> str:
+    return reads.model_dump_json(exclude_defaults=True)
+
+
+def _one_for_each_reads(trials: list[Trial]) -> list[Trial]:
+    """A trial for each different list of reads, a finished one where there is one."""
+    by_object = {id(trial.reads): trial for trial in sorted(trials, key=lambda trial: trial.ending == "finished")}
+    return list({_identity(trial.reads): trial for trial in by_object.values()}.values())
+
+
+def _is_format1_ablation(history: History, trial: Trial) -> bool:
+    """Format 1 kept only the baseline's sources, so nothing says whether a variant's trial is current."""
+    if not trial.reads.format1 or not trial.variant:
+        return False
+    return trial.given != history.holder(trial).experiment.final_steps[trial.arm].given

@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from ara_cli.judge.amendments import amendments
 from ara_cli.judge.claim_status import ClaimStatus, SettingStatus
 from ara_cli.judge.history import History
 from ara_cli.reports import figures, mermaid, sections
 from ara_cli.reports import markdown as md
 from ara_cli.reports.sections import Gallery
 from ara_cli.schema.claim import SEEDS_AXIS, Claim
-from ara_cli.schema.record import MAIN, AuditRecord, LaunchRecord, Record, RunRecord
+from ara_cli.schema.record import MAIN, AuditRecord, JudgedRecord, Record, RunRecord
 from ara_cli.views import number_format, trace, words
-from ara_cli.views.amendments import amendments
 
 _RECENT = 12
 _RECORD = md.wide("Record", 27)
@@ -30,7 +30,7 @@ class Places:
         """A link to a record from the folder `here` of evidence/; from evidence/ itself if that is empty."""
         label = md.code(record_id)
         if not (folder := self.records.get(record_id)):
-            return f"{label} (not committed yet)"
+            return f"{label} (not committed here)"
         return md.link(label, f"{'' if folder == here else '../' * bool(here) + folder + '/'}{record_id}/README.md")
 
 
@@ -90,7 +90,9 @@ def _verdict(claim_status: ClaimStatus, row: SettingStatus, places: Places) -> s
     if not (row.run and row.judgement):
         reason = words.why_open(row, claim_status.history)
     elif row.changes:
-        changes = "; ".join(row.changes[:3]) + f"; and {len(row.changes) - 3:,} more" * (len(row.changes) > 3)
+        changes = "; ".join(change.public for change in row.changes[:3]) + f"; and {len(row.changes) - 3:,} more" * (
+            len(row.changes) > 3
+        )
         reason = f"since record {places.record(row.run.id, claim_status.claim.id)}, {md.text(changes)}"
     else:
         why = md.text(words.why(row.judgement.verdict))
@@ -204,7 +206,11 @@ def _dropped(claim_status: ClaimStatus, places: Places) -> str:
         kept = set(row.run.seeds if row.run else ())
         last: dict[int, tuple[RunRecord, str]] = {}
         for run in claim_status.history.runs(row.setting.key) if kept else ():
-            last |= {trial.seed: (run, sections.ending(trial)) for trial in run.trials if trial.seed not in kept}
+            last |= {
+                trial.seed: (run, sections.ending(trial))
+                for trial in run.trials
+                if trial.seed not in kept and not trial.stage
+            }
             gave: dict[int, list[str]] = {}
             for gate in run.verdict.gates:
                 for seed in (
@@ -227,7 +233,7 @@ def _failures(claim_status: ClaimStatus, places: Places) -> str:
     rows = []
     for record in claim_status.history.records:
         by_fault: dict[str, list[str]] = {}
-        for trial, fault in sections.endings(record) if isinstance(record, LaunchRecord) else ():
+        for trial, fault in sections.endings(record) if isinstance(record, JudgedRecord) else ():
             by_fault.setdefault(fault, []).append(trial.name)
         link = places.record(record.id, claim_status.claim.id)
         rows += [[link, md.text("; ".join(names), 300), md.text(fault)] for fault, names in by_fault.items() if fault]
@@ -238,7 +244,7 @@ def _provenance(claim_status: ClaimStatus, row: SettingStatus) -> str:
     if not row.run:
         return ""
     # A run that only judged stored metrics ran on no machine; the trials' own records know theirs.
-    lineage = claim_status.history.lineage(row.run.experiment.hash)
-    runs = [r for r in claim_status.history.unretracted if isinstance(r, RunRecord) and not r.exploratory]
-    launched = [run for run in runs if run.trials and run.experiment.hash in lineage]
-    return sections.provenance(row.run, launched, claim_status.history.runs(row.setting.key)[0])
+    history = claim_status.history
+    holders = (history.by_id[record_id] for record_id in dict.fromkeys(trial.record for trial in row.trials))
+    launched = [record for record in holders if isinstance(record, JudgedRecord)]
+    return sections.provenance(row.run, launched, history.runs(row.setting.key)[0], row.reads)

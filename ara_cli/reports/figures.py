@@ -9,12 +9,13 @@ from ara_cli.judge.claim_status import SettingStatus
 from ara_cli.judge.metrics import flatten
 from ara_cli.judge.verdict import Judgement
 from ara_cli.reports import markdown as md
-from ara_cli.schema.claim import SEEDS_AXIS, Claim
+from ara_cli.schema.claim import Claim
 from ara_cli.schema.expression import COMPARISONS, Path, parse, spell
 from ara_cli.schema.record import MAIN
 from ara_cli.schema.verdict import GateResult, SeedResult, Verdict
 from ara_cli.views import number_format, words
-from ara_cli.views.amendments import check
+from ara_cli.views.audits import compared_variants
+from ara_cli.views.goalposts import check
 
 _SEED_COLUMNS, _METRICS, _VARIANTS = 5, 300, 8
 _MIRRORED = str.maketrans("<>", "><")
@@ -98,18 +99,9 @@ def beside_reported(claim: Claim, settings: Sequence[SettingStatus]) -> str:
     )
 
 
-def compared(finding: Finding) -> dict[str, Judgement]:
-    """An audit's variants, after its baseline unless one of them is the baseline."""
-    audit = finding.record
-    if audit.axis == SEEDS_AXIS:
-        return {"(baseline)": finding.baseline} | {f"seeds {name}": each for name, each in finding.variants.items()}
-    same = any(variant.experiment == audit.experiment.hash for variant in audit.variants)
-    return finding.variants if same else {"(baseline)": finding.baseline} | finding.variants
-
-
 def variants(claim: Claim, finding: Finding) -> str:
     """Variants against the gates, and against the metrics that the gates read."""
-    judged, metrics = compared(finding), dict(islice(words.key_metrics(claim).items(), 12))
+    judged, metrics = compared_variants(finding), dict(islice(words.key_metrics(claim).items(), 12))
     names = [gate.name for gate in finding.baseline.verdict.gates if not gate.validity][:12]
     header = [md.text(finding.record.axis, 80), "Verdict"]
     header += [*(f"Gate {md.text(name, 80)}" for name in names), *(md.code(name, 120) for name in metrics)]

@@ -58,7 +58,7 @@ def _rows(claim_status: ClaimStatus) -> list[list[str]]:
         [
             f"↳\u00a0{md.setting_label(row.setting.name)}",
             sections.status(row.status, [], row.was),
-            md.text(", ".join(sections.qualifiers(row.qualifiers))),
+            md.text(", ".join(words.published(row.qualifiers))),
             "",
         ]
         for row in claim_status.settings

@@ -1,30 +1,40 @@
 """The files that lie beside a record's `evidence.yaml`. They never change, so they link only to each other."""
 
-from ara_cli import messages
+from functools import reduce
+
+from ara_cli.events import Events
+from ara_cli.judge.amendments import amendments
 from ara_cli.judge.audit import assess
-from ara_cli.judge.claim_status import Present, SettingStatus, notes, stand
+from ara_cli.judge.bad_news import Judged
+from ara_cli.judge.claim_status import Present, SettingStatus, Staleness, claim_status, verdict_qualifiers
 from ara_cli.judge.history import History
+from ara_cli.judge.record_rules import rules_of
+from ara_cli.judge.verdict import Judgement
+from ara_cli.judge.version import Version, judge_record
 from ara_cli.reports import figures, sections
 from ara_cli.reports import markdown as md
 from ara_cli.reports.sections import Gallery
+from ara_cli.schema.experiment import Experiment
+from ara_cli.schema.qualifiers import Kind, Qualifier
+from ara_cli.schema.reads import Reads
 from ara_cli.schema.record import (
     MAIN,
     AuditRecord,
-    Experiment,
+    JudgedRecord,
     KeepRecord,
-    LaunchRecord,
     NoteRecord,
     Record,
     RetractionRecord,
     RunRecord,
+    SweepRecord,
 )
+from ara_cli.schema.trial import Trial
 from ara_cli.views import number_format, trace, words
-from ara_cli.views.amendments import amendments
 
 _BUDGET = 300_000  # bytes of page and plots; `evidence.yaml` needs the rest of a record's megabyte
 
 
-def record_files(record: Record, history: History) -> dict[str, bytes]:
+def record_files(record: Record, history: History, events: Events) -> dict[str, bytes]:
     """A record's page, tree and plots, by file name. `history` holds the record and those before it."""
     tree = {trace.TREE_FILE: trace.tree_bytes(trace.record_tree(record, history))}
     try:
@@ -32,7 +42,7 @@ def record_files(record: Record, history: History) -> dict[str, bytes]:
         if sum(map(len, files.values())) <= _BUDGET:
             return files | tree
     except Exception as error:  # a record that cannot be sealed would hold up every later one
-        messages.say(f"The page of {record.id} is a short one, since ara could not draw it ({type(error).__name__}).")
+        events.say(f"The page of {record.id} is a short one, since ara could not draw it ({type(error).__name__}).")
     return {"README.md": md.page([_title(record), md.text(words.event(record, history)), _links(record)])} | tree
 
 
@@ -43,6 +53,8 @@ def full_page(record: Record, history: History) -> dict[str, bytes]:
         verdict, *body = _run(record, history, gallery)
     elif isinstance(record, AuditRecord):
         verdict, *body = _audit(record, history, gallery)
+    elif isinstance(record, SweepRecord) or (isinstance(record, KeepRecord) and record.differences):
+        verdict, body = md.text(words.event(record, history)), [sections.statement(record.claim)]
     else:
         verdict, *body = _annotation(record)
     return {"README.md": md.page([_title(record), verdict, _links(record), *body])} | gallery.files
@@ -50,7 +62,7 @@ def full_page(record: Record, history: History) -> dict[str, bytes]:
 
 def _title(record: Record) -> str:
     kind = f"exploratory {record.kind}" if isinstance(record, RunRecord) and record.exploratory else record.kind
-    setting = record.setting if isinstance(record, LaunchRecord | KeepRecord) else None
+    setting = record.setting if isinstance(record, JudgedRecord | KeepRecord) else None
     on = f" on {md.text(setting.name)}" if setting and setting.key != MAIN else ""
     return f"# {md.text(record.claim.id)}: {kind}{on}, {sections.when(record)}"
 
@@ -64,9 +76,9 @@ def _links(record: Record) -> str:
 
 
 def _run(record: RunRecord, history: History, gallery: Gallery) -> list[str]:
-    claim, verdict, judgement = record.claim, record.verdict, history.judge_run(record)
-    beside = list(dict.fromkeys([*verdict.qualifiers, *_marks(record, history)]))
-    row = SettingStatus(record.setting, verdict.status, beside, record, judgement, notes=notes(judgement))
+    claim, verdict, judgement = record.claim, record.verdict, judge_record(history, record)
+    row = _status_when_made(record, history, judgement)
+    beside = row.qualifiers
     sentence = f"{sections.status(verdict.status, beside)}: {md.text(words.why(verdict))}."
     if record.exploratory:
         changed = ", ".join(words.assignments(record.overrides))
@@ -86,16 +98,21 @@ def _run(record: RunRecord, history: History, gallery: Gallery) -> list[str]:
     ]
 
 
-def _marks(record: RunRecord, history: History) -> list[str]:
-    """The qualifiers that the records before this one give it."""
+def _status_when_made(record: RunRecord, history: History, judgement: Judgement) -> SettingStatus:
+    """A run's status with the qualifiers that the records before it give it."""
 
-    def present(run: RunRecord, experiment: Experiment) -> Present | str:
-        return Present(experiment, run.goalposts, uncommitted=bool(run.uncommitted)) if run is record else "not read"
+    def look_at_files(run: RunRecord, experiment: Experiment, trials: list[Trial]) -> Present:
+        return Present(uncommitted=bool(run.uncommitted)) if run is record else Present([Staleness("", "")])
 
-    if record.exploratory:
-        return ["uncommitted code"] * bool(record.uncommitted)
-    row = stand(record.claim, history, present).of(record.setting)
-    return row.qualifiers if row.run is record else []
+    if not record.exploratory:
+        row = claim_status(record.claim, history, look_at_files).of(record.setting)
+        if row.run is record:
+            return row
+    qualifiers = list(verdict_qualifiers(history, record.claim, record.setting, judgement))
+    if record.uncommitted:
+        qualifiers.append(Qualifier(Kind.UNCOMMITTED_CODE))
+    judged = Judged(record, record.experiment, Version(history, record.trials), rules_of(record), judgement)
+    return SettingStatus(record.setting, record.verdict.status, qualifiers, judged)
 
 
 def _audit(record: AuditRecord, history: History, gallery: Gallery) -> list[str]:
@@ -117,7 +134,7 @@ def _audit(record: AuditRecord, history: History, gallery: Gallery) -> list[str]
     ]
 
 
-def _trials(record: LaunchRecord) -> list[str]:
+def _trials(record: JudgedRecord) -> list[str]:
     """The record's own trials, failures first, and where they came from."""
     rows = [
         [
@@ -130,10 +147,11 @@ def _trials(record: LaunchRecord) -> list[str]:
         ]
         for trial, fault in sorted(sections.endings(record), key=lambda each: not each[1])
     ]
+    reads = reduce(Reads.merged, {id(trial.reads): trial.reads for trial in record.trials}.values(), Reads())
     table = md.table(["Trial", "Ending", "Time", "Peak memory", "Ran with", "Left on the machine"], rows, 40)
     return [
         md.section("## Trials", table or "None were launched: the gates were judged on the trials of earlier records."),
-        md.section("## Provenance", sections.provenance(record, [record], record)),
+        md.section("## Provenance", sections.provenance(record, [record], record, reads)),
     ]
 
 

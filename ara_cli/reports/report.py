@@ -5,20 +5,18 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ara_cli.engine.publish import recover_runs
 from ara_cli.errors import AraError
 from ara_cli.exchange.imported_traces import imported_trees
 from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import Files, digest_bytes
 from ara_cli.git import commit
 from ara_cli.git.command import GitError, digests_at, git, git_bytes, literal
-from ara_cli.judge.claim_status import ClaimStatus
+from ara_cli.ledger.folders import Folder
 from ara_cli.ledger.ledger import Entry, Ledger
 from ara_cli.reports import markdown as md
 from ara_cli.reports import shared_files
 from ara_cli.reports.claim_page import Places, claim_files, folder_page
 from ara_cli.reports.index_page import index_page
-from ara_cli.store.records import is_record_id
 from ara_cli.store.workspace import Workspace
 from ara_cli.views import trace
 
@@ -44,15 +42,20 @@ class Report:
     problems: list[str] = field(default_factory=list)
 
 
-def report(workspace: Workspace) -> Report:
+def report(ledger: Ledger, *, during_merge: bool = True) -> Report:
     """Write what differs and commit it once; during a merge, stage it instead."""
-    recover_runs(workspace)
+    workspace = ledger.workspace
     with commit.writing(workspace):
         if (operation := commit.under_way(workspace)) == "a bisection":
             raise commit.NotCommitted(
                 "A bisection is under way, so nothing can be committed.\nEnd it: git bisect reset"
             )
-        rendered, found = render(Ledger(workspace)), shared_files.shared_files(workspace)
+        if operation and not during_merge:
+            raise commit.NotCommitted(
+                f"they were left alone, since {operation} is under way.", "Afterwards: ara report"
+            )
+        ledger.refresh()
+        rendered, found = render(ledger), shared_files.shared_files(workspace)
         files, result = dict(rendered.files), Report(staged_for=operation, problems=rendered.problems)
         obsolete = [path for path in found if shared_files.is_ours(found[path])] + _deleted_plots(workspace)
         removed = [path for path in obsolete if path not in files]
@@ -89,12 +92,9 @@ def render(ledger: Ledger) -> Rendered:
     workspace = ledger.workspace
     entries, problems = ledger.entries()
     entries = list({entry.claim.id.casefold(): entry for entry in sorted(entries, key=_order)}.values())
-    claim_statuses = [_standing(ledger, entry) for entry in entries]
-    folders = {
-        name: ids
-        for name in Files().names(workspace.evidence)
-        if (ids := list(filter(is_record_id, Files().names(workspace.evidence / name))))
-    }
+    claim_statuses = [ledger.claim_status(entry) for entry in entries]
+    committed = [folder for folder in ledger.folders.all if not folder.pending]
+    folders = {folder.name: ids for folder in committed if (ids := ledger.folders.ids(Files(), folder))}
     places = Places(
         records={record_id: name for name, ids in folders.items() for record_id in ids},
         claim_files={entry.claim.id: entry.path.name for entry in entries},
@@ -108,18 +108,17 @@ def render(ledger: Ledger) -> Rendered:
     }
     readable = {entry.path for entry in entries}
     broken = [path for path in workspace.claim_paths() if path not in readable]
-    owners = {name.casefold(): e.claim.id for e in entries for name in e.claim.aliases}
-    owners |= {entry.claim.id.casefold(): entry.claim.id for entry in entries}
     unowned, orphans = {}, []
     for name in (name for name in folders if name not in places.statuses):
-        history, unread = ledger.folder_history(name)
+        history, unread = ledger.folder_history([Folder(name, False)])
         problems += unread
-        if owner := owners.get(name.casefold()):
+        owner = ledger.claims.names.id_of(name)
+        if owner and owner in places.statuses:
             if _same_folder(workspace.evidence / name, workspace.evidence / owner):
                 continue
             why = f"These records belong to {md.link(md.text(owner), f'../{owner}/README.md')}, which had this name."
         else:
-            unreadable = name.casefold() in ledger.paths
+            unreadable = owner is not None
             why = unowned[name] = "Its claim file cannot be read." if unreadable else "Orphaned: no claim has this id."
             orphans.append(history)
         files[workspace.evidence / name / shared_files.PAGE] = folder_page(name, why, history, places)
@@ -140,14 +139,6 @@ def render(ledger: Ledger) -> Rendered:
 
 def _order(entry: Entry) -> tuple[str, str]:
     return entry.claim.id.casefold(), entry.path.name
-
-
-def _standing(ledger: Ledger, entry: Entry) -> ClaimStatus:
-    """A claim's standing, without this machine's paths, which an unreadable source's error can hold."""
-    claim_status = ledger.claim_status(entry)
-    for row in claim_status.settings:
-        row.changes = [change.replace(f"{ledger.workspace.root}/", "") for change in row.changes]
-    return claim_status
 
 
 def _same_folder(one: Path, other: Path) -> bool:

@@ -4,31 +4,41 @@ import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from ara_cli.judge.amendments import Amendment
 from ara_cli.judge.audit import Finding
-from ara_cli.judge.claim_status import NOT_HERE, SettingStatus
-from ara_cli.judge.verdict import Judgement, Rules, sample
+from ara_cli.judge.claim_status import SettingStatus
+from ara_cli.judge.record_rules import rules_of
+from ara_cli.judge.verdict import Judgement, sample
 from ara_cli.reports import figures, plots
 from ara_cli.reports import markdown as md
 from ara_cli.schema.base import fingerprint
 from ara_cli.schema.claim import Claim
-from ara_cli.schema.record import MAIN, AuditRecord, LaunchRecord, Machine, Record
+from ara_cli.schema.qualifiers import Kind, Qualifier
+from ara_cli.schema.reads import Reads
+from ara_cli.schema.record import MAIN, AuditRecord, JudgedRecord, Machine, Record
 from ara_cli.schema.trial import Trial
 from ara_cli.views import number_format, words
-from ara_cli.views.amendments import Amendment, goalposts
+from ara_cli.views.audits import compared_variants
+from ara_cli.views.goalposts import goalposts
 
 _MEANINGS = {
-    "single seed": "there is one seed, so nothing is known of the spread",
-    "seed unused": "every seed gave the same figures, so the seeds are one sample",
-    "amended": "the goalposts moved after a verdict",
-    "seed dropped": "a seed that was run no longer counts",
-    "earlier refuted": "an earlier version, or a retracted run, was refuted",
-    "fails on other seeds": "a replication disagrees",
-    "uncommitted code": "sources that ran were not in git",
-    "recorded": "ara did not launch the trials, and only judged their metrics",
-    "code changed since": "the verdict was carried over a change of code, without a new run",
-    "rests on ": "this claim depends on that one, which is not supported",
-    "refuted on ": "a gate fails in that setting",
-    "records missing": "a record was deleted or cannot be read",
+    Kind.AMENDED: "the goalposts moved after a verdict",
+    Kind.POST_HOC: "a result was known before these gates and seeds were registered",
+    Kind.SEED_DROPPED: "a seed that was run no longer counts",
+    Kind.EARLIER_REFUTED: "an earlier version, or a retracted or absent run, was refuted",
+    Kind.EARLIER_FAILED: "an earlier version, or a retracted or absent run, did not pass",
+    Kind.REFUTED_ON: "a gate fails in that setting",
+    Kind.FAILS_ON_OTHER_SEEDS: "a gate fails on a seed that is not registered",
+    Kind.DIVERGED: "a trial gave a gate a number that is not finite",
+    Kind.RETRIED: "a trial failed, and a later one of the same experiment counts in its place",
+    Kind.SEED_UNUSED: "every seed gave the same figures, so the seeds are one sample",
+    Kind.RESTS_ON: "this claim depends on that one, which is not supported",
+    Kind.RECORDS_MISSING: "a record was deleted or cannot be read",
+    Kind.CODE_CHANGED_SINCE: "the verdict was carried over a change of code, without a new run",
+    Kind.UNCOMMITTED_CODE: "sources that ran were not in git",
+    Kind.UNWATCHED: "nobody saw which files the trials read, so a change may go unnoticed",
+    Kind.RECORDED: "ara did not launch the trials, and only judged their metrics",
+    Kind.SINGLE_SEED: "there is one seed, so nothing is known of the spread",
 }
 
 
@@ -51,17 +61,12 @@ class Gallery:
         return md.blocks(*(self.add(plot, *[setting] * (setting != MAIN)) for plot in drawn))
 
     def of_audit(self, claim: Claim, finding: Finding, *identity: str) -> str:
-        return self.add(plots.ablation(claim, finding.record.axis, figures.compared(finding)), *identity)
+        return self.add(plots.ablation(claim, finding.record.axis, compared_variants(finding)), *identity)
 
 
-def qualifiers(found: Iterable[str]) -> list[str]:
-    """Those that are the same in every clone."""
-    return [each for each in found if each != NOT_HERE]
-
-
-def status(word: str, beside: Iterable[str], was: str | None = None) -> str:
+def status(word: str, beside: Iterable[Qualifier], was: str | None = None) -> str:
     """A status with its qualifiers."""
-    asides = "; ".join(filter(None, [was and f"was {was}", ", ".join(qualifiers(beside))]))
+    asides = "; ".join(filter(None, [was and f"was {was}", ", ".join(words.published(beside))]))
     return md.state(word) + f" ({md.text(asides)})" * bool(asides)
 
 
@@ -82,13 +87,7 @@ def scope(claim: Claim, rows: Sequence[SettingStatus]) -> str:
             found.setdefault(each, []).append(row.setting.name)
     everywhere = [row.setting.name for row in rows if row.judgement or row is rows[0]]
     findings = [f"On {md.text(', '.join(on))}: " * (on != everywhere) + md.text(each) for each, on in found.items()]
-    marks = {
-        each: meaning
-        for row in rows
-        for each in row.qualifiers
-        for start, meaning in _MEANINGS.items()
-        if each == start or (start.endswith(" ") and each.startswith(start))
-    }
+    marks = {mark.text: _MEANINGS[mark.kind] for row in rows for mark in row.qualifiers if mark.kind in _MEANINGS}
     inside, outside = (md.bullets([md.text(each) for each in notes]) for notes in (claim.scope.inside, claim.scope.out))
     return md.blocks(
         "## What this shows and what it does not",
@@ -126,23 +125,33 @@ def ending(trial: Trial) -> str:
     return trial.ending + f" ({trial.detail})" * bool(trial.detail)
 
 
-def endings(record: LaunchRecord) -> list[tuple[Trial, str]]:
+def endings(record: JudgedRecord) -> list[tuple[Trial, str]]:
     """Each of a record's own trials, with why it gave no valid result, or with nothing if it did."""
-    rules = Rules.of(record.claim, record.setting, record.experiment, [])
+    rules = rules_of(record)
     variants = {each.name: each.params for each in record.variants} if isinstance(record, AuditRecord) else {}
     groups: dict[tuple[str | None, int], list[Trial]] = {}
     for trial in record.trials:
-        if trial.ending == "finished":
+        if trial.ending == "finished" and not trial.stage:
             groups.setdefault((trial.variant, trial.seed), []).append(trial)
     faults = {}
     for (variant, seed), trials in groups.items():
         if len(trials) == len(rules.arms):  # an arm that was run again alone has its partner in another record
             found = sample(replace(rules, params=rules.params | variants.get(variant or "", {})), trials).faults
-            faults[variant, seed] = f"invalid ({found[0].splitlines()[0].removesuffix('.')})" if found else ""
-    return [(t, faults.get((t.variant, t.seed), "") if t.ending == "finished" else ending(t)) for t in record.trials]
+            faults[variant, seed] = f"invalid ({found[0].sentence.splitlines()[0].removesuffix('.')})" if found else ""
+    return [
+        (
+            t,
+            faults.get((t.variant, t.seed), "")
+            if t.ending == "finished" and not t.stage
+            else ""
+            if t.ending == "finished"
+            else ending(t),
+        )
+        for t in record.trials
+    ]
 
 
-def provenance(record: LaunchRecord, launched: Sequence[LaunchRecord], first: LaunchRecord) -> str:
+def provenance(record: JudgedRecord, launched: Sequence[JudgedRecord], first: JudgedRecord, reads: Reads) -> str:
     """Where a verdict came from, and the command that checks it.
 
     `launched` are the records that hold its trials, and `first` is the setting's first run.
@@ -162,9 +171,11 @@ def provenance(record: LaunchRecord, launched: Sequence[LaunchRecord], first: La
             for name, each in experiment.inputs.items()
         ),
         "Machine": md.text("; ".join(dict.fromkeys(_machine(each.machine) for each in launched if each.machine))),
+        "Packages": md.text(", ".join(f"{name} {version}" for name, version in sorted(reads.packages.items()))),
+        "Inherited variables": ", ".join(map(md.code, reads.variables)),
         "Written by": f"ara {md.text(record.ara)}",
     }
-    files = experiment.sources | experiment.data
+    files = reads.sources
     sources = [[md.code(name.removeprefix("@")), md.code(digest[:12])] for name, digest in files.items()]
     values = [[md.code(name), md.code(number_format.exact(value))] for name, value in experiment.params.items()]
     inputs = [f"--input {shlex.quote(f'{name}=PATH')}" for name, each in experiment.inputs.items() if each.outside]

@@ -1,23 +1,23 @@
-"""Records, as `ara` stores them in `evidence/<ID>/<record id>/evidence.yaml`."""
+"""Records as the code holds them. `formats/` says how they are stored in `evidence/<ID>/<record id>/`."""
 
 import os
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from ara_cli.schema.base import Model
 from ara_cli.schema.claim import Claim
+from ara_cli.schema.experiment import Experiment, Input
+from ara_cli.schema.reads import Reads
 from ara_cli.schema.trial import Trial
 from ara_cli.schema.verdict import Verdict
 
-FORMAT = 1
 MAIN = "main"
 
 NoteType = Literal["decision", "dead_end", "insight", "question"]
-RecordId = Annotated[str, Field(pattern=r"^\d{8}T\d{9}-[0-9a-f]{8}$"), AfterValidator(lambda id: time_of(id) and id)]
-Commit = Annotated[str, Field(pattern=r"^[0-9a-f]{40,64}$")]
+TrialNumbers = dict[str, list[int]]  # trials by the id of their record
 
 
 def new_id(after: str = "") -> str:
@@ -38,29 +38,17 @@ def distinct_name(name: str, key: str, taken: Iterable[str]) -> str:
     return f"{name} ({key[:6]})" if name in taken else name
 
 
-class Input(Model):
-    """A file or folder that the experiment reads. Of one given from outside the project, only the name is kept."""
+def numbers_of(trials: Iterable[Trial]) -> TrialNumbers:
+    """These trials as a record cites them."""
+    numbers: TrialNumbers = {}
+    for holder, number in sorted({trial.id for trial in trials}):
+        numbers.setdefault(holder, []).append(number)
+    return numbers
 
-    path: str
-    sha256: str
-    outside: bool = False
 
-
-class Experiment(Model):
-    """What decides the metrics."""
-
-    hash: str
-    command: list[str] = []
-    probe: str | None = None
-    params: dict[str, Any] = {}
-    arms: dict[str, dict[str, Any]] = {}
-    env: dict[str, str] = {}
-    metrics: str | None = None
-    inputs: dict[str, Input] = {}
-    sources: dict[str, str] = Field(default={}, description="Path to SHA-256; `@` marks a probe's installed package.")
-    data: dict[str, str] = Field(default={}, description="The same, for named files that are neither code nor config.")
-    roots: list[str] = Field(default=[], description="Folders of the repository that the environment put on the path.")
-    package_root: str | None = Field(default=None, description="Where the `@` sources lie, if in the repository.")
+def ids_in(numbers: TrialNumbers) -> set[tuple[str, int]]:
+    """The ids of the cited trials."""
+    return {(holder, number) for holder, cited in numbers.items() for number in cited}
 
 
 class Setting(Model):
@@ -80,57 +68,80 @@ class Machine(Model):
     gpu: str = ""
     threads: int | None = None
     python: str = ""
-    packages: dict[str, str] = {}
+    packages: dict[str, str] = Field(default={}, description="Of a format 1 record. Later ones have them in `reads`.")
 
 
 class BaseRecord(Model):
     """What every record holds."""
 
-    format: Literal[1]
-    id: RecordId
+    format: int = Field(default=0, description="The format that it was read from; 0 until it is stored.")
+    id: str
     kind: str
     ara: str = Field(description="The version that wrote it.")
     claim: Claim = Field(description="The claim as it was.")
-    commit: Commit | None = Field(default=None, description="HEAD when it was begun.")
+    commit: str | None = Field(default=None, description="HEAD when it was begun.")
     earlier: list[str] = Field(default=[], description="The claim's records before it, so that a deletion shows.")
     reason: str = ""
     files: dict[str, str] = Field(default={}, description="SHA-256 of the other files in its folder.")
-    seal: str = Field(default="", description="SHA-256 of everything else in this file, as sorted compact JSON.")
+    seal: str = Field(default="", description="SHA-256 of everything else in its file.")
 
     @property
     def time(self) -> datetime:
         return time_of(self.id)
 
     def plain(self) -> dict[str, Any]:
-        data = super().plain() | {"claim": self.claim.plain()}
-        return {key: data[key] for key in sorted(data, key=lambda key: _LATE.get(key, 0))}
+        return super().plain() | {"claim": self.claim.plain()}
 
 
-# The file reads from the verdict down to the bookkeeping.
-_LATE = {key: rank for rank, key in enumerate(("claim", "experiment", "trials", "earlier", "files", "seal"), 1)}
-
-
-class LaunchRecord(BaseRecord):
-    """A record of trials. `trials` are those that it launched; its verdicts also count those of earlier records."""
+class TrialRecord(BaseRecord):
+    """A record that can hold trials. `trials` are those that it launched; it may rest on others too."""
 
     setting: Setting
     experiment: Experiment
-    goalposts: str
-    seeds: list[int]
-    registered: Commit | None = Field(default=None, description="The commit of the claim file: the pre-registration.")
-    uncommitted: list[str] = Field(default=[], description="Sources that differed from `commit`.")
+    seeds: list[int] = []
+    added_seeds: list[list[int]] = Field(default=[], description="Those of `seeds` that each `--more` added.")
+    registered: str | None = Field(default=None, description="The commit of the claim file: the pre-registration.")
+    uncommitted: list[str] = Field(default=[], description="Sources that git did not hold as they ran.")
     machine: Machine | None = None
-    outputs: list[str] = Field(default=[], description="Files that the experiment names, and that it created.")
     trials: list[Trial] = []
+    borrowed: list[str] = Field(default=[], description="Other claims' records that hold trials of this experiment.")
+    outdated: TrialNumbers = Field(default={}, description="The trials of this experiment that were not current.")
+    format1: str = Field(default="", description="Format 1 had one hash for an experiment and all that it read.")
+
+    @property
+    def registered_seeds(self) -> list[int]:
+        """The seeds that the claim itself names."""
+        added = {seed for seeds in self.added_seeds for seed in seeds}
+        return [seed for seed in self.seeds if seed not in added]
+
+    @property
+    def experiments(self) -> list[Experiment]:
+        """Every experiment that it ran or judged."""
+        return [self.experiment]
+
+
+class JudgedRecord(TrialRecord):
+    """A record with a verdict."""
+
     verdict: Verdict = Field(description="Of the run; for an audit, of its baseline.")
 
 
-class RunRecord(LaunchRecord):
+class RunRecord(JudgedRecord):
     """`ara run` or `ara record`."""
 
     kind: Literal["run"]
     exploratory: bool = Field(default=False, description="Recorded and shown, and never counted.")
     overrides: dict[str, Any] = Field(default={}, description="What `--set` changed.")
+    post_hoc: bool = Field(default=False, description="The ledger held a result before the claim asked for it.")
+    absent: list["RunRecord"] = Field(
+        default=[], description="Runs that this clone made and HEAD lacked, without their trials."
+    )
+
+    def plain(self) -> dict[str, Any]:
+        data = super().plain()
+        if self.absent:
+            data["absent"] = [run.plain() for run in self.absent]
+        return data
 
 
 class Variant(Model):
@@ -138,18 +149,44 @@ class Variant(Model):
 
     name: str
     params: dict[str, Any] = {}
-    experiment: str
+    inputs: dict[str, Input] = {}
     seeds: list[int]
     verdict: Verdict
 
+    def experiment(self, baseline: Experiment) -> Experiment:
+        """The baseline as this variant changes it."""
+        return baseline.varied(self.params, self.inputs)
 
-class AuditRecord(LaunchRecord):
+
+class AuditRecord(JudgedRecord):
     """`ara audit`. The axis `seeds` is a replication."""
 
     kind: Literal["audit"]
     axis: str
     variants: list[Variant]
     finding: str = Field(default="", description="The derived scope note.")
+
+    @property
+    def experiments(self) -> list[Experiment]:
+        return [self.experiment, *(variant.experiment(self.experiment) for variant in self.variants)]
+
+
+class SweepRecord(TrialRecord):
+    """The tuning trials of a sweep. The run that follows it has the winners."""
+
+    kind: Literal["sweep"]
+
+
+class KeepRecord(TrialRecord):
+    """`ara keep`: earlier trials count for the present code. With `--check` it has trials of its own."""
+
+    kind: Literal["keep"]
+    follows: str = Field(description="The run or keep whose verdict it carries; in format 1, that one's hash.")
+    carried: TrialNumbers = {}
+    new_reads: dict[str, Reads] = Field(default={}, description="By `given`, what the carried trials count as reading.")
+    changes: list[str] = []
+    checked: bool = Field(default=False, description="One seed of every arm was run again.")
+    differences: list[str] = Field(default=[], description="What the check found. With any, nothing is carried.")
 
 
 class NoteRecord(BaseRecord):
@@ -164,24 +201,15 @@ class RetractionRecord(BaseRecord):
     """`ara retract`."""
 
     kind: Literal["retraction"]
-    retracts: RecordId
+    retracts: str
 
 
-class KeepRecord(BaseRecord):
-    """`ara keep`: the trials of the experiment `carries` count for `experiment`."""
-
-    kind: Literal["keep"]
-    setting: Setting
-    carries: str
-    experiment: Experiment
-    changes: list[str] = []
-
-
-Record = RunRecord | AuditRecord | NoteRecord | RetractionRecord | KeepRecord
+Record = RunRecord | AuditRecord | SweepRecord | KeepRecord | NoteRecord | RetractionRecord
 KINDS: dict[str, type[Record]] = {
     "run": RunRecord,
     "audit": AuditRecord,
+    "sweep": SweepRecord,
+    "keep": KeepRecord,
     "note": NoteRecord,
     "retraction": RetractionRecord,
-    "keep": KeepRecord,
 }

@@ -12,10 +12,11 @@ from ara_cli.schema.reads import Reads
 Ending = Literal["finished", "crashed", "timed out", "interrupted", "no metrics", "changed"]
 
 
-def trial_name(seed: int, arm: str | None = None, variant: str | None = None) -> str:
-    """A replication's variant is named after its seeds, which need no saying twice."""
-    named = variant if variant and not re.fullmatch(r"\d+(,\d+)+(,…)?", variant) else None
-    return ", ".join(filter(None, [named, arm, f"seed {seed}"]))
+def trial_name(seed: int, arm: str | None = None, variant: str | None = None, stage: str | None = None) -> str:
+    """What messages and pages call a trial."""
+    if variant and re.fullmatch(r"\d+(,\d+)+(,…)?", variant):
+        variant = None  # a replication is named after its seeds, which need no saying twice
+    return ", ".join(filter(None, [stage and f"stage {stage}", variant, arm, f"seed {seed}"]))
 
 
 class LocalFile(Model):
@@ -31,6 +32,7 @@ class Trial(Model):
 
     record: str = Field(default="", description="The id of the record that holds it. Ids sort by time.")
     number: int = Field(default=0, description="Its place in that record.")
+    carried_by: str = Field(default="", description="The keep that made this copy of it. `number` is then the keep's.")
     given: str = Field(default="", description="The hash of its command, params, variables and inputs.")
     seed: int
     arm: str | None = None
@@ -65,5 +67,10 @@ class Trial(Model):
     files: list[LocalFile] = []
 
     @property
+    def id(self) -> tuple[str, int]:
+        """The record that holds it, and its number there."""
+        return self.carried_by or self.record, self.number
+
+    @property
     def name(self) -> str:
-        return trial_name(self.seed, self.arm, self.variant)
+        return trial_name(self.seed, self.arm, self.variant, self.stage)

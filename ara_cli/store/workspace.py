@@ -11,17 +11,25 @@ from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import Files
 
 CLAIM_SUFFIXES = (".yaml", ".yml")
+FULL_INSTALL = "This is the light install. In its place, install ara-manager: pip install . in a clone of ara."
 
 
 def bundled_claims() -> list[Path]:
-    """The TreeHeap claims: in the wheel's package, or at the top of a source checkout."""
+    """The files of the TreeHeap example: in the wheel's package, or at the top of a source checkout.
+
+    There are none in the light install.
+    """
     beside = Path(__file__).parents[2]
-    folder = next(each for each in (beside / "treeheap/claims", beside / "claims") if each.is_dir())
-    return sorted(folder.glob("*.yaml"))
+    for folder in (beside / "treeheap/claims", beside / "claims"):
+        if folder.is_dir():
+            return sorted([*folder.glob("*.yaml"), *folder.glob("README.md")])
+    return []
 
 
 def is_bundled(claim_id: str) -> bool:
-    return claim_id.casefold() in (path.stem.casefold() for path in bundled_claims())
+    """Whether an id is of a bundled claim; in the light install, whether it looks like one."""
+    ids = [path.stem.casefold() for path in bundled_claims() if path.suffix == ".yaml"]
+    return claim_id.casefold() in ids if ids else claim_id.upper().startswith(("M0-", "S1-", "S3-"))
 
 
 def work_tree(folder: Path) -> Path | None:
@@ -37,7 +45,7 @@ class Repository(NamedTuple):
 
 
 class Workspace:
-    """A folder that holds `claims/`, with its place in a git repository."""
+    """A project's folders, its place in a git repository, and where the present request sends its events."""
 
     def __init__(self, root: Path, repository: Repository | None = None, events: Events | None = None) -> None:
         self.root = root
@@ -109,13 +117,3 @@ class Workspace:
     def claim_paths(self) -> list[Path]:
         names = Files().names(self.claims)
         return [self.claims / name for name in names if name.lower().endswith(CLAIM_SUFFIXES)]
-
-    def record_folders(self) -> dict[str, list[str]]:
-        """The folders that may hold a claim's records, committed or pending, by case-folded id."""
-        found: dict[str, list[str]] = {}
-        for parent in (self.pending, self.evidence) if self.in_git else (self.evidence,):
-            if parent.is_dir():
-                for entry in sorted(os.scandir(parent), key=lambda entry: entry.name):
-                    if entry.is_dir() and not entry.name.startswith("."):
-                        found.setdefault(entry.name.casefold(), []).append(entry.path)
-        return found

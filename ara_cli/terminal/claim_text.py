@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from ara_cli.judge.claim_status import ClaimStatus, SettingStatus
+from ara_cli.schema.qualifiers import texts
 from ara_cli.schema.record import MAIN
 from ara_cli.terminal import printing
 from ara_cli.terminal.status_table import status_spans
 from ara_cli.terminal.verdict_text import print_audit, print_gates
 from ara_cli.text import harmless
 from ara_cli.views import words
-from ara_cli.views.amendments import check
+from ara_cli.views.goalposts import check
 
 _HISTORY = 30
 
@@ -53,9 +54,9 @@ def print_claim(claim_status: ClaimStatus, waiting: Sequence[str], local_files: 
 
 
 def _print_status(claim_status: ClaimStatus, row: SettingStatus) -> None:
-    beside = f" ({', '.join(row.qualifiers)})" * bool(row.qualifiers)
+    beside = f" ({', '.join(texts(row.qualifiers))})" * bool(row.qualifiers)
     if row.changes:
-        reason = "; ".join(row.changes[:8]) + "; …" * (len(row.changes) > 8)
+        reason = "; ".join(change.sentence for change in row.changes[:8]) + "; …" * (len(row.changes) > 8)
     elif row.judgement:
         reason = words.why(row.judgement.verdict)
     else:
@@ -80,6 +81,6 @@ def _print_setting(claim_status: ClaimStatus, row: SettingStatus) -> None:
     for finding in row.findings:
         printing.line()
         print_audit(finding, row.run.claim if row.changes else claim_status.claim)
-    if row.setting.key == MAIN and (sources := [*row.run.experiment.sources, *row.run.experiment.data]):
+    if row.setting.key == MAIN and (sources := sorted(row.reads.sources)):
         printing.heading("Sources")
         printing.line(", ".join(name.removeprefix("@") for name in sources), indent=2)

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from ara_cli.judge.audit import Finding
-from ara_cli.reports import figures
 from ara_cli.schema.claim import Claim
-from ara_cli.schema.record import MAIN, Record, RunRecord
+from ara_cli.schema.qualifiers import Qualifier, texts
+from ara_cli.schema.record import MAIN, RunRecord
 from ara_cli.schema.verdict import GateResult, Verdict
 from ara_cli.terminal import printing
 from ara_cli.terminal.printing import Cell, Span
 from ara_cli.views import number_format, words
-from ara_cli.views.amendments import check
+from ara_cli.views.audits import compared_variants
+from ara_cli.views.goalposts import check
 
 _LISTED_SEEDS = 6
 _WIDEST_NAME, _WIDEST_COLUMN = 36, 24  # in an audit's table; wider text wraps
@@ -30,7 +31,7 @@ def print_gates(verdict: Verdict) -> None:
     printing.table(["Gate", "Outcome", header, "Check"], rows, whole=(1,))
 
 
-def print_run(record: RunRecord, qualifiers: Sequence[str], notes: Sequence[str], commit: str | None) -> None:
+def print_run(record: RunRecord, qualifiers: Sequence[Qualifier], notes: Sequence[str], commit: str | None) -> None:
     verdict = record.verdict
     printing.line()
     print_gates(verdict)
@@ -40,15 +41,15 @@ def print_run(record: RunRecord, qualifiers: Sequence[str], notes: Sequence[str]
         printing.line(fault.splitlines()[0])
     printing.line()
     setting = f" on {record.setting.name}" * (record.setting.key != MAIN)
-    beside = f" ({', '.join(qualifiers)})" * bool(qualifiers)
+    beside = f" ({', '.join(texts(qualifiers))})" * bool(qualifiers)
     printing.line(
         (record.claim.id, "bold"), f"{setting}: ", printing.state(verdict.status), f"{beside}: {words.why(verdict)}."
     )
-    print_saved(record, commit)
+    print_saved(record.claim.id, record.id, commit)
 
 
-def print_saved(record: Record, commit: str | None) -> None:
-    where = f"evidence/{record.claim.id}/{record.id}"
+def print_saved(claim_id: str, record_id: str, commit: str | None) -> None:
+    where = f"evidence/{claim_id}/{record_id}"
     printing.line((f"Commit {commit[:7]}: {where}" if commit else f"Waiting for its commit: {where}", "dim"))
 
 
@@ -56,7 +57,7 @@ def print_audit(finding: Finding, claim: Claim | None = None) -> None:
     """Variants against gates and the metrics that they read. `claim` is what it was judged under, if not its own."""
     metrics = words.key_metrics(claim or finding.record.claim)
     gates = [gate.name for gate in finding.baseline.verdict.gates if not gate.validity]
-    header, compared = [finding.record.axis.capitalize(), "Status", *gates, *metrics], figures.compared(finding)
+    header, compared = [finding.record.axis.capitalize(), "Status", *gates, *metrics], compared_variants(finding)
     rows: list[list[Cell]] = [
         [
             name,
@@ -94,4 +95,6 @@ def _values(gate: GateResult, unit: str) -> list[Span]:
             )
             between = "  " if " " not in text else "\n" if printing.columns() < 160 else ",  "
             spans += [between * bool(spans), (f"{text} ✗", "red") if seed.holds is False else text]
-    return spans + ([(f"\n95% margin: {number_format.interval(gate)}", "dim")] if gate.interval else [])
+    return spans + (
+        [(f"\n{gate.level or 0:.2%} interval: {number_format.interval(gate)}", "dim")] if gate.interval else []
+    )

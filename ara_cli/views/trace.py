@@ -8,14 +8,25 @@ from collections.abc import Iterable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from ara_cli.judge.claim_status import NOT_HERE, ClaimStatus
+from ara_cli.judge.amendments import Amendment, amendments
+from ara_cli.judge.claim_status import ClaimStatus
 from ara_cli.judge.history import History
+from ara_cli.ledger.names import ClaimNames
 from ara_cli.schema.claim import SEEDS_AXIS, Claim
-from ara_cli.schema.record import MAIN, AuditRecord, KeepRecord, NoteRecord, Record, RetractionRecord, RunRecord
+from ara_cli.schema.record import (
+    MAIN,
+    AuditRecord,
+    KeepRecord,
+    NoteRecord,
+    Record,
+    RetractionRecord,
+    RunRecord,
+    SweepRecord,
+)
 from ara_cli.schema.trace import Trace
 from ara_cli.store import yaml_text
 from ara_cli.views import plain, words
-from ara_cli.views.amendments import Amendment, amendments, goalposts
+from ara_cli.views.goalposts import goalposts
 
 TREE_FILE = "exploration_tree.yaml"
 Node = dict[str, Any]
@@ -83,11 +94,10 @@ def tree_bytes(tree: Sequence[Node]) -> bytes:
 
 def dependencies(claim_statuses: Sequence[ClaimStatus]) -> dict[str, list[str]]:
     """What each claim depends on among these, by the ids that their own files spell."""
-    ids = {alias.casefold(): each.claim.id for each in claim_statuses for alias in each.claim.aliases}
-    ids |= {each.claim.id.casefold(): each.claim.id for each in claim_statuses}
+    names = ClaimNames((status.claim.id, status.claim.aliases) for status in claim_statuses)
     return {
-        each.claim.id: list(dict.fromkeys(ids[n] for n in map(str.casefold, each.claim.depends_on) if n in ids))
-        for each in claim_statuses
+        status.claim.id: list(dict.fromkeys(filter(None, map(names.id_of, status.claim.depends_on))))
+        for status in claim_statuses
     }
 
 
@@ -105,7 +115,7 @@ def _without_cycles(graph: Mapping[str, list[str]]) -> Mapping[str, list[str]]:
 
 def _stands(claim_status: ClaimStatus) -> str:
     main = claim_status.main
-    beside = [f"was {main.was}"] * bool(main.was) + [each for each in main.qualifiers if each != NOT_HERE]
+    beside = [f"was {main.was}"] * bool(main.was) + words.published(main.qualifiers)
     return f"Status: {main.status}" + f" ({', '.join(beside)})" * bool(beside) + "."
 
 
@@ -150,6 +160,9 @@ def _content(record: Record, history: History) -> Node:
     if isinstance(record, RetractionRecord):
         choice = f"The record {record.retracts} no longer counts."
         return {"type": "decision", "title": "Retraction", "choice": choice, "rationale": record.reason}
+    if isinstance(record, SweepRecord) or (isinstance(record, KeepRecord) and record.differences):
+        title = "Sweep" if isinstance(record, SweepRecord) else "Check of a change of code"
+        return {"type": "experiment", "title": title, "outcome": words.event(record, history)}
     if isinstance(record, KeepRecord):
         choice = f"The verdict stands although {', '.join(record.changes)}."
         return {"type": "decision", "title": "Verdict kept", "choice": choice, "rationale": record.reason}

@@ -2,14 +2,16 @@
 
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ara_cli.judge.claim_status import SettingStatus
 from ara_cli.judge.history import History
 from ara_cli.schema.claim import SEEDS_AXIS, Claim
+from ara_cli.schema.experiment import Experiment
 from ara_cli.schema.expression import Path, spell
-from ara_cli.schema.record import MAIN, AuditRecord, Experiment, KeepRecord, NoteRecord, Record, RetractionRecord
+from ara_cli.schema.qualifiers import Kind, Qualifier, texts
+from ara_cli.schema.record import MAIN, AuditRecord, KeepRecord, NoteRecord, Record, RetractionRecord, SweepRecord
 from ara_cli.schema.verdict import Verdict
 from ara_cli.views.number_format import exact
 
@@ -20,9 +22,10 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def some(names: Sequence[str]) -> str:
+def some(names: Sequence[str], most: int = 5) -> str:
     """The first few names, and how many more there are."""
-    return ", ".join(names[:5]) + f" and {len(names) - 5:,} more" * (len(names) > 5)
+    listed = ", ".join(names[:most])
+    return f"{listed} and {len(names) - most:,} more" if len(names) > most else listed
 
 
 def assignments(params: Mapping[str, Any]) -> list[str]:
@@ -52,6 +55,11 @@ def why(verdict: Verdict) -> str:
     return {1: "its gate passes", 2: "both gates pass"}.get(len(gates), f"all {len(gates)} gates pass") + f" on {seeds}"
 
 
+def published(qualifiers: Iterable[Qualifier]) -> list[str]:
+    """The qualifiers that are the same in every clone, warnings first."""
+    return texts(qualifier for qualifier in qualifiers if qualifier.kind != Kind.INPUT_NOT_HERE)
+
+
 def why_open(row: SettingStatus, history: History) -> str:
     return "its runs are all retracted" if history.runs(row.setting.key) else "there is no evidence yet"
 
@@ -73,6 +81,10 @@ def event(record: Record, history: History) -> str:
         text = f"{record.type.replace('_', ' ')}: {record.text}"
     elif isinstance(record, RetractionRecord):
         text = f"retracted {record.retracts}"
+    elif isinstance(record, SweepRecord):
+        text = f"sweep ({count(len(record.trials), 'trial')} launched)"
+    elif isinstance(record, KeepRecord) and record.differences:
+        text = f"checked after a change of code, and not kept ({'; '.join(record.differences[:3])})"
     elif isinstance(record, KeepRecord):
         text = f"verdict kept over a change of code ({', '.join(record.changes)})"
     elif isinstance(record, AuditRecord):

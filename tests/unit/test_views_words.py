@@ -7,7 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from ara_cli.reports.record_page import full_page
-from ara_cli.schema.record import Experiment
+from ara_cli.schema.experiment import Experiment
 from ara_cli.views import number_format, words
 from tests.unit.views_helpers import run_record, shown
 

@@ -1,0 +1,24 @@
+"""`ara export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ara_cli.commands import flags
+from ara_cli.commands.output import print_json
+
+
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder, or that of an earlier export.")],
+    json: flags.Json = False,
+) -> None:
+    """Write the ledger as a standard ARA folder. No file that ara did not write is overwritten."""
+    from ara_cli.terminal import printing
+    from ara_cli.views import words
+
+    done = flags.open_project().export(folder)
+    if json:
+        print_json(done)
+    else:
+        printing.line(f"Wrote {words.count(done.claims, 'claim')} and {words.count(done.nodes, 'node')} to {folder}.")

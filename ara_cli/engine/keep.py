@@ -1,0 +1,129 @@
+"""`ara keep`: carrying a verdict over a change of code, on the author's word or after running one seed again."""
+
+from dataclasses import replace
+
+from ara_cli.engine.annotate import not_empty
+from ara_cli.engine.drafts import begin_record
+from ara_cli.engine.jobs import scope_of
+from ara_cli.engine.launch import check_tasks, launch
+from ara_cli.engine.options import Options
+from ara_cli.engine.plan import Plan
+from ara_cli.engine.publish import Published, publish
+from ara_cli.engine.request import Request
+from ara_cli.engine.tasks import Tasks
+from ara_cli.errors import AraError
+from ara_cli.judge.claim_status import SettingStatus
+from ara_cli.judge.differences import experiment_differences
+from ara_cli.judge.record_rules import goalposts_of
+from ara_cli.judge.version import Version
+from ara_cli.ledger.ledger import Entry
+from ara_cli.ledger.present import public_sentence
+from ara_cli.reads.scope import named_reads
+from ara_cli.schema.experiment import Experiment
+from ara_cli.schema.reads import Change, Reads
+from ara_cli.schema.record import KeepRecord, numbers_of
+from ara_cli.schema.trial import Trial
+from ara_cli.store.inputs import inputs_of_setting
+
+# The name is only a reason for caution: other data can be carried over, with the qualifier that says so.
+_DATA = (
+    ".csv", ".tsv", ".txt", ".jsonl", ".parquet", ".arrow", ".npy", ".npz", ".h5", ".pkl", ".pt", ".bin",
+    ".safetensors", ".gz", ".zip",
+)  # fmt: skip
+
+
+def keep(request: Request, claim_id: str, options: Options, *, check: bool) -> list[Published[KeepRecord]]:
+    """Carry each stale setting's verdict. A change of anything but what the trials read needs a run."""
+    reason = options.reason.strip() if check else not_empty(options.reason, "reason")
+    ledger = request.ledger
+    entry = ledger.entry(claim_id)
+    plans, refusals = [], []
+    for row in ledger.own_status(entry).settings:
+        if row.status == "stale":
+            try:
+                plans.append(_plan_for(request, entry, row, check=check))
+            except AraError as error:
+                refusals.append(error)
+    if not plans:
+        raise (
+            refusals[0] if refusals else AraError(f"{entry.claim.id} is not stale, so there is nothing to carry over.")
+        )
+    for refusal in refusals:
+        request.workspace.events.say(str(refusal))
+    return [_carry(request, plan.refreshed(), replace(options, reason=reason), check=check) for plan in plans]
+
+
+def _plan_for(request: Request, entry: Entry, row: SettingStatus, *, check: bool) -> Plan:
+    """The plan of a stale setting, or an error that says why it cannot be kept."""
+    assert row.judged
+    claim, last, old = entry.claim, row.judged.run, row.judged.experiment
+
+    def refuse(why: str, fix: str = f"Run it: ara run {claim.id}") -> AraError:
+        return AraError(f"{claim.id} cannot be kept: {why}.", fix)
+
+    if last.setting.profile and last.setting.profile not in claim.profiles:
+        raise refuse(f"the profile {last.setting.profile} is gone", "")
+    run = claim.run_for(last.setting.profile)
+    inputs = entry.work_tree.locate_inputs(run, inputs_of_setting(old.inputs, last.setting.inputs), old.inputs)
+    experiment = Experiment.of(run, inputs.hashed).replace(selected=old.selected)
+    plan = Plan(request.ledger, entry, last.setting, run, entry.work_tree, inputs, experiment, last.added_seeds)
+    beyond_code = experiment_differences(old, experiment)
+    if plan.goalposts != goalposts_of(last):
+        beyond_code.append("the goalposts moved")
+    if beyond_code:
+        raise refuse(f"{', '.join(beyond_code)}, which is no refactoring")
+    if row.was == "invalid":
+        raise refuse("its last run was invalid")
+    if check and plan.rules.timed:
+        raise refuse("it measures time, which no second run gives exactly")
+    if check and not run.launchable:
+        raise refuse("it has nothing to launch", "Leave out --check.")
+    changes = entry.work_tree.changes(run, row.judged.version.of_experiment(old))
+    not_code = [change.sentence for change in changes if not _is_of_code(change)]
+    if not_code and not check:
+        raise refuse(f"{', '.join(not_code[:5])}, which is no refactoring", f"Try it: ara keep {claim.id} --check")
+    return plan
+
+
+def _is_of_code(change: Change) -> bool:
+    return change.read.kind == "source" and not change.read.name.lower().endswith(_DATA)
+
+
+def _carry(request: Request, plan: Plan, options: Options, *, check: bool) -> Published[KeepRecord]:
+    last = plan.history.last(plan.setting.key)
+    assert last
+    anchor = last[1]
+    trials = Version.of(plan.history, anchor).of_experiment(anchor.experiment)
+    outdated = {trial.id for trial in plan.outdated}
+    carried = [trial for trial in trials if trial.id in outdated]
+    tasks = Tasks()
+    if check:
+        for arm, step in plan.experiment.final_steps.items():
+            tasks.want(plan, step, plan.rules.seeds[0], arm)
+        for task in tasks.as_list():
+            task.reuse = task.reuse if task.step.stage else []  # the check is of the metrics themselves
+        check_tasks(tasks.as_list(), options)
+    changes = plan.work_tree.changes(plan.run, trials)
+    draft = KeepRecord(
+        kind="keep",
+        follows=anchor.id,
+        carried=numbers_of(carried),
+        new_reads=_new_reads(plan, carried),
+        changes=list(dict.fromkeys(public_sentence(change) for change in changes)),
+        checked=check,
+        **begin_record(plan, options.reason),
+    )
+    return launch(request, draft, plan, tasks.as_list(), options) if check else publish(request.ledger, draft)
+
+
+def _new_reads(plan: Plan, carried: list[Trial]) -> dict[str, Reads]:
+    """By `given`: what the carried trials read, as it is today, and the modules that the code now imports."""
+    steps = {step.given: step for step in plan.experiment.steps}
+    new_reads: dict[str, Reads] = {}
+    for trial in {(trial.given, id(trial.reads)): trial for trial in carried}.values():
+        if trial.given not in new_reads:
+            named = named_reads(scope_of(plan, steps[trial.given], trial.seed))
+            new_reads[trial.given] = plan.work_tree.comparer.refreshed(trial.reads).merged(named)
+        else:
+            new_reads[trial.given] = new_reads[trial.given].merged(plan.work_tree.comparer.refreshed(trial.reads))
+    return new_reads

@@ -1,0 +1,71 @@
+"""Where a claim's goalposts moved after a verdict."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ara_cli.judge.history import History
+from ara_cli.judge.record_rules import goalposts_of
+from ara_cli.schema.claim import Claim
+from ara_cli.schema.record import RunRecord
+
+
+class Amendment(NamedTuple):
+    """The run that stood under the earlier goalposts, and the first under the new ones."""
+
+    before: RunRecord
+    after: RunRecord
+
+    @property
+    def moved(self) -> str:
+        return moved_goalposts(self.before, self.after.claim)
+
+
+def binding_runs(history: History, setting: str, remembered: Sequence[RunRecord] = ()) -> list[RunRecord]:
+    """A setting's runs that can bind its goalposts, oldest first: retracted and absent ones too."""
+    absent = [run for run in (*history.absent, *remembered) if run.setting.key == setting and not run.exploratory]
+    return sorted([*history.runs(setting), *absent], key=lambda run: run.id)
+
+
+def amendments(history: History) -> dict[str, Amendment]:
+    """Each amendment, by the id of the run that made it."""
+    found = {}
+    for setting in history.settings:
+        runs = binding_runs(history, setting.key)
+        hashes = [goalposts_of(run) for run in runs]
+        for index in range(1, len(runs)):
+            if hashes[index] != hashes[index - 1]:
+                before = amended_run(runs[:index], hashes[index], runs[index].registered_seeds)
+                if before:
+                    found[runs[index].id] = Amendment(before, runs[index])
+    return dict(sorted(found.items()))
+
+
+def amended_run(runs: Sequence[RunRecord], goalposts: str, seeds: list[int]) -> RunRecord | None:
+    """The one of these runs that a new run with these goalposts would amend, which takes a reason."""
+    if not runs or goalposts_of(runs[-1]) == goalposts:
+        return None
+    for run in reversed(runs):
+        if goalposts_of(run) != goalposts and _binds(run, goalposts, seeds):
+            return run
+    return None
+
+
+def _binds(run: RunRecord, goalposts: str, seeds: list[int]) -> bool:
+    """A verdict binds all goalposts. An invalid run binds the gates if it showed how any of them was going."""
+    if run.verdict.status != "invalid":
+        return True
+    showed = any(gate.outcome == "fail" if gate.validity else gate.seeds for gate in run.verdict.gates)
+    return showed and goalposts_of(run, seeds) != goalposts
+
+
+def moved_goalposts(run: RunRecord, claim: Claim) -> str:
+    """Which goalposts differ between a run and the claim as it is now, in words."""
+    old, profile = run.claim, run.setting.profile
+    moved = []
+    if old.statement.split() != claim.statement.split():
+        moved.append("the statement")
+    moved += [f'"{name}"' for name in old.checks | claim.checks if old.checks.get(name) != claim.checks.get(name)]
+    has_profile = profile is None or profile in claim.profiles
+    if has_profile and sorted(run.registered_seeds) != sorted(claim.run_for(profile).registered_seeds):
+        moved.append("the seeds")
+    return ", ".join(moved) or "what the gates read"

@@ -1,0 +1,36 @@
+"""The runs that this clone has made, remembered in the git directory so that no reset or revert hides one."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from ara_cli.filesystem import disk
+from ara_cli.filesystem.files import Files, load_cache
+from ara_cli.formats.format2.convert import as_absent
+from ara_cli.git.branches import common_dir
+from ara_cli.judge.history import History
+from ara_cli.schema.record import RunRecord
+from ara_cli.store.workspace import Workspace
+
+
+def remember(workspace: Workspace, run: RunRecord) -> None:
+    if not run.overrides:  # a run with other params is no version of the claim
+        path = _folder(workspace, run.claim.id) / run.id
+        disk.write_whole(path, json.dumps(as_absent(run).plain()).encode())
+
+
+def newly_absent(workspace: Workspace, names: Iterable[str], history: History) -> list[RunRecord]:
+    """This clone's runs of a claim that the ledger neither holds nor cites, oldest first."""
+    accounted_for = {*history.ids, *(run.id for run in history.absent)}
+    absent = {}
+    for folder in (_folder(workspace, name) for name in names):
+        for record_id in set(Files().names(folder)) - accounted_for:
+            content = load_cache(folder / record_id)
+            if content:
+                absent[record_id] = RunRecord.model_validate(content)
+    return [absent[record_id] for record_id in sorted(absent)]
+
+
+def _folder(workspace: Workspace, claim_id: str) -> Path:
+    """Linked work trees share it, since each is only another branch of the one clone."""
+    return common_dir(workspace) / workspace.state.relative_to(workspace.git_dir) / "written" / claim_id.casefold()

@@ -1,0 +1,190 @@
+"""Whatever counted against a claim stays beside its status, and an honest claim has nothing there."""
+
+import subprocess
+import time
+
+import pytest
+
+from tests.cli.scripts import edit, scoring, shown
+
+# The n-th launch prints the n-th word of $SCRIPTED as its score, or crashes: it stands for a nondeterministic GPU.
+SCRIPTED = """
+echo "$1" >> "$LAUNCHES"
+set -- $(echo $SCRIPTED | cut -d' ' -f "$(wc -l < "$LAUNCHES")")
+[ "$1" != crash ] && echo "{\\"acc\\": $1}"
+"""
+MEAN = {"good": {"check": "acc > 0.5", "over": "mean"}}
+
+
+@pytest.fixture
+def claim(repo):
+    return scoring(repo)
+
+
+def scripted(repo, claim, scores, **keys):
+    repo.write("scripted.sh", SCRIPTED)
+    repo.commit()
+    repo.env["SCRIPTED"] = scores
+    claim(run={"command": "sh scripted.sh {seed}"}, **keys)
+
+
+@pytest.mark.parametrize(
+    "route", [("run", "C1", "--seeds", "50,51"), ("audit", "C1", "--seeds", "50,51"), ("run", "B")]
+)
+def test_a_failure_on_other_seeds_shows_however_it_was_launched(repo, claim, route):
+    claim(gates={"low": "acc < 0.89"}), claim("B", run={"seeds": [50, 51]})
+    repo.run()
+    assert shown(repo) == ["supported"]
+    repo.ara(*route, expect=None)
+    assert shown(repo) == ["supported", "fails on other seeds"]
+    repo.ara("retract", max(repo.records() + repo.records("B"), key=lambda path: path.name), "--reason", "odd seeds")
+    assert shown(repo) == ["supported", "fails on other seeds"]
+    edit(repo, "level.txt", "0.851")
+    assert repo.run()["qualifiers"] == ["earlier failed"]
+
+
+def test_registering_the_seeds_that_passed_shows(repo, claim):
+    claim(gates={"low": "acc < 0.89"})
+    repo.run("--seeds", "0,1,50", expect=4)
+    claim(gates={"low": "acc < 0.89"}, run={"seeds": [0, 1]})
+    assert repo.run()["warnings"] == ["post hoc", "fails on other seeds"]
+
+
+def test_a_gate_set_after_a_peek_is_post_hoc_and_a_mended_name_is_not(repo, claim):
+    claim(gates={"good": "acc >= 0.9"})
+    repo.run("--seeds", "0,1,2", expect=3)
+    claim()
+    assert repo.run()["warnings"] == ["post hoc", "earlier refuted"]
+    claim("B", run={"params": {"other": 1}}, gates={"good": "accuracy >= 0.8"})
+    repo.run(claim="B", expect=5)
+    claim("B", run={"params": {"other": 1}})
+    assert (repo.run(claim="B")["launched"], shown(repo, "B")) == (0, ["supported"])
+
+
+def test_a_diverged_seed_keeps_its_gate_undecided(repo, claim):
+    scripted(repo, claim, "0.9 NaN 0.92 0.91")
+    assert repo.run(expect=5)["qualifiers"] == ["diverged"]
+    assert (repo.run(expect=4)["launched"], shown(repo)) == (1, ["inconclusive", "diverged"])
+
+
+@pytest.mark.parametrize("failure", ["crash", "2"])
+def test_a_crash_or_failed_check_that_is_run_again_shows(repo, claim, failure):
+    scripted(repo, claim, f"0.9 {failure} 0.92 0.91", validity={"sane": "acc <= 1"})
+    repo.run(expect=5)
+    assert repo.run()["qualifiers"] == ["retried"]
+
+
+def test_a_crash_that_an_edit_mends_leaves_nothing(repo, claim):
+    working = (repo.root / "score.sh").read_text()
+    edit(repo, "score.sh", "exit 1")
+    claim()
+    repo.run(expect=5)
+    assert shown(repo) == ["invalid"]
+    edit(repo, "score.sh", working)
+    assert repo.run()["qualifiers"] == []
+
+
+def test_a_refuted_claim_that_is_refuted_again_needs_no_reminder(repo, claim):
+    claim(gates={"good": "acc >= 0.9"})
+    repo.run(expect=3)
+    edit(repo, "level.txt", "0.86")
+    assert repo.run(expect=3)["qualifiers"] == []
+    edit(repo, "level.txt", "0.95")
+    assert repo.run()["qualifiers"] == ["earlier refuted"]
+
+
+def test_more_seeds_are_no_amendment_and_count_for_good(repo, claim):
+    scripted(repo, claim, "0.5 0.6 0.7 " + "0.6 0.61 0.62 " * 5, gates=MEAN)
+    assert repo.run(expect=4)["gates"][0]["advice"]["kind"] == "more"
+    result = repo.run("--until", "24")
+    assert (result["launched"], result["qualifiers"], result["gates"][0]["level"]) == (3, [], 0.975)
+    assert repo.run("--until", "24")["launched"] == 0
+    edit(repo, "scripted.sh", SCRIPTED + "true")
+    assert (repo.run()["launched"], shown(repo)) == (6, ["supported"])
+    assert [trial["seed"] for trial in repo.run("--more")["trials"]] == list(range(12))
+    repo.ara("verify")
+
+
+def test_until_stops_before_it_would_pass_the_limit(repo, claim):
+    scripted(repo, claim, "0.4 0.6 " * 12, gates=MEAN)
+    assert repo.run("--until", "11", expect=4)["launched"] == 6
+    assert "exploratory" in repo.ara("run", "C1", "--more", "--seeds", "9", expect=2).stderr
+
+
+@pytest.mark.parametrize("undo", [("reset", "--hard", "HEAD~"), ("revert", "--no-edit", "HEAD"), ("switch", "other")])
+def test_a_run_that_head_lacks_still_binds_and_shows(repo, claim, undo):
+    claim(gates={"good": "acc >= 0.9"})
+    repo.commit()
+    repo.git("branch", "other")
+    refuted = repo.run(expect=3)["record"]
+    repo.git(*undo)
+    claim()
+    assert refuted in repo.ara("run", "C1", expect=2).stderr
+    assert repo.run("--reason", "lower")["warnings"] == ["amended", "earlier refuted"]
+    repo.git("clone", ".", repo.scratch / "clone")
+    assert shown(repo.at(repo.scratch / "clone")) == ["supported", "amended", "earlier refuted"]
+
+
+def test_a_run_waits_for_the_branch_that_it_began_on(repo, claim):
+    edit(repo, "score.sh", 'touch "$LAUNCHES"; while [ -e "$LAUNCHES" ]; do sleep 0.02; done; echo \'{"acc": 0.1}\'')
+    claim(run={"seeds": [0]})
+    repo.commit()
+    process = repo.start("run", "C1", stderr=subprocess.STDOUT)
+    while not (repo.scratch / "launches").exists():
+        time.sleep(0.02)
+    repo.git("switch", "-c", "docs")
+    repo.launches()
+    assert "waits for its branch" in process.communicate()[0]
+    assert (process.returncode, repo.records(), shown(repo)) == (3, [], ["open"])
+    repo.git("switch", "main")
+    repo.ara("commit")
+    assert (len(repo.records()), shown(repo)[0]) == (1, "refuted")
+
+
+def test_a_run_on_a_detached_head_warns(repo, claim):
+    claim()
+    repo.git("switch", "--detach")
+    assert "HEAD is detached" in repo.ara("run", "C1").stderr
+
+
+def test_an_amended_setting_marks_the_claim_and_an_orphan_keeps_its_verdict(repo, claim):
+    claim(gates={"good": "acc >= 0.9"}, profiles={"full": {"params": {"size": 2}}})
+    repo.run("--profile", "full", expect=3)
+    claim(profiles={"full": {"params": {"size": 2}}})
+    assert repo.run()["warnings"] == ["refuted on full"]
+    repo.run("--profile", "full", "--reason", "lower")
+    assert shown(repo) == ["supported", "amended"]
+    (repo.root / "claims/C1.yaml").unlink()
+    assert repo.json("status")["orphaned_verdicts"] == {"C1": "supported"}
+
+
+def test_strict_fails_on_a_warning_that_is_not_allowed(repo, claim):
+    claim("A", run={"labels": ["pilot"], "seeds": [0]})
+    repo.run(claim="A")
+    repo.ara("status", "--check", "--strict")
+    claim("B", depends_on=["C1"])
+    repo.run(claim="B")
+    repo.ara("status", "--check")
+    assert "B has a warning: post hoc, rests on C1." in repo.ara("status", "--check", "--strict", expect=1).stderr
+    repo.ara("status", "--check", "--strict", "--allow", "post-hoc", expect=1)
+    repo.ara("status", "--check", "--strict", "--allow", "post hoc", "--allow", "rests on C1")
+    assert "Did you mean post hoc" in repo.ara("status", "--strict", "--allow", "post hock", expect=2).stderr
+
+
+def test_records_outside_a_sparse_checkout_count(repo, claim):
+    claim(gates={"good": "acc >= 0.9"})
+    repo.run(expect=3)
+    repo.git("sparse-checkout", "set", "claims")
+    assert (repo.records(), shown(repo)) == ([], ["refuted"])
+    claim()
+    assert "--reason" in repo.ara("run", "C1", expect=2).stderr
+    repo.run("--reason", "lower")
+    repo.ara("verify")
+
+
+def test_an_absolute_path_given_with_set_is_not_published(repo, claim):
+    claim(run={"params": {"model": "none"}})
+    repo.run("--set", "model=/srv/a-client/best.pt")
+    assert repo.record()["overrides"] == {"model": "…/best.pt"}
+    assert repo.git("grep", "a-client", "HEAD", check=False) == ""
+    repo.ara("verify")

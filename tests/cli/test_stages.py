@@ -1,0 +1,137 @@
+"""Stages and sweeps launch the least that they can."""
+
+from collections import Counter
+
+import pytest
+
+from tests.cli.scripts import edit, shown
+
+PREPARE = 'echo prepare >> "$LAUNCHES"; cp rows.txt "$1/rows"'
+TRAIN = 'echo train >> "$LAUNCHES"; [ "$3" != bad ] && echo "$(cat "$1/rows") $2 $3 $4" > "$5/model"'
+# The score is best at the rate 2, and the model `ours` adds ten.
+EVALUATE = """
+echo evaluate >> "$LAUNCHES"
+awk '{ score = $1 + 10 * ($2 == "ours") - ($3 - 2) ^ 2 + $4 % 10 / 10; printf "{\\"val\\": %f, \\"test\\": %f}\\n", score, score }' "$1/model"
+"""
+RUN = {
+    "stages": {"prepare": "sh prepare.sh {out}", "train": "sh train.sh {prepare} {model} {lr} {seed} {out}"},
+    "command": "sh evaluate.sh {train}",
+    "metrics": "stdout",
+    "params": {"lr": 2},
+    "arms": {"ours": {"model": "ours"}, "base": {"model": "base"}},
+}
+SWEEP = {"sweep": {"lr": [1, 2, 3]}, "select": {"max": "val"}}
+
+
+@pytest.fixture
+def study(repo):
+    for name, text in {"prepare.sh": PREPARE, "train.sh": TRAIN, "evaluate.sh": EVALUATE, "rows.txt": "50"}.items():
+        repo.write(name, text)
+    repo.commit()
+    write(repo)
+    return repo
+
+
+def write(repo, claim="C1", gates=None, **run):
+    repo.claim(claim, run=RUN | run, gates=gates or {"gain": "ours.test > base.test"})
+
+
+def launched(repo, *args, **keys):
+    """How often each step ran, which `launched` has to agree with."""
+    result = repo.run(*args, **keys)
+    log = repo.scratch / "launches"
+    steps = Counter(log.read_text().split() if log.exists() else [])
+    log.unlink(missing_ok=True)
+    assert result["launched"] == steps.total()
+    return dict(steps)
+
+
+def test_each_edit_runs_only_what_follows_from_it(study):
+    assert launched(study) == {"prepare": 1, "train": 6, "evaluate": 6}
+    edit(study, "evaluate.sh", EVALUATE + "true")
+    assert launched(study) == {"evaluate": 6}
+    edit(study, "prepare.sh", PREPARE + "; true")
+    assert study.json("show", "C1")["changes"] == ["prepare.sh changed"]
+    assert launched(study) == {"prepare": 1}
+    edit(study, "rows.txt", "60")
+    assert launched(study) == {"prepare": 1, "train": 6, "evaluate": 6}
+    assert study.json("show", "C1")["trials"][0]["metrics"]["ours"]["test"] == 70
+    assert shown(study) == ["supported"]
+    study.ara("verify")
+
+
+def test_a_freed_output_is_made_again_only_when_it_is_needed(study):
+    launched(study)
+    (prepared,) = [output for output in study.json("show", "C1")["stages"] if output["stage"] == "prepare"]
+    assert (study.root / prepared["path"] / "rows").read_text() == "50"
+    assert study.json("clean", "--all")["stage_outputs"] == 7
+    assert shown(study) == ["supported"]
+    edit(study, "prepare.sh", PREPARE + "; true")
+    assert launched(study) == {"prepare": 1}
+    study.ara("clean", "--stages")
+    assert launched(study, "--more") == {"prepare": 1, "train": 6, "evaluate": 6}
+
+
+def test_a_failed_stage_names_itself_and_blocks_only_what_needs_it(study):
+    write(study, arms={"ours": {"model": "ours"}, "base": {"model": "base", "lr": "bad"}})
+    assert launched(study, expect=5) == {"prepare": 1, "train": 6, "evaluate": 3}
+    assert "base, seed 0: crashed (in the stage train" in study.json("show", "C1")["faults"][0]
+    write(study)
+    assert (launched(study), shown(study)) == ({"train": 3, "evaluate": 3}, ["supported"])
+    edit(study, "prepare.sh", "exit 1")
+    assert all("in the stage prepare" in fault for fault in study.run(expect=5)["faults"])
+
+
+def test_reproduce_and_keep_go_through_the_stages(study):
+    name = study.run()["record"]
+    assert study.json("reproduce", name)["same"]
+    (study.scratch / "launches").unlink()
+    edit(study, "train.sh", TRAIN + "; true")
+    study.ara("keep", "C1", "--check")
+    assert Counter((study.scratch / "launches").read_text().split()) == {"train": 2, "evaluate": 2}
+    assert shown(study) == ["supported"]
+
+
+def test_a_sweep_picks_on_a_tuning_seed_and_runs_only_the_winners(study):
+    write(study, **SWEEP)
+    assert study.json("run", "C1", "--dry-run")["runs"][0]["winners_follow"]
+    assert launched(study) == {"prepare": 1, "train": 6 + 6, "evaluate": 6 + 6}
+    details = study.json("show", "C1")
+    assert (details["selected"], details["findings"]) == ({"ours": {"lr": 2}, "base": {"lr": 2}}, [])
+    write(study, sweep={"lr": [1, 2, 3], "ours": {"lr": [1, 2, 3, "bad"]}}, select={"max": "val"})
+    assert shown(study) == ["stale"]
+    assert (launched(study), shown(study)) == ({"train": 1}, ["supported"])
+    assert "unequal budgets" in study.json("show", "C1")["findings"][0]
+    write(study, sweep={"lr": [1, 2, 3]}, select={"min": "val"})
+    assert launched(study) == {"train": 6, "evaluate": 6}
+    assert "on the edge of its grid" in study.json("show", "C1")["findings"][0]
+    study.ara("report")
+    study.ara("verify")
+
+
+def test_judging_a_sweep_on_the_number_that_chose_it_is_post_hoc(study):
+    write(study, gates={"gain": "ours.val > base.val"}, sweep={"lr": [1, 2]}, select={"max": "val", "seeds": [0]})
+    assert study.run()["warnings"] == ["post hoc"]
+
+
+@pytest.mark.parametrize(
+    ("run", "message"),
+    [
+        ({"sweep": {"a": list(range(101)), "b": list(range(50))}, "select": {"max": "val"}}, "has 10,100 points"),
+        ({"sweep": {"lr": [1, 2]}}, "run.select"),
+        ({"sweep": {"our": {"lr": [1]}}, "select": {"max": "val"}}, "Did you mean ours"),
+        ({"stages": {"train": "sh train.sh {prepare}", "prepare": "true"}}, "does not come before it"),
+        ({"stages": {"lr": "true"}}, "has the name of a param"),
+    ],
+)
+def test_what_cannot_run_is_refused_before_anything_does(study, run, message):
+    write(study, **run)
+    assert message in study.ara("run", "C1", expect=2).stderr
+    assert study.records() == []
+
+
+def test_the_flags_of_claim_add_give_stages_and_a_sweep(study):
+    flags = ["--stage", "prepare=sh prepare.sh {out}", "--stage", "train=sh train.sh {prepare} ours {lr} {seed} {out}"]
+    flags += ["--command", "sh evaluate.sh {train}", "--metrics", "stdout", "--sweep", "lr=1,2", "--select", "max:val"]
+    study.ara("claim", "add", "S", "--statement", "s", "--gate", "good=test >= 60", *flags)
+    assert study.run(claim="S")["selected"] == {"main": {"lr": 2}}
