@@ -37,7 +37,7 @@ def test_its_stat_passes_for_the_real_one(bench):
     assert not bench.python(code, "python").handed_off
 
 
-@pytest.mark.parametrize("python", OTHER_PYTHONS, ids=lambda path: path.parts[-3])
+@pytest.mark.parametrize("python", OTHER_PYTHONS, ids=[path.parts[-3] for path in OTHER_PYTHONS])
 def test_any_python_runs_and_one_without_audit_hooks_says_so(bench, python):
     bench.write("own/sitecustomize.py", "print('mine')")
     bench.write("main.py", "import sys; open('data'); print(hasattr(sys, 'addaudithook'))")
