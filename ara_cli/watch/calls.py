@@ -12,7 +12,9 @@ from ara_cli.watch.syscalls import Architecture
 from ara_cli.watch.uses import Uses
 
 _CWD = 0xFFFFFF9C  # AT_FDCWD
-_AT_SYMLINK_NOFOLLOW, _RENAME_NOREPLACE, _RENAME_EXCHANGE, _IORING_SETUP_SQPOLL = 0x100, 1, 2, 2
+_AT_SYMLINK_NOFOLLOW, _RENAME_NOREPLACE, _RENAME_EXCHANGE = 0x100, 1, 2
+_LIBUV_RING_ENTRIES, _IORING_SETUP_NO_SQARRAY = 256, 1 << 16
+_HOLDS_LIBUV = re.compile(rb"/(libuv\.so|libnode\.so|node(js)?\n|libtorch_cpu\.so|uvloop/)")
 _OWN_LINK = re.compile(r"/(?:proc/self|proc/thread-self|dev)/(fd/\d+|cwd|root)(/.*|$)", re.DOTALL)
 
 Handler = Callable[[Call], object]  # given the call's arguments; True if it may change where paths lead
@@ -139,11 +141,14 @@ class Calls:
     def _set_up_ring(self, args: Call) -> None:
         """Files can be opened through an io_uring with no call that stops.
 
-        Node makes a ring at every start for its event loop, and sends work on files only to one that the kernel polls.
+        libuv makes one of a fixed shape at every start, and uses it only to tell `epoll` of its sockets.
         """
-        polled = self._ptrace.number(self._pid, args[1] + 8) & _IORING_SETUP_SQPOLL
-        if polled or os.path.basename(self._target("exe")) not in ("node", "nodejs"):
-            self._lose_sight(args)
+        flags = self._ptrace.number(self._pid, args[1] + 8)
+        if args[0] & 0xFFFFFFFF == _LIBUV_RING_ENTRIES and not flags & ~_IORING_SETUP_NO_SQARRAY:
+            with open(f"/proc/{self._pid}/maps", "rb") as mappings:
+                if _HOLDS_LIBUV.search(mappings.read()):
+                    return
+        self._lose_sight(args)
 
     def _trace(self, _args: Call) -> None:
         self.privileged = True

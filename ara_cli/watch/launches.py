@@ -13,11 +13,11 @@ _ASSIGNMENT = re.compile(r"\w+=.*", re.DOTALL)
 _SHELLS = frozenset({"sh", "bash", "dash", "zsh"})
 _SEPARATORS = frozenset({";", "&", "&&", "|", "||"})
 
-# Libraries run these to ask about the machine. None reads a file of the experiment.
+# Libraries run these to ask about the machine, or to keep logs. Nothing that they read decides a result.
 _HARMLESS = frozenset(
     {"uname", "hostname", "whoami", "id", "date", "nproc", "lscpu", "sysctl", "sw_vers", "getconf", "lsb_release"}
     | {"ldconfig", "file", "which", "ps", "df", "free", "nvidia-smi", "rocm-smi", "rocminfo", "fc-list", "stty", "tput"}
-    | {"true", "false", "echo", "sleep", "mkdir", "torch_shm_manager"}
+    | {"true", "false", "echo", "sleep", "mkdir", "torch_shm_manager", "wandb-core"}
 )
 _ONLY_ASKS = (["--version"], ["-dumpversion"])
 
@@ -43,16 +43,20 @@ def is_seen(launch: Launch) -> bool:
         return True
     if _PYTHON.fullmatch(name):
         return launch.hooked and not _skips_the_hook(arguments)
-    if programs.is_uv(name):  # if it runs no Python, none greets the watcher
+    if is_launcher(program):
         return launch.hooked
     if name == "env":
         return _is_command_seen(arguments, launch)
     if name in _SHELLS:
         return len(arguments) == 2 and arguments[0] == "-c" and _is_line_seen(arguments[1], launch)
-    if os.path.basename(os.path.dirname(program)) == "shims":  # pyenv's stand-in for a Python script
-        return launch.hooked
     interpreter = _interpreter(program)
     return bool(interpreter) and is_seen(launch._replace(argv=[*interpreter, program]))
+
+
+def is_launcher(program: str) -> bool:
+    """Whether it only starts another program in some environment, as `uv run` and pyenv's shims do."""
+    folder, name = os.path.split(program)
+    return programs.is_uv(name) or name in ("micromamba", "mamba", "pixi") or os.path.basename(folder) == "shims"
 
 
 def _skips_the_hook(arguments: list[str]) -> bool:

@@ -4,7 +4,7 @@ import contextlib
 import os
 import time
 
-from ara_cli.watch.launches import Launch, is_seen
+from ara_cli.watch.launches import Launch, is_launcher, is_seen
 from ara_cli.watch.observation import EXECUTED, FOLDER, LINK, LISTED, LOOKED, READ, FirstUse, Observation
 from ara_cli.watch.spawn import Command, Unavailable
 from ara_cli.watch.uses import Uses
@@ -24,7 +24,8 @@ class PythonWatcher(Watcher):
 
         self._uses = Uses(on_first_use)
         self._held_seconds = 0.0
-        self._greeted = False  # some Python has loaded the hook
+        self._greeted = False  # the command's own Python has loaded the hook
+        self._through_launcher = False
         self._unseen = False
         self._reshaping = False
         self._messages: dict[socket.socket, bytes] = {}  # what has come so far on each connection
@@ -42,8 +43,10 @@ class PythonWatcher(Watcher):
     def start(self, command: Command) -> None:
         search_path = os.pathsep.join(filter(None, [_HOOK_FOLDER, command.env.get("PYTHONPATH")]))
         env = command.env | {"PYTHONPATH": search_path, "ARA_WATCH": self._folder}
+        launch = Launch(command.argv, os.path.abspath(command.cwd), env.get("PATH", os.defpath), hooked=True)
+        self._through_launcher = is_launcher(launch.program() or "")
         try:
-            self._started(Launch(command.argv, os.path.abspath(command.cwd), env.get("PATH", os.defpath), hooked=True))
+            self._started(launch)
             super().start(command._replace(env=env))
         except OSError:
             self.finish()
@@ -94,7 +97,8 @@ class PythonWatcher(Watcher):
         """Note one message of the hook. Returns whether its call may change where paths lead."""
         match kind:
             case "hello":
-                self._greeted = True
+                # The fields are its id and its parent's. A launcher may have started a shell, which is not seen.
+                self._greeted |= not self._through_launcher or str(self.pid) in fields
             case "start":
                 hooked, cwd, search_path, *argv = fields
                 self._started(Launch(argv, cwd, search_path, bool(hooked)))

@@ -97,10 +97,15 @@ def test_a_program_that_hands_work_off_is_noticed_only_if_it_runs(kernel):
     assert kernel.run(["env", "./srun"]).handed_off
 
 
-def test_io_uring_is_allowed_and_owned_up_to(kernel):
-    program = kernel.compile(HEADERS + 'int main() { int params[30] = {0}; printf("%ld", syscall(425, 4, params)); }')
-    seen = kernel.run([program])
-    assert (seen.printed, seen.handed_off) == (kernel.run([program], "none").printed, True)
+@pytest.mark.parametrize(
+    ("name", "entries", "flags", "unseen"),
+    [("program", 256, 0, True), ("node", 256, 0, False), ("node", 64, 0, True), ("node", 256, 2, True)],
+)
+def test_an_io_uring_is_allowed_and_owned_up_to_unless_it_is_libuvs(kernel, name, entries, flags, unseen):
+    source = f'int main() {{ int params[30] = {{0, 0, {flags}}}; printf("%ld", syscall(425, {entries}, params)); }}'
+    os.rename(kernel.compile(HEADERS + source), kernel.root / name)
+    seen = kernel.run([f"./{name}"])
+    assert (seen.printed, seen.handed_off) == (kernel.run([f"./{name}"], "none").printed, unseen)
 
 
 @x86_only

@@ -91,3 +91,9 @@ def test_which_commands_it_sees(bench, line, seen):
     bench.write("script.py", f"#!{sys.executable}\n").chmod(0o755)
     bench.write("script.sh", "#!/usr/bin/env sh\n").chmod(0o755)
     assert is_seen(Launch(shlex.split(line), str(bench.root), bench.env["PATH"], hooked=True)) == seen
+
+
+@pytest.mark.parametrize(("arguments", "unseen"), [("python -c pass", False), ("sh -c 'python -c pass; true'", True)])
+def test_a_launcher_must_start_python_itself(bench, arguments, unseen):
+    bench.write("uv", '#!/bin/sh\nshift; "$@"; true\n').chmod(0o755)
+    assert bench.run(["./uv", "run", *shlex.split(arguments)], "python").handed_off == unseen

@@ -162,7 +162,7 @@ class Stat:
 
 
 def watch():
-    tell("hello")
+    tell("hello", str(os.getpid()), str(os.getppid()))
     for module in list(sys.modules.values()):  # loaded before this file was, by .pth files among others
         path = absolute(getattr(module, "__file__", None))
         if not path.startswith(HERE):
