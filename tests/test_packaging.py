@@ -30,8 +30,9 @@ def test_the_light_distribution_has_no_copy_of_the_code():
 
 
 def test_both_distributions_describe_the_same_program():
-    for key in ("dynamic", "requires-python", "classifiers", "scripts"):
+    for key in ("dynamic", "requires-python", "classifiers"):
         assert LIGHT[key] == WHOLE[key]
+    assert LIGHT["scripts"] == {"ara": WHOLE["scripts"]["ara"]}
     extras = {name: needs for name, needs in WHOLE["optional-dependencies"].items() if name != "dev"}
     assert LIGHT["optional-dependencies"] == extras
 
