@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from ara_cli.integrity.verify import Verification
     from ara_cli.ledger.ledger import Ledger
     from ara_cli.ledger.status import Status
+    from ara_cli.papers.update import PaperResult
     from ara_cli.reports.report import Report
     from ara_cli.schema.record import NoteType
 
@@ -239,6 +240,14 @@ class Project:
         from ara_cli.reports.report import report
 
         return report(self._request().ledger, during_merge=during_merge)
+
+    def paper(self, files: StrPath | Sequence[StrPath], *, check: bool = False) -> "PaperResult":
+        """Bring LaTeX or Markdown papers up to date; with `check`, write nothing. Returns the `problems`, by line."""
+        from ara_cli.papers.from_ledger import claim_finder
+        from ara_cli.papers.update import update_papers
+
+        paths = [Path(files)] if isinstance(files, str | os.PathLike) else [Path(file) for file in files]
+        return update_papers(paths, claim_finder(self._ledger()), check=check)
 
     def commit(self) -> list[str]:
         """Record the runs that were cut short, and commit what waits. Returns the ids of the records that still do."""

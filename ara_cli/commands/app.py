@@ -16,6 +16,7 @@ from ara_cli.commands import (
     init,
     keep,
     note,
+    paper,
     record,
     report,
     reproduce,
@@ -62,7 +63,7 @@ _BY_TASK: dict[str, list[Any]] = {
     "Run experiments": [run.run, audit.audit, record.record],
     "Read the ledger": [status.status, show.show],
     "Add to its history": [note.note, keep.keep, retract.retract],
-    "Publish and check": [report.report, verify.verify, reproduce.reproduce],
+    "Publish and check": [report.report, paper.paper, verify.verify, reproduce.reproduce],
     "Exchange and upkeep": [import_.import_, export.export, commit.commit, clean.clean, schema.schema],
 }
 for task, commands in _BY_TASK.items():

@@ -15,10 +15,10 @@ def export(
 ) -> None:
     """Write the ledger as a standard ARA folder. No file that ara did not write is overwritten."""
     from ara_cli.terminal import printing
-    from ara_cli.views import words
+    from ara_cli.views.words import count
 
-    done = flags.open_project().export(folder)
+    result = flags.open_project().export(folder)
     if json:
-        print_json(done)
+        print_json(result)
     else:
-        printing.line(f"Wrote {words.count(done.claims, 'claim')} and {words.count(done.nodes, 'node')} to {folder}.")
+        printing.line(f"Wrote {count(result.claims, 'claim')} and {count(result.nodes, 'node')} to {folder}.")

@@ -1,7 +1,7 @@
 """`ara import`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,16 +9,18 @@ from ara_cli.commands import flags
 from ara_cli.commands.output import print_json
 from ara_cli.errors import AraError
 
+if TYPE_CHECKING:
+    from ara_cli.exchange.importer import Imported
+
 
 def import_(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder that holds logic/claims.md or trace/.")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="An ARA folder, or a folder of several.")],
     prefix: Annotated[str, typer.Option(metavar="TEXT", help="Put before each claim's id: RES makes RES-C01.")] = "",
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list the problems. Exit 1 if there is one.")] = False,
     json: flags.Json = False,
 ) -> None:
     """Take in the claims and the trace of a standard ARA folder. A typed status never becomes a verdict."""
     from ara_cli.exchange.importer import import_folder
-    from ara_cli.terminal import printing
     from ara_cli.views import words
 
     try:
@@ -26,32 +28,55 @@ def import_(
     except AraError:
         if not dry_run:  # a dry run needs no project
             raise
-        done = import_folder(None, folder, prefix, dry_run=True)
+        result = import_folder(None, folder, prefix, dry_run=True)
     else:
-        done = project.import_folder(folder, prefix, dry_run=dry_run)
-    if json:
-        print_json(done)
-    else:
-        for problem in done.problems:
-            printing.line(problem)
-        for label, names in (
-            ("Not read", done.not_read),
-            ("To be updated" if dry_run else "Updated", done.updated),
-            ("Edited, so left as it is", done.kept),
-            ("Here from elsewhere, so not imported", done.already_here),
-        ):
-            if names:
-                printing.line((f"{label}: ", "dim"), ", ".join(names))
-        outcome = f"Wrote {words.count(len(done.written), 'file')}" if done.written else "Nothing has changed"
-        printing.line(
-            f"Found {words.count(done.claims, 'claim')}, {words.count(done.nodes, 'node')} and "
-            f"{words.count(len(done.problems), 'problem')}. {'Nothing was written' if dry_run else outcome}"
-            f"{f'; commit {done.commit[:7]}' if done.commit else ''}."
-        )
-    if done.clashes and not dry_run:
+        result = project.import_folder(folder, prefix, dry_run=dry_run)
+
+    is_refused = bool(result.clashes) and not dry_run
+    if not json:
+        _print_result(result, dry_run)
+    elif not is_refused:  # standard output holds one object, and that is then the error
+        print_json(result)
+    if is_refused:
         raise AraError(
-            f"Nothing was imported: other claims here have the ids {', '.join(done.clashes[:8])}"
-            f"{', …' if len(done.clashes) > 8 else '.'}\n"
-            "Keep both with --prefix NAME; or, to replace those claims, delete their files and import again."
+            f"Nothing was imported: other claims here have the ids {words.some(result.clashes, 8)}.",
+            "Keep both with --prefix NAME; or, to replace those claims, delete their files and import again.",
         )
-    raise typer.Exit(1 if dry_run and done.problems else 0)
+    raise typer.Exit(1 if dry_run and result.problems else 0)
+
+
+def _print_result(result: "Imported", dry_run: bool) -> None:
+    from ara_cli.terminal import printing
+    from ara_cli.views.words import count
+
+    for problem in result.problems:
+        printing.line(problem)
+    lists = {
+        "Not read": result.not_read,
+        "To be updated" if dry_run else "Updated": result.updated,
+        "Edited, so left as it is": result.kept,
+        "Here from elsewhere, so not imported": result.already_here,
+    }
+    for label, names in lists.items():
+        if names:
+            printing.line((f"{label}: ", "dim"), ", ".join(names))
+    rows = [
+        [artifact.folder, str(artifact.claims), str(artifact.nodes), artifact.prefix]
+        for artifact in result.artifacts
+        if artifact.folder != "."
+    ]
+    if rows:
+        printing.table(["Folder", "Claims", "Nodes", "Prefix"], rows)
+
+    if dry_run:
+        outcome = "Nothing was written"
+    elif result.written:
+        outcome = f"Wrote {count(len(result.written), 'file')}"
+    else:
+        outcome = "Nothing has changed"
+    if result.commit:
+        outcome += f"; commit {result.commit[:7]}"
+    printing.line(
+        f"Found {count(result.claims, 'claim')}, {count(result.nodes, 'node')} and "
+        f"{count(len(result.problems), 'problem')}. {outcome}."
+    )

@@ -1,9 +1,11 @@
 """`ara import` and `ara export`, through the real command line."""
 
 import os
+import platform
 import re
 import shutil
 
+import mdurl
 import pytest
 import yaml
 
@@ -110,8 +112,8 @@ def test_a_prefix_keeps_two_artifacts_apart(project):
     project.ara("import", "../tea")
     artifact(project, "../b/tea", "## C01: Milk sours\n## C02: Cream too\n## C03: Not butter\n- Depends on: C01\n")
     before = contents(project.root / "claims")
-    refused = project.ara("import", "../b/tea", expect=2)
-    assert "--prefix" in refused.stderr and contents(project.root / "claims") == before
+    refused = project.json("import", "../b/tea", expect=2)
+    assert "--prefix" in refused["error"]["fix"] and contents(project.root / "claims") == before
 
     project.ara("import", "../b/tea", "--prefix", "B")
     assert load(project.root / "claims/B-C03.yaml")["depends_on"] == ["B-C01"]
@@ -247,6 +249,36 @@ def test_export_has_the_verdicts_and_their_evidence(repo):
     assert strict.check_folder(out) == [] and "dead_end" in (out / "trace/exploration_tree.yaml").read_text()
     artifact(repo, "../milk", "## C1: Milk sours\n", "tree: [{id: a}]")
     assert "C1 takes over the evidence of a deleted claim" in repo.ara("import", "../milk").stdout
+
+
+def test_export_has_the_environment_and_the_lessons(repo):
+    def support_levels_and_lessons():
+        repo.ara("export", "../out")
+        assert strict.check_folder(repo.scratch / "out") == []
+        nodes = load(repo.scratch / "out/trace/exploration_tree.yaml")["tree"]
+        for node in nodes:
+            nodes += node.get("children", [])
+        support_levels = {node["id"]: node.get("support_level") for node in nodes}
+        return support_levels, [node.get("lesson") for node in nodes if node["type"] == "dead_end"]
+
+    repo.write("util.py", "import mdurl\nBASE = 0.7\n")
+    repo.claim(run={"command": "python train.py {seed}"})
+    repo.commit()
+    repo.run(expect=3)
+    assert support_levels_and_lessons()[1] == [
+        "The claim did not hold as it was stated and tested: good fails on 3 seeds."
+    ]
+    environment = (repo.scratch / "out/src/environment.md").read_text()
+    for line in (f"- **Python**: {platform.python_version()}", f"mdurl {mdurl.__version__}", "- **Seeds**: 0, 1, 2"):
+        assert line in environment
+
+    repo.ara("note", "C1", "--dead-end", "A low base cannot learn.")
+    artifact(repo, "../tea")
+    repo.ara("import", "../tea")
+    support_levels, lessons = support_levels_and_lessons()
+    assert lessons == ["A low base cannot learn.", None, "A low base cannot learn."]
+    assert all((level is None) == name.startswith("N0") for name, level in support_levels.items())
+    assert support_levels["claim:C1"] == "explicit"
 
 
 def test_export_overwrites_only_its_own_files(repo):

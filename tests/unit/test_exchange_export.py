@@ -8,9 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ara_cli.exchange.artifact import read_artifact
+from ara_cli.exchange.export_pages import export_files
+from ara_cli.exchange.export_tree import export_tree
+from ara_cli.exchange.numbered_claims import NumberedClaims
 from ara_cli.exchange.target import write_folder
-from ara_cli.exchange.write import Export
-from ara_cli.judge.claim_status import stand
+from ara_cli.judge.claim_status import claim_status
 from ara_cli.judge.history import History
 from ara_cli.schema.claim import Claim
 from tests import strict
@@ -31,16 +33,16 @@ def test_text_comes_back_as_it_was(title, statement, note, key, name):
         depends_on=["C99"],
         imported={"status": note, "fields": {key: note, "Dependencies": "C42"}},
     )
-    export = Export([stand(claim, History([]), None)])
+    claims = NumberedClaims([claim_status(claim, History([]), None)])
     with tempfile.TemporaryDirectory() as folder:
-        write_folder(Path(folder), export.files(title, export.tree([], [])))
+        write_folder(Path(folder), export_files(title, claims, export_tree(claims, [], [])))
         assert strict.check_folder(folder) == []
         artifact = read_artifact(Path(folder), "")
-    (back,) = (Claim(**each.content) for each in artifact.claims)
+    (back,) = (Claim(**converted.content) for converted in artifact.claims)
 
-    def words(each):
-        texts = [each.heading, each.statement, each.falsified_if, *each.scope.inside, *each.scope.out]
-        return [text.split() for text in (each.id, each.imported.status, *texts)]
+    def words(claim):
+        texts = [claim.heading, claim.statement, claim.falsified_if, *claim.scope.inside, *claim.scope.out]
+        return [text.split() for text in (claim.id, claim.imported.status, *texts)]
 
     assert words(back) == words(claim)
     assert artifact.folder.problems == []
@@ -62,6 +64,7 @@ GOOD = {
         (TRACE, "tree: []"),
         (TRACE, "version: 1\ntree: [{id: a, type: question}]"),
         (TRACE, "tree: [{id: a}]"),
+        (TRACE, "tree: [" + "".join(f"{{id: n{n}, type: x, children: [" for n in range(32)) + "]}" * 32 + "]"),
         (TRACE, "tree: [{id: a, type: x}, {id: a, type: x}]"),
         (TRACE, "tree: [{id: a, type: question, status: done}]"),
         (TRACE, "tree: [{id: a, type: experiment, result: {x: y}}]"),
