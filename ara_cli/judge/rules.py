@@ -24,12 +24,6 @@ class Rules:
     repeats: bool  # the seeds only number the repeats of a measurement
     seed_steps: Sequence[Sequence[int]] = ()  # the seed lists that `--more` went through; the last is `seeds`
 
-    @classmethod
-    def of(cls, claim: Claim, setting: Any, experiment: Any, seeds: Sequence[int]) -> "Rules":
-        """For the engine of format 1, and deleted with it."""
-        repeats = claim.run_for(setting.profile).repeats is not None
-        return cls(claim, seeds, experiment.params, list(experiment.arms) or [None], repeats)
-
     @property
     def goalposts(self) -> str:
         """The hash of what decides the verdict, on `seeds`."""
