@@ -12,7 +12,7 @@ from ara_cli.reads.inputs import hash_input, input_signature, is_lfs_pointer
 from ara_cli.reads.job_scope import Scope
 from ara_cli.reads.leftovers import Leftovers
 from ara_cli.reads.named_files import NamedFolder
-from ara_cli.reads.names import CODE, folders_above, relative
+from ara_cli.reads.names import CODE, folders_above
 from ara_cli.reads.sorting import Sorted
 from ara_cli.reads.source_tree import SourceTree
 from ara_cli.watch.observation import READ, WRITTEN, Observation
@@ -59,7 +59,9 @@ class ChangesDuring:
             if newcomers and (not self._sees_all_writes or any(map(self._leftovers.is_from_this_run, newcomers))):
                 found.listed.remove(folder)
             elif newcomers and folder not in self._folders_written_in:
-                changed.append(f"{self._tree.name(folder)}/" if self._is_tracked(folder) else "a folder outside git")
+                changed.append(
+                    f"{self._tree.name(folder)}/" if self._tree.is_tracked(folder) else "a folder outside git"
+                )
         return changed
 
     def is_output_folder(self, top: str, folder: NamedFolder) -> bool:
@@ -70,7 +72,7 @@ class ChangesDuring:
             return False
         touched = [path for path in folder.files if disk.signature(path) != self._first_signature(path)]
         touched += [path for inner in folder.folders for path in self._changed_names(inner)]
-        return any(not self._is_tracked(path) for path in touched)
+        return any(not self._tree.is_tracked(path) for path in touched)
 
     def is_lfs_pointer(self, path: str) -> bool:
         size = fingerprints.size_in(self.signatures.get(path, ""))
@@ -85,7 +87,7 @@ class ChangesDuring:
         then = self._before.fingerprint(path, first)
         if then is not None:
             return then != fingerprints.of_file(self._tree.files, path)
-        return self._is_tracked(path) or fingerprints.size_and_time(first) != fingerprints.size_and_time(last)
+        return self._tree.is_tracked(path) or fingerprints.size_and_time(first) != fingerprints.size_and_time(last)
 
     def _is_work_of_this_run(self, path: str, flags: int) -> bool:
         """Whether an untracked file that changed was written by a trial beside this one, or unseen by this one."""
@@ -108,10 +110,6 @@ class ChangesDuring:
 
     def _first_signature(self, path: str) -> str | None:
         return self._before.signature(path, self._observation.signatures.get(path))
-
-    def _is_tracked(self, path: str) -> bool:
-        name, repository = relative(path, self._tree.top), self._tree.repository
-        return name in repository.tracked or name in repository.tracked_folders
 
     @cached_property
     def _folders_written_in(self) -> set[str]:

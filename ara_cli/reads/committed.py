@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ara_cli.filesystem.files import digest_bytes
-from ara_cli.git.command import git, git_bytes
+from ara_cli.git.objects import find_commit
+from ara_cli.git.process import GitError, git, git_bytes
 from ara_cli.reads import fingerprints
 from ara_cli.reads.names import ALL_MATCHES, group_named, relative
 from ara_cli.reads.source_tree import SourceTree
@@ -27,10 +28,6 @@ class Commits:
         """With `raw`, fingerprints are format 1's: of the plain text, and of what a link leads to."""
         self._tree, self._raw = tree, raw
         self._fingerprints: dict[tuple[_Blob, str], str] = {}
-
-    def resolve(self, revision: str) -> str | None:
-        """A revision's commit; None if this clone has none such."""
-        return _commit(self._tree.top, revision)
 
     def touching(self, names: Iterable[str]) -> list[str]:
         """The commits on any branch that change these sources, oldest first."""
@@ -93,7 +90,7 @@ class Commits:
         lacking = {relative(path, top) for path in paths} - blobs.keys()
         lacking -= self._tree.repository.tracked
         for nested in self._tree.repository.by_work_tree(lacking).keys() - {top}:
-            head = _commit(nested, "HEAD")
+            head = find_commit(Path(nested), "HEAD")
             if head:
                 blobs.update(_blobs(nested, head, f"{relative(nested, top)}/", []))
 
@@ -116,11 +113,6 @@ class Commits:
         return fingerprints.of_content(path, content, self._tree.files.cache)
 
 
-def _commit(top: str, revision: str) -> str | None:
-    answer = git(Path(top), "cat-file", "--batch-check", stdin=f"{revision}^{{commit}}\n".encode()).split()
-    return answer[0] if answer[1:2] == ["commit"] else None
-
-
 def _blobs(top: str, commit: str, prefix: str, pathspecs: list[str]) -> Iterator[tuple[str, _Blob]]:
     """A commit's files by name, with those of the submodules that are here."""
     for entry in filter(None, git(Path(top), "ls-tree", "-rz", commit, "--", *pathspecs).split("\0")):
@@ -128,7 +120,7 @@ def _blobs(top: str, commit: str, prefix: str, pathspecs: list[str]) -> Iterator
         mode, kind, object_id = about.split()
         if kind == "blob":
             yield prefix + name, _Blob(top, object_id, is_link=mode == "120000")
-        elif os.path.exists(f"{top}/{name}/.git") and _commit(f"{top}/{name}", object_id):
+        elif os.path.exists(f"{top}/{name}/.git") and find_commit(Path(f"{top}/{name}"), object_id):
             yield from _blobs(f"{top}/{name}", object_id, f"{prefix}{name}/", [])
 
 
@@ -137,12 +129,11 @@ def _contents(top: str, ids: Sequence[str]) -> Iterator[bytes]:
         asked = ids[first : first + _BLOBS_AT_ONCE]
         answer = git_bytes(Path(top), "cat-file", "--batch", stdin="\n".join([*asked, ""]).encode())
         start = 0
-        for _ in asked:
+        for blob_id in asked:
             header_end = answer.index(b"\n", start)
             size = answer[start:header_end].rpartition(b" ")[2]
             start = header_end + 1
-            if size.isdigit():
-                yield answer[start : start + int(size)]
-                start += int(size) + 1
-            else:  # a partial clone that could not fetch it
-                yield b""
+            if not size.isdigit():
+                raise GitError(f"git cannot read the object {blob_id[:12]}.\nFind what is damaged: git fsck")
+            yield answer[start : start + int(size)]
+            start += int(size) + 1

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ara_cli.filesystem.files import Files
+from ara_cli.git.objects import find_commit
 from ara_cli.reads import fingerprints, lock_files, packages
+from ara_cli.reads.committed import Commits
 from ara_cli.reads.inputs import is_lfs_pointer
 from ara_cli.reads.local_notes import LocalNotes, Note
 from ara_cli.reads.names import INSTALLED, is_within, on_disk
@@ -62,8 +64,6 @@ class Comparer:
 
         A file of an installed copy is always looked at, and also counts if the work tree differs from it.
         """
-        from ara_cli.reads.committed import Commits
-
         wanted = set(reads.sources if names is None else names)
         wanted.update(name for name in reads.sources if name.endswith(INSTALLED))
         in_repository = {name: path for name, path in self._in_repository(reads).items() if name in wanted}
@@ -72,7 +72,7 @@ class Comparer:
         tree = self._project_tree(reads)
         self._repository.watch_head(os.path.relpath(tree.path(path), tree.top) for path in in_repository.values())
         commits = Commits(tree, raw=bool(reads.format1))
-        held = commits.fingerprints(commits.resolve("HEAD"), list(in_repository.values()))
+        held = commits.fingerprints(find_commit(Path(tree.top)), list(in_repository.values()))
         differing = []
         for name, path in in_repository.items():
             then = reads.sources[name]
@@ -82,8 +82,6 @@ class Comparer:
 
     def commit_with(self, reads_list: Sequence[Reads], first: str | None) -> str | None:
         """A commit that holds all these sources: `first` if it does, or else the earliest on any branch."""
-        from ara_cli.reads.committed import Commits
-
         wanted = []
         for reads in reads_list:
             sources = {path: reads.sources[name] for name, path in self._in_repository(reads).items()}
@@ -91,7 +89,7 @@ class Comparer:
         history = Commits(self._project_tree(Reads()), raw=False)
 
         def candidates() -> Iterator[str | None]:
-            yield first and history.resolve(first)
+            yield first and find_commit(Path(self._project_top), first)
             yield from history.touching({name for _, sources in wanted for name in sources})
 
         for commit in filter(None, candidates()):
@@ -166,8 +164,6 @@ class Comparer:
         tree = self._project_tree(reads)
         if reads.format1 or not self._repository.is_left_out(os.path.relpath(tree.path(name), tree.top)):
             return None
-        from ara_cli.reads.committed import Commits
-
         return Commits(tree, raw=False).fingerprints("HEAD", [name])[name]
 
     def _probe_file(self, reads: Reads, name: str) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any
 from ara_cli.reads import fingerprints, lock_files
 from ara_cli.reads.job_scope import Scope
 from ara_cli.reads.local_notes import LocalNotes, Note
-from ara_cli.reads.names import INSTALLED, fold, published, relative
+from ara_cli.reads.names import INSTALLED, MANY, fold, published, relative
 from ara_cli.reads.private import PrivateFile, private_reads, publishable
 from ara_cli.reads.sorting import Sorted
 from ara_cli.reads.source_tree import SourceTree
@@ -72,17 +72,13 @@ def _listings(tree: SourceTree, found: Sorted) -> tuple[dict[str, str], list[str
     A folder that the trial writes into gains names with every trial, so only its tracked names can count.
     """
     written_in = {path.rpartition("/")[0] for path in found.written}
-    in_git = {
-        folder: tree.visible_names(folder)
-        for folder in found.listed
-        if folder.startswith(f"{tree.top}/") and relative(folder, tree.top) in tree.repository.tracked_folders
-    }
+    in_git = {folder: tree.visible_names(folder) for folder in found.listed if tree.is_tracked(folder)}
     public, private = {}, [folder for folder in found.listed if folder not in in_git]
     for folder, names in in_git.items():
         tracked, unignored = tree.split_names(folder, names)
         if not unignored:
             public[f"{tree.name(folder)}/"] = fingerprints.of_names(tracked)
-        if len(tracked) < len(names) or len(in_git) > 100:  # folded, they would miss an untracked newcomer
+        if len(tracked) < len(names) or len(in_git) > MANY:  # one hash of many folders has only tracked names
             private.append(folder)
     return public, [folder for folder in private if folder not in written_in]
 
@@ -92,7 +88,7 @@ def _locks(tree: SourceTree, packages: Collection[str]) -> dict[str, dict[str, s
     for folder in {tree.root, tree.top} if packages else ():
         for path in lock_files.lock_files(tree.files, folder):
             versions = {name: lock_files.locked_versions(tree.files, path, name) for name in sorted(packages)}
-            if any(versions.values()) and relative(path, tree.top) in tree.repository.tracked:
+            if any(versions.values()) and tree.is_tracked(path):
                 locks[published(relative(path, tree.root))] = {name: v for name, v in versions.items() if v}
     return dict(sorted(locks.items()))
 

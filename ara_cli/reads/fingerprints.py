@@ -4,12 +4,12 @@ import contextlib
 import hashlib
 import json
 import os
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
 from ara_cli.filesystem.files import Files, digest_bytes, digest_file, load_cache, save_cache
+from ara_cli.git.filters import lfs_target
 from ara_cli.reads.names import published
 
 SMALL = 1 << 20  # a larger file is data, and is hashed as it is
@@ -17,7 +17,6 @@ POINTER_BYTES = 1024
 
 _NOTEBOOK_BYTES = 200 << 20  # a notebook's outputs can make it large
 _QUICK_TO_PARSE = 500
-_LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\s")
 
 
 def of_file(files: Files, path: str) -> str | None:
@@ -76,12 +75,6 @@ def of_texts(texts: Iterable[str]) -> str:
 def of_names(names: Iterable[str]) -> str:
     """The fingerprint of a folder's list of names."""
     return of_texts(sorted(map(published, names)))
-
-
-def lfs_target(content: bytes) -> str | None:
-    """The SHA-256 of the file that a Git LFS pointer stands for; None for any other content."""
-    match = _LFS_POINTER.match(content) if len(content) < POINTER_BYTES else None
-    return match[1].decode() if match else None
 
 
 def is_python(name: str, content: bytes) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import Files, combine
+from ara_cli.git.filters import lfs_target
 from ara_cli.reads import fingerprints
 
 Skip = Callable[[str], bool] | None
@@ -54,4 +55,4 @@ def _is_pointer(path: str) -> bool:
     if not os.path.isfile(path) or not os.access(path, os.R_OK):
         return False
     with open(path, "rb") as file:
-        return fingerprints.lfs_target(file.read(fingerprints.POINTER_BYTES)) is not None
+        return lfs_target(file.read(fingerprints.POINTER_BYTES)) is not None

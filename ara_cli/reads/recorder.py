@@ -67,18 +67,15 @@ class Recorder:
             self._before.keep(path, whatever_its_size=len(declared_paths) <= MANY)
         for path in self._named.files:
             self._before.keep(path)
-        code = self._own_code()
-        # The Python watcher tells of a file only after it was opened, so the likeliest ones are noted beforehand.
-        for path in code if len(code) <= MANY else ():
-            self._before.keep(path)
         for folder in self._named.folders.values():
             for path in folder.files:
                 self._before.keep(path)
             for path in folder.folders:
                 self._before.keep_names(path)
-        code_folders = {os.path.dirname(path) for path in [*code, *self._named.files, *declared_paths]}
-        bytecode.drop_outdated(code_folders, scope["bytecode_prefix"])
-        self._checked_for_bytecode = code_folders
+        # An unwatched trial says nothing before it imports, so the likely folders are seen to now.
+        code = [*self._own_code(), *self._named.files, *declared_paths]
+        self._checked_for_bytecode = {path.rpartition("/")[0] for path in code}
+        bytecode.drop_outdated(self._checked_for_bytecode, scope["bytecode_prefix"])
 
     def first_use(self, path: str, flags: int) -> None:
         """Note a path just before the trial first uses it."""

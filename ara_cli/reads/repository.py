@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import Files
-from ara_cli.git.command import git, git_bytes
+from ara_cli.git.branches import head_moves_with
+from ara_cli.git.discovery import workspace_at
+from ara_cli.git.process import git, git_bytes
 from ara_cli.reads.names import folders_above, relative
 from ara_cli.store.workspace import work_tree
 
@@ -73,7 +74,7 @@ class Repository:
         """Whether HEAD or a commit before it holds a file."""
         if not self.git_dir:
             return False
-        self.watch_head()
+        self.watch_head([name])
         ((top, (inner,)),) = self.by_work_tree([name]).items()
         return bool(git(Path(top), "rev-list", "-1", "--ignore-missing", "HEAD", "--", f":(literal){inner}"))
 
@@ -83,12 +84,12 @@ class Repository:
             return False
         return git(Path(self.top), "ls-files", "-t", "--", f":(literal){name}").startswith("S ")
 
-    def watch_head(self, names: Iterable[str] = ()) -> None:
+    def watch_head(self, names: Iterable[str]) -> None:
         """Note that an answer holds only until the next commit, here or in a submodule with one of these files."""
-        git_dirs = {self.git_dir, *(_git_dir(top) for top in self.by_work_tree(names) if top != self.top)}
-        for git_dir in filter(None, git_dirs):
-            for moves_with_head in ("index", "HEAD", "logs/HEAD"):
-                self.files.watch(f"{git_dir}/{moves_with_head}")
+        for top in {self.top, *self.by_work_tree(names)}:
+            workspace = workspace_at(Path(top))
+            for path in head_moves_with(workspace) if workspace.in_git else ():
+                self.files.watch(path)
 
     def by_work_tree(self, names: Iterable[str]) -> dict[str, list[str]]:
         """The top of each work tree that holds some of these files, with their names from there."""
@@ -131,10 +132,3 @@ def _conversions(top: str, names: tuple[str, ...], rule_signatures: tuple[str, .
         if value not in ("unspecified", "unset"):
             found.setdefault(name, value if attribute == "filter" else attribute)
     return found
-
-
-def _git_dir(top: str) -> str:
-    marker = f"{top}/.git"
-    if disk.kind(marker) != "file":
-        return marker
-    return os.path.join(top, os.fsdecode(Path(marker).read_bytes()).removeprefix("gitdir:").strip())

@@ -59,7 +59,8 @@ def make_scope(
     named = [] if package else command_words.named_paths(real_root, [] if probe else argv, values, env)
 
     declared = [path for paths in _declared(tree, sources).values() for path in paths[:1]]
-    in_git = [path for path in named if is_within(path, real_top) and not is_within(real_root, path)]
+    existing = [path for path in named if files.kind(path) and not is_within(real_root, path)]
+    in_git = [path for path in existing if tree.is_tracked(path)]
     for path in [*declared, *in_git, *(path for paths in inputs.values() for path in paths)]:
         if not tree.skipped(path) and is_lfs_pointer(files, path):
             raise AraError(

@@ -65,6 +65,7 @@ class Sorter:
                 self._sort_file(path, flags)
         self._sort_named_untracked(uses)
         self._drop_mere_glances(uses)
+        self._drop_links_to_nothing(uses)
         self._found.listed = self._listed_folders(uses)
         return self._found
 
@@ -206,6 +207,15 @@ class Sorter:
                 if folder in searched or _LANDMARK.fullmatch(name):
                     del found.sources[path]
                     found.untracked.discard(path)
+
+    def _drop_links_to_nothing(self, uses: dict[str, int]) -> None:
+        """Outside the repository, a link counts only on the way to something that does: not `/lib`, for one."""
+        found = self._found
+        links = {path for path in found.private if uses.get(path, 0) & LINK}
+        outside = [link for link in links if self._places.in_repository(link) is None]
+        counted = found.private.union(found.sources) - links if outside else set()
+        counted |= folders_above(counted)
+        found.private.difference_update(link for link in outside if os.path.realpath(link) not in counted)
 
     def _listed_folders(self, uses: dict[str, int]) -> list[str]:
         """The named folders, and those that the trial listed and read data from, but no code."""

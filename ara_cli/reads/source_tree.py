@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import Files
+from ara_cli.git.filters import lfs_target
 from ara_cli.reads import fingerprints
 from ara_cli.reads.globs import LEDGER, Globs
 from ara_cli.reads.names import ALL_MATCHES, MANY, Group, group_named, kind_of, on_disk, published, relative
@@ -26,6 +27,11 @@ class SourceTree:
 
     def name(self, path: str) -> str:
         return published(relative(path, self.root))
+
+    def is_tracked(self, path: str) -> bool:
+        """Whether git tracks a file, or any file in a folder."""
+        name = relative(path, self.top)
+        return name in self.repository.tracked or name in self.repository.tracked_folders
 
     def fingerprint(self, name: str, expected: str | None = None) -> str | None:
         """A source's fingerprint; None if it is not there. Git is not asked if the plain one is the `expected` one."""
@@ -138,8 +144,7 @@ class SourceTree:
     def split_names(self, folder: str, names: Sequence[str]) -> tuple[list[str], list[str]]:
         """Of a folder's names, those that git tracks, and the others that it does not ignore."""
         prefix = relative(folder, self.top) + "/"
-        known = self.repository.tracked, self.repository.tracked_folders
-        tracked = [name for name in names if any(prefix + name in among for among in known)]
+        tracked = [name for name in names if self.is_tracked(f"{folder}/{name}")]
         if len(tracked) == len(names):
             return tracked, []
         unignored = {name[len(prefix) :].partition("/")[0] for name in self.repository.unignored([prefix[:-1]])}
@@ -171,6 +176,6 @@ def with_links(path: str) -> list[str]:
 def _lfs_id(path: str) -> str:
     """What the file's pointer says or would say, worked out without the filter, which would store a copy."""
     with open(path, "rb") as file:
-        target = fingerprints.lfs_target(file.read(fingerprints.POINTER_BYTES))
+        target = lfs_target(file.read(fingerprints.POINTER_BYTES))
         file.seek(0)
         return target or hashlib.file_digest(file, "sha256").hexdigest()
