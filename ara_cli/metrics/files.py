@@ -150,10 +150,3 @@ def _curves_of_printed_results(file: MetricsFile, name: str) -> dict[str, Curve]
         return read_file(file, name).curves
     except AraError:
         return {}
-
-
-def read_metrics(data: bytes, suffix: str, name: str) -> Reading:
-    """TEMPORARY: until `ara record` uses `read_files`."""
-    if len(data) > limits.METRICS_BYTES:
-        raise AraError(f"{name} {TOO_LARGE}")
-    return read_file(MetricsFile(f"m{suffix}", data), name)

@@ -30,6 +30,9 @@ def read_json(text: str, name: str, start: int, always_rows: bool) -> Reading:
     if always_rows or len(objects) > 1:
         return read_table(_table(objects))
     (only,) = objects
+    machine = only.get("machine_info")
+    if isinstance(machine, dict) and "node" in machine:
+        machine["node"] = "HOST"  # pytest-benchmark adds it unasked, and a record names no host
     history = only.get(HISTORY)
     if not (isinstance(history, list) and all(isinstance(row, dict) for row in history)):
         return Reading(only)

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +10,12 @@ from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import load_cache
 from ara_cli.judge.gate_reads import item_columns
 from ara_cli.metrics import capture
-from ara_cli.metrics.curves import points as points  # TEMPORARY
 from ara_cli.metrics.curves import progress_curves
 from ara_cli.metrics.files import kept_curves, read_all, trial_fields
 from ara_cli.metrics.items import read_items
 from ara_cli.metrics.names import without_hosts
 from ara_cli.metrics.reading import Reading
+from ara_cli.runner.job import Ended, Job
 from ara_cli.schema import limits
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.trial import LocalFile, Trial
@@ -33,23 +32,23 @@ def allowance(trials: int) -> int:
     return limits.RECORD_BYTES // 8 // max(trials, 1)
 
 
-def trial(job: Mapping[str, Any], ended: Mapping[str, Any], folder: Path, claim: Claim, size: int) -> Trial:
+def trial(job: Job, ended: Ended, folder: Path, claim: Claim, size: int) -> Trial:
     """The trial of a job that has ended. `folder` is its folder in the journal, and `size` its `allowance`.
 
     Every key of `job` and `ended` that is a field of `Trial` is copied. The watcher's `findings` join the notes. A
     finished trial whose metrics or items cannot be read ends in `no metrics` instead.
     """
     local = Path(job["local"])
-    known = Trial.model_fields
-    fields = {key: value for key, value in {**job, **ended}.items() if key in known and key not in _PATTERNS}
+    known = Trial.model_fields.keys() - _PATTERNS
+    fields: dict[str, Any] = {key: value for key, value in {**job, **ended}.items() if key in known}
     reading = Reading()
     if ended["ending"] == "finished":
         try:
-            reading = _metrics(job, folder, claim, ended.get("suffix"))
-            if job.get("items"):
-                name = job.get("items_name") or "run.items"
+            reading = _metrics(job, folder, claim)
+            if job["items"]:
+                name = job.get("items_name", "run.items")
                 columns = item_columns(claim, job["arm"])
-                fields["items"] = read_items(folder / capture.ITEMS, name, job.get("item_key"), columns)
+                fields["items"] = read_items(folder / capture.ITEMS, name, job["item_key"], columns)
         except AraError as error:
             reading = Reading()
             fields |= {"ending": "no metrics", "detail": str(error).splitlines()[0].removesuffix(".")[:300]}
@@ -68,18 +67,11 @@ def trial(job: Mapping[str, Any], ended: Mapping[str, Any], folder: Path, claim:
     return Trial(**fields)
 
 
-def _metrics(job: Mapping[str, Any], folder: Path, claim: Claim, suffix: str | None) -> Reading:
-    if suffix is not None:  # TEMPORARY: the supervisor that does not use `capture` yet
-        return read_all(
-            [capture.MetricsFile(f"m{suffix}", (folder / "metrics").read_bytes())],
-            job["metrics_name"],
-            claim,
-            job["arm"],
-        )
+def _metrics(job: Job, folder: Path, claim: Claim) -> Reading:
     try:
         files = capture.captured(folder)
     except FileNotFoundError:
-        if job["metrics"] is None or job.get("metrics_optional"):
+        if job["metrics"] is None or job["metrics_optional"]:
             return Reading()
         raise
     return read_all(files, job["metrics_name"], claim, job["arm"])
@@ -89,9 +81,9 @@ def _local_files(local: Path, size: int) -> list[LocalFile]:
     """The log, and the first of the other files that the trial left. Empty ones are passed over."""
     outputs = [f"out/{name}" for name in disk.members(str(local / "out")) if name and name not in _PROTOCOL_FILES]
     logs = [name for name in ("log.txt", "stdout.txt", _FULL_METRICS) if disk.kind(f"{local}/{name}")]
-    published = logs + without_hosts(outputs) if outputs else logs
+    names = list(zip(logs + outputs, logs + without_hosts(outputs), strict=True))
     found = []
-    for name, published_name in list(zip(logs + outputs, published, strict=True))[: _file_count(size)]:
+    for name, published_name in names[: min(_MOST_FILES, size // _BYTES_PER_FILE)]:
         try:
             with open(f"{local}/{name}", "rb") as file:
                 if file.peek(1):
@@ -100,10 +92,6 @@ def _local_files(local: Path, size: int) -> list[LocalFile]:
         except OSError:
             continue
     return found
-
-
-def _file_count(size: int) -> int:
-    return min(_MOST_FILES, size // _BYTES_PER_FILE)
 
 
 def _facts(environment: dict[str, Any]) -> dict[str, str | int]:
@@ -122,9 +110,3 @@ def _texts(value: Any, length: int, size: int) -> list[str]:
 
 def _text(text: str, length: int) -> str:
     return text[:length].encode(errors="replace").decode()
-
-
-def keep_metrics(trial: Trial, reading: Reading, claim: Claim, size: int) -> None:
-    """TEMPORARY: until `ara record` uses `read_files`."""
-    for key, value in trial_fields(reading, claim, trial.arm, size).items():
-        setattr(trial, key, value)

@@ -24,7 +24,7 @@ def capped(repo, *args):
 
 def huge(path):
     with path.open("wb") as file:
-        file.truncate(4_000_000_000)
+        file.truncate(400_000_000)  # more than the cap on memory
 
 
 @pytest.mark.parametrize(

@@ -81,8 +81,10 @@ def test_no_host_is_published(repo):
 
 def test_a_benchmark_of_25_megabytes_gives_a_small_record(repo):
     benchmarks = [{"stats": {"mean": 0.25, "data": [0.123456789012345678] * 320_000}}] * 4
-    path = repo.write("../bench.json", json.dumps({"benchmarks": benchmarks}).encode())
+    report = {"machine_info": {"node": "private-node"}, "benchmarks": benchmarks}
+    path = repo.write("../bench.json", json.dumps(report).encode())
     assert path.stat().st_size > 25_000_000
     repo.claim(gates={"fast": "benchmarks[3].stats.mean < 1"}, run={"seeds": [0]})
     repo.ara("record", "C1", f"0={path}")
     assert repo.status()["status"] == "supported" and len(published(repo)) < 50_000
+    assert "private-node" not in published(repo)

@@ -9,7 +9,8 @@ from tests.metrics.reading_helpers import claim_with
 
 
 def trial(folder, *gates, **keys):
-    job = {"seed": 3, "arm": None, "given": "g", "local": str(folder), "metrics": "*", "metrics_name": "m"} | keys
+    job = {"seed": 3, "arm": None, "given": "g", "local": str(folder), "metrics": "*", "metrics_name": "m"}
+    job |= {"items": None} | keys
     return trial_result.trial(job, {"ending": "finished", "seconds": 1.5}, folder, claim_with(*gates), 40_000)
 
 
