@@ -52,7 +52,7 @@ def test_appended_rows_are_read_under_their_own_header(repo):
 def test_a_summary_sees_every_row_and_the_page_draws_them(repo):
     prepare(repo, "printf 'step,acc\\n1,0\\n2,0\\n3,1\\n' > $1/m.csv", "{out}/m.csv", "mean(acc) >= 0.9")
     assert repo.run(expect=None)["status"] == "refuted"
-    assert (repo.root / "evidence/C1/plot-curves.svg").exists()
+    assert (repo.records()[0] / "plot-curves.svg").exists()
     repo.ara("verify")
 
 
@@ -62,7 +62,7 @@ def test_a_new_gate_on_a_series_that_is_gone_needs_a_run(repo):
     repo.run()
     assert repo.launches() == [0]
     prepare(repo, script, "{out}/m.csv", "min(acc) >= 0.9")
-    assert repo.run("--amend", "The worst epoch matters.", expect=None)["status"] == "refuted"
+    assert repo.run("--reason", "The worst epoch matters.", expect=None)["status"] == "refuted"
     assert repo.launches() == [0]
 
 
