@@ -17,6 +17,14 @@ POINTER_BYTES = 1024
 
 _NOTEBOOK_BYTES = 200 << 20  # a notebook's outputs can make it large
 _QUICK_TO_PARSE = 500
+# pytest and Node read these for their own settings. What they say of packages counts through the versions that ran.
+_MANIFESTS = {
+    "package.json": ("dependencies", "devDependencies", "eslintConfig", "prettier"),
+    "pyproject.toml": (
+        "dependency-groups", "project.dependencies", "project.optional-dependencies", "tool.uv", "tool.poetry",
+        "tool.pdm", "tool.pixi", "tool.ruff", "tool.black", "tool.isort", "tool.mypy", "tool.pyright", "tool.pylint",
+    ),
+}  # fmt: skip
 
 
 def of_file(files: Files, path: str) -> str | None:
@@ -55,6 +63,8 @@ def of_content(name: str, content: bytes, cache: Path | None = None) -> str:
         return target
     if name.endswith(".ipynb"):
         return _of_notebook(content)
+    if name.rpartition("/")[2] in _MANIFESTS:
+        return _of_manifest(name, content)
     if is_python(name, content) and len(content) < SMALL:
         return _of_python(content, cache if len(content) > _QUICK_TO_PARSE else None)
     return digest_bytes(content)
@@ -111,6 +121,19 @@ def _of_notebook(content: bytes) -> str:
     if cells is None:
         return digest_bytes(content)
     return of_texts(f"{tags} {_of_python(source.strip().encode(errors='replace'), None)}" for source, tags in cells)
+
+
+def _of_manifest(name: str, content: bytes) -> str:
+    import tomllib
+
+    try:
+        manifest = json.loads(content) if name.endswith(".json") else tomllib.loads(content.decode())
+        for key in _MANIFESTS[name.rpartition("/")[2]]:
+            table, _, entry = key.rpartition(".")
+            (manifest.get(table, {}) if table else manifest).pop(entry, None)
+        return of_texts([json.dumps({key: value for key, value in manifest.items() if value != {}}, default=str)])
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        return digest_bytes(content)
 
 
 @lru_cache(maxsize=2048)

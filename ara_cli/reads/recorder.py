@@ -111,7 +111,8 @@ class Recorder:
         during = ChangesDuring(tree, self._before, observation, self._leftovers, self._started)
         is_unseen = observation.watcher == "none" or observation.handed_off
         uses = self._all_uses(observation, during, scan=is_unseen)
-        found = Sorter(scope, self._places, self._repository, self._is_input).sort(uses)
+        sorter = Sorter(scope, self._places, self._repository, self._is_input)
+        found = sorter.sort(uses, sees_c_libraries=observation.watcher == "kernel")
 
         changed = during.settle(found, uses, self._declared) + changed_inputs(scope, tree.files)
         reads = describe(scope, tree, found, during.signatures, self._declared)

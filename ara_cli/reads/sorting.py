@@ -30,6 +30,10 @@ IN_NAMED_FOLDER = 1 << 17
 # Tools look for these to find the top of a project. Only a build tool cares what they hold without opening them.
 _LANDMARK = re.compile(r"pyproject\.toml|setup\.(py|cfg)|requirements.*\.txt|.*\.lock|README.*|LICENSE.*|\.git\w+")
 _BUILD_TOOLS = ("make", "gmake", "ninja", "cmake", "snakemake", "scons")
+_DATA = (
+    ".csv", ".tsv", ".json", ".jsonl", ".txt", ".parquet", ".arrow", ".feather", ".h5", ".hdf5", ".nc", ".safetensors",
+    ".model", ".onnx", ".gz", ".zst", ".zip", ".tar", ".png", ".jpg", ".jpeg", ".wav", ".flac", ".mp3",
+)  # fmt: skip
 _MOST_UNTRACKED = 1000  # untracked sources; more are a data set, and are kept as private reads
 
 
@@ -54,8 +58,9 @@ class Sorter:
         self._found = Sorted()
         self._named_untracked: dict[str, str] = {}  # each with its name in the repository
         self._through_links = at_or_under([])
+        self._private_looked_at: list[str] = []
 
-    def sort(self, uses: dict[str, int]) -> Sorted:
+    def sort(self, uses: dict[str, int], *, sees_c_libraries: bool) -> Sorted:
         """`uses` has a watcher's bits and the two above. A file that was read and saved again is left in."""
         self._through_links = at_or_under(self._link_targets(uses))
         for path, flags in uses.items():
@@ -64,7 +69,14 @@ class Sorter:
             if not flags & FOLDER and not self._is_input(path):
                 self._sort_file(path, flags)
         self._sort_named_untracked(uses)
-        self._drop_mere_glances(uses)
+        programs = {os.path.basename(path) for path, flags in uses.items() if flags & EXECUTED}
+        if not programs.isdisjoint(_BUILD_TOOLS):
+            self._found.private.update(self._private_looked_at)
+        else:
+            # With a warm cache, `datasets` only looks at its files. A look is also all that Python shows of a C reader.
+            if "datasets" in self._found.packages or not sees_c_libraries:
+                self._found.private.update(path for path in self._private_looked_at if path.lower().endswith(_DATA))
+            self._drop_mere_glances(uses)
         self._drop_links_to_nothing(uses)
         self._found.listed = self._listed_folders(uses)
         return self._found
@@ -98,6 +110,8 @@ class Sorter:
             found.untracked.add(path)
         elif is_read and (place is Place.PRIVATE or (place is Place.TOOL_STATE and self._through_links(path))):
             found.private.add(path)
+        elif place is Place.PRIVATE:
+            self._private_looked_at.append(path)
         elif flags & EXECUTED and place is Place.SYSTEM:
             self._add_conda_program(path)
 
@@ -194,18 +208,16 @@ class Sorter:
     def _drop_mere_glances(self, uses: dict[str, int]) -> None:
         """Leave out what was only looked at by a search for the project's top, or by pytest's search for tests."""
         found = self._found
-        programs = {os.path.basename(path) for path, flags in uses.items() if flags & EXECUTED}
-        if not programs.isdisjoint(_BUILD_TOOLS):
-            return
         searched: set[str] = set()
         if "pytest" in found.packages:
             code = (path for path in found.sources if path.endswith(".py") and uses.get(path, READ) & READ)
             searched = {folder for folder in folders_above(code) if uses.get(folder, 0) & LISTED}
-        for path in list(found.sources):
+        for path in [*found.sources, *found.private]:
             if not uses.get(path, READ) & (READ | LINK | NAMED | IN_NAMED_FOLDER):
                 folder, _, name = path.rpartition("/")
                 if folder in searched or _LANDMARK.fullmatch(name):
-                    del found.sources[path]
+                    found.sources.pop(path, None)
+                    found.private.discard(path)
                     found.untracked.discard(path)
 
     def _drop_links_to_nothing(self, uses: dict[str, int]) -> None:

@@ -85,6 +85,14 @@ def test_a_notebook_is_its_code_cells():
     assert of_content("n.ipynb", b"[1]") != of_content("n.ipynb", b"[2]")
 
 
+def test_a_manifest_counts_without_its_dependencies_and_linters():
+    def manifest(text):
+        return of_content("/p/pyproject.toml", f"[tool.pytest]\n{text}".encode())
+
+    assert manifest("a = 1") == manifest("a = 1\n[tool.ruff]\nb = 2\n[dependency-groups]\ndev = ['ruff==2']")
+    assert manifest("a = 1") != manifest("a = 2")
+
+
 @given(st.binary())
 def test_any_path_has_a_name_that_is_valid_text_and_leads_back(spelt):
     path = os.fsdecode(spelt + b"\\x41")
