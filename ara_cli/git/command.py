@@ -1,7 +1,7 @@
 """The questions that ara puts to git about what a commit holds."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from ara_cli.filesystem.files import digest_bytes, digest_file
@@ -9,18 +9,16 @@ from ara_cli.git.branches import head_moves_with, reachable
 from ara_cli.git.filters import cleaned, filtered, smudged
 from ara_cli.git.objects import find_commit, listed_at
 from ara_cli.git.process import GitError, git, git_bytes, literal, reading_objects
-from ara_cli.store.workspace import Workspace, work_tree
+from ara_cli.store.workspace import Workspace
 
 __all__ = [
     "GitError",
     "check_out",
-    "differing",
     "digests_at",
     "file_at",
     "git",
     "git_bytes",
     "head_moves_with",
-    "held_at",
     "ids_at_head",
     "last_commit",
     "literal",
@@ -60,27 +58,6 @@ def _through_link(top: Path, path: Path) -> bool:
     """Whether a path is a link or lies behind one, so that git does not list it as a file. Git reads names by line."""
     name = os.path.relpath(path, top)
     return "\n" not in name and os.path.realpath(path) != os.path.join(os.path.realpath(top), name)
-
-
-def differing(workspace: Workspace, hashes: Mapping[Path, str]) -> tuple[str | None, list[Path]]:
-    """HEAD, and those of these files that it does not hold with this content. A submodule's own HEAD counts."""
-    commit, held = digests_at(workspace.top, hashes)
-    in_submodules: dict[Path, list[Path]] = {}
-    for path in hashes.keys() - held.keys():
-        top = work_tree(path.parent)
-        if top and workspace.top in top.parents:
-            in_submodules.setdefault(top, []).append(path)
-    for top, paths in in_submodules.items():
-        held |= digests_at(top, paths)[1]
-    return commit, [path for path, digest in hashes.items() if held.get(path) != digest]
-
-
-def held_at(workspace: Workspace, commit: str, names: Sequence[str]) -> list[str]:
-    """Those of these files of the project that a commit holds; none if the commit is absent. They are not read."""
-    if not find_commit(workspace.top, commit):
-        return []
-    held = listed_at(workspace.top, commit, [workspace.root / name for name in names])
-    return [name for name in names if workspace.root / name in held]
 
 
 def file_at(workspace: Workspace, commit: str, path: Path | str) -> bytes | None:

@@ -4,14 +4,13 @@ GitPython walks it. Its objects are not used, since they reject the ids of a SHA
 """
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from ara_cli.git.command import digests_at
 from ara_cli.git.filters import filtered, lfs_target, smudged
-from ara_cli.git.objects import find_commit, narrowed
+from ara_cli.git.objects import find_commit
 from ara_cli.git.process import PLAIN_PATHSPECS, ObjectReader, literal, reading_objects, refusal
 from ara_cli.store.records import RECORD_FILE, is_record_id
 from ara_cli.store.workspace import Workspace
@@ -44,7 +43,7 @@ class GitHistory:
         top, evidence = self.workspace.top, self.workspace.evidence
         if not find_commit(top):
             return {}
-        log = self._walk("log", *_CHANGED_BLOBS, *_UNCONFIGURED, "HEAD", "--", *literal(top, [evidence]))
+        log = self._log(*_CHANGED_BLOBS, *_UNCONFIGURED, "HEAD", "--", *literal(top, [evidence]))
         versions: dict[str, list[Version]] = {}
         for commit, blob, name in _written_files(log):
             match (top / name).relative_to(evidence).parts:
@@ -63,22 +62,11 @@ class GitHistory:
             content = self._objects.blob(blob, self.workspace.name(path))
         return None if lfs_target(content) else content
 
-    def commit_with(self, hashes: Mapping[Path, str], first: str | None) -> str | None:
-        """A commit that holds these files with this content: `first` if it does, or else the earliest on any branch."""
-        if first and self._holds(first, hashes):
-            return first
-        touching = self._walk("rev-list", "--all", "--", *narrowed(self.workspace.top, hashes)).split()
-        return next((commit for commit in touching if self._holds(commit, hashes)), None)
-
-    def _holds(self, revision: str, hashes: Mapping[Path, str]) -> bool:
-        commit, held = digests_at(self.workspace.top, hashes, revision)
-        return commit is not None and held == hashes
-
-    def _walk(self, command: str, *args: str) -> str:
+    def _log(self, *args: str) -> str:
         from git import Git  # slow to import
 
         # `git replace` could otherwise hide a commit from this clone alone.
-        argv = ["git", "--no-replace-objects", command, *_EVERY_COMMIT, *args]
+        argv = ["git", "--no-replace-objects", "log", *_EVERY_COMMIT, *args]
         status, out, err = Git(self.workspace.top).execute(
             argv, env=PLAIN_PATHSPECS, with_exceptions=False, with_extended_output=True, stdout_as_string=False
         )

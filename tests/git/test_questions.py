@@ -9,7 +9,7 @@ from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import digest_bytes
 from ara_cli.git import objects
 from ara_cli.git.branches import branch_exists, common_dir, current_branch, head_moves_with, reachable, under_way
-from ara_cli.git.command import GitError, check_out, differing, digests_at, file_at, held_at, ids_at_head, last_commit
+from ara_cli.git.command import GitError, check_out, digests_at, file_at, ids_at_head, last_commit
 from ara_cli.git.commit import commit
 from ara_cli.git.discovery import workspace_at
 from ara_cli.git.history import open_history
@@ -60,7 +60,6 @@ def test_branches_and_linked_work_trees(repo):
     assert reachable(there, [first, aside, gone]) == {first, aside}
     assert [file_at(here, commit_id, "a.txt") for commit_id in (first, aside, gone)] == [b"one", b"two", None]
     assert file_at(here, first, "b.txt") is None
-    assert held_at(here, first, ["a.txt", "b.txt"]) == ["a.txt"] and held_at(here, gone, ["a.txt"]) == []
     linked.git("checkout", "--detach")
     assert (current_branch(here), current_branch(there)) == ("main", None)
 
@@ -107,10 +106,9 @@ def test_a_file_is_committed_if_its_filter_makes_the_committed_content_of_it(rep
     repo.git("config", "filter.strip.clean", "grep -v output")
     repo.write(".gitattributes", "*.ipynb filter=strip\n")
     save(repo, "a.ipynb", "code\noutput 1\n")
-    workspace = workspace_at(repo.root)
-    for content, differs in [(b"code\noutput 2\n", False), (b"other code\noutput 1\n", True)]:
+    for content, held in [(b"code\noutput 2\n", b"code\noutput 2\n"), (b"other code\noutput 1\n", b"code\n")]:
         path = repo.write("a.ipynb", content)
-        assert bool(differing(workspace, {path: digest_bytes(content)})[1]) == differs
+        assert digests_at(repo.root, [path])[1] == {path: digest_bytes(held)}
 
 
 def test_what_a_partial_clone_lacks_is_an_error_and_not_an_absent_file(repo):
@@ -123,7 +121,6 @@ def test_what_a_partial_clone_lacks_is_an_error_and_not_an_absent_file(repo):
     for breaking in (("set-url", "origin", repo.scratch / "gone"), ("remove", "origin")):
         clone.git("remote", *breaking)
         assert file_at(workspace, "1" * len(first), RECORD) is None
-        assert held_at(workspace, first, [RECORD]) == [RECORD]
         with pytest.raises(GitError):
             file_at(workspace, first, RECORD)
         with pytest.raises(GitError):
@@ -160,11 +157,11 @@ def test_a_sparse_checkout_hides_records_and_takes_new_ones(repo, index):
 def test_a_submodule_is_asked_itself_when_variables_name_the_repository(repo, monkeypatch):
     inner = repo.at(repo.root / "inner")
     inner.git("init", f"--object-format={repo.git('rev-parse', '--show-object-format')}")
-    save(inner, "a.txt", "a")
+    inner_head = save(inner, "a.txt", "a")
     repo.commit()
     monkeypatch.setenv("GIT_DIR", str(repo.root / ".git"))
     monkeypatch.setenv("GIT_WORK_TREE", str(repo.root))
-    assert differing(workspace_at(repo.root), {inner.root / "a.txt": digest_bytes(b"a")})[1] == []
+    assert objects.find_commit(inner.root) == inner_head
 
 
 @pytest.mark.parametrize("refused", [False, True])
