@@ -1,22 +1,26 @@
 """What the engine tells its caller while it works. The engine itself prints nothing."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 
-class Notice(NamedTuple):
+@dataclass(frozen=True)
+class Notice:
     """A few lines for the user, such as a warning or the end of a crashed trial's log."""
 
     text: str
 
 
-class RunBegan(NamedTuple):
+@dataclass(frozen=True)
+class RunBegan:
     """From here to `RunOver`, cancelling takes effect at once, and keeps the trials that have finished."""
 
     claim: str
 
 
-class TrialsStarted(NamedTuple):
+@dataclass(frozen=True)
+class TrialsStarted:
     """A claim's trials are running, or are in Slurm's queue."""
 
     claim: str
@@ -24,13 +28,15 @@ class TrialsStarted(NamedTuple):
     slurm_job: str | None = None
 
 
-class TrialsRunning(NamedTuple):
+@dataclass(frozen=True)
+class TrialsRunning:
     """Sent a few times a second: each running trial's last line of `progress.jsonl`, by the trial's name."""
 
     progress: Mapping[str, Mapping[str, Any]]
 
 
-class TrialEnded(NamedTuple):
+@dataclass(frozen=True)
+class TrialEnded:
     """One trial is over."""
 
     name: str
@@ -39,7 +45,8 @@ class TrialEnded(NamedTuple):
     seconds: float | None
 
 
-class RunOver(NamedTuple):
+@dataclass(frozen=True)
+class RunOver:
     """No trial of the claim is running any more, and its record has been dealt with."""
 
     claim: str

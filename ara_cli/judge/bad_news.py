@@ -137,24 +137,36 @@ def _replicated(present: Judged, other_seeds: list[int]) -> bool:
 
 def _earlier_verdicts(history: History, setting: str, present: Judged | None) -> Iterator[str]:
     """`refuted`, `failed` or nothing, for each version of a setting but the present one."""
-    current = {trial.id for trial in present.version.of_experiment(present.experiment)} if present else set()
-    last_of_version: dict[object, RunRecord] = {}
-    for run in history.runs(setting, exploratory=True):
+    runs = history.runs(setting, exploratory=True)
+    current = _trial_ids(present) if present else set()
+    # Each trial that is judged with a version, with the hash of the gates that it is judged by.
+    gates = goalposts_of(present.run, []) if present else ""
+    judged_under = {(trial, gates) for trial in current}
+    last_of_version = {
+        _version_key(run): run for run in runs if not run.exploratory and run.id not in history.retractions
+    }
+    for run in last_of_version.values():
+        if present and run is present.run:
+            continue
+        version, rules = Version.of(history, run), rules_of(run)
+        earlier = Judged(run, run.experiment, version, rules, version.judge(rules, run.experiment, uncounted_too=True))
+        trials, gates = _trial_ids(earlier), goalposts_of(run, [])
+        judged_under |= {(trial, gates) for trial in trials}
+        if not (present and trials <= current and goalposts_of(run) == goalposts_of(present.run)):
+            yield _outcome_on_all_trials(earlier)
+    for run in runs:
         if run.exploratory:
-            yield _exploratory_outcome(run, present, current)
+            gates = goalposts_of(run, [])
+            if not all((trial.id, gates) in judged_under for trial in run.trials if _has_result(trial)):
+                yield _exploratory_outcome(run)
         elif run.id in history.retractions:
             yield _stored_outcome(run)
-        else:
-            last_of_version[_version_key(run)] = run
-    for run in last_of_version.values():
-        if not present or run is not present.run:
-            yield _outcome_of_version(history, run, present, current)
 
     absent = [run for run in history.absent if run.setting.key == setting]
     for run in absent:
         carried_on = any(run.id in later.earlier and _version_key(later) == _version_key(run) for later in absent)
         if run.exploratory:
-            yield _exploratory_outcome(run, None, set())
+            yield _exploratory_outcome(run)
         elif run.verdict.status == "refuted" or not carried_on:
             yield _stored_outcome(run)
 
@@ -164,16 +176,19 @@ def _version_key(run: RunRecord) -> object:
     return goalposts_of(run), run.experiment.hash, run.format1, repr(run.experiment.selected), repr(run.outdated)
 
 
-def _outcome_of_version(history: History, run: RunRecord, present: Judged | None, current: set[tuple[str, int]]) -> str:
+def _has_result(trial: Trial) -> bool:
+    return trial.ending == "finished" and not trial.stage
+
+
+def _trial_ids(judged: Judged) -> set[tuple[str, int]]:
+    return {trial.id for trial in judged.version.of_arms(judged.experiment, uncounted_too=True) if _has_result(trial)}
+
+
+def _outcome_on_all_trials(judged: Judged) -> str:
     """Judge a version once, on all its trials: a run that was only short of seeds is no failure."""
-    version, rules = Version.of(history, run), rules_of(run)
-    trials = version.of_arms(run.experiment, uncounted_too=True)
-    still_current = all(trial.id in current for trial in trials if trial.ending == "finished")
-    if present and still_current and goalposts_of(run) == goalposts_of(present.run):
-        return ""
-    judged = Judged(run, run.experiment, version, rules, version.judge(rules, run.experiment, uncounted_too=True))
+    rules = judged.rules
     judgement = judged.judgement
-    others = [seed for seed in judged.other_seeds() if seed not in run.experiment.tuning_seeds]
+    others = [seed for seed in judged.other_seeds() if seed not in judged.experiment.tuning_seeds]
     if others:
         seeds = [*rules.seeds, *others]
         judged.rules = replace(rules, seeds=seeds, seed_steps=(*rules.seed_steps, seeds))
@@ -181,14 +196,11 @@ def _outcome_of_version(history: History, run: RunRecord, present: Judged | None
     return _outcome(judgement.verdict, diverged=bool(judgement.diverged))
 
 
-def _exploratory_outcome(run: RunRecord, present: Judged | None, current: set[tuple[str, int]]) -> str:
+def _exploratory_outcome(run: RunRecord) -> str:
     """A run on other seeds is a version like any other. One with other params is not."""
     profile = run.claim.profiles.get(run.setting.profile or "")
     if run.overrides or (profile and profile.exploratory):
         return ""
-    same_gates = present and goalposts_of(run, []) == goalposts_of(present.run, [])
-    if same_gates and all(trial.id in current for trial in run.trials if trial.ending == "finished"):
-        return ""  # its trials are current, and are judged with the others
     tried_all_seeds = set(run.claim.run_for(run.setting.profile).registered_seeds) <= set(run.seeds)
     if run.verdict.status == "inconclusive" and not tried_all_seeds and not _false_on_a_seed(run.verdict):
         return ""  # a quick try on a seed or two could not have decided an interval gate

@@ -7,7 +7,6 @@ from markdown_it import MarkdownIt
 
 from ara_cli.judge.conclude import conclude
 from ara_cli.judge.history import History
-from ara_cli.judge.verdict import Rules
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.experiment import Experiment
 from ara_cli.schema.record import RunRecord, Setting
@@ -48,9 +47,10 @@ def run_record(metrics, history=None, curves=None, reason="", params=None, **key
     history = history or History([])
     claim = Claim.model_validate({"id": "C1", "statement": "It learns.", "gates": {"good": "acc >= 0.8"}} | keys)
     setting, seeds = Setting(name="main", key="main"), list(range(len(metrics)))
-    experiment = Experiment(hash=f"h{len(history.records)}", command=["python", "train.py"], params=params or {})
+    # Each run has a variable of its own, which makes it another experiment.
+    experiment = Experiment(command=["python", "train.py"], params=params or {}, env={"RUN": str(len(history.records))})
+    given = experiment.final_steps[None].given
     draft = RunRecord(
-        format=1,
         id=f"20240101T000000{len(history.records):03}-0000000a",
         kind="run",
         ara="1",
@@ -58,10 +58,15 @@ def run_record(metrics, history=None, curves=None, reason="", params=None, **key
         reason=reason,
         setting=setting,
         experiment=experiment,
-        goalposts=Rules.of(claim, setting, experiment, seeds).goalposts,
         seeds=seeds,
         trials=[
-            Trial(seed=seed, ending="crashed" if each is None else "finished", metrics=each or {}, curves=curves or {})
+            Trial(
+                given=given,
+                seed=seed,
+                ending="crashed" if each is None else "finished",
+                metrics=each or {},
+                curves=curves or {},
+            )
             for seed, each in enumerate(metrics)
         ],
         verdict={"status": "invalid"},
