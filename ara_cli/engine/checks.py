@@ -4,6 +4,7 @@ from ara_cli.engine.options import Options
 from ara_cli.errors import AraError, suggest
 from ara_cli.judge.feasibility import refusals
 from ara_cli.judge.metrics import lookup
+from ara_cli.metrics.event_files import is_event_file, require_tensorboard
 from ara_cli.schema import placeholders
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.expression import spell
@@ -39,6 +40,8 @@ def check_run(claim: Claim, run: Run) -> None:
     _check_params_of_gates(claim, run)
     _check_stages(claim, run)
     _check_sweep(claim, run)
+    if is_event_file(run.metrics or ""):
+        require_tensorboard(run.metrics or "")
     for refusal in refusals(claim, run):
         raise AraError(f"{claim.id}: {refusal}")
 

@@ -3,11 +3,10 @@
 from ara_cli.exchange.export_text import Field, escaped, field_list, findings, status_text
 from ara_cli.exchange.numbered_claims import NumberedClaims
 from ara_cli.judge.claim_status import ClaimStatus, SettingStatus
-from ara_cli.reports import markdown
 from ara_cli.schema import limits
 from ara_cli.schema.record import TrialRecord
 from ara_cli.schema.verdict import GateResult
-from ara_cli.views import number_format, words
+from ara_cli.views import markdown, number_format, words
 
 
 def evidence_pages(claims: NumberedClaims) -> dict[str, bytes]:

@@ -10,11 +10,10 @@ from ara_cli.exchange.numbered_claims import NumberedClaims
 from ara_cli.exchange.vocabulary import IMPORTED, LEDGER_ID, TYPED_STATUS
 from ara_cli.exchange.yaml_values import as_text, as_texts
 from ara_cli.judge.claim_status import ClaimStatus
-from ara_cli.reports import markdown
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.run import Run, Stage
 from ara_cli.store import yaml_text
-from ara_cli.views import plain, trace, words
+from ara_cli.views import markdown, plain, trace, words
 
 _JUDGED_OVER = {"each": "", "mean": " (over the mean)", "items": " (over the items)", "std": " (over the spread)"}
 

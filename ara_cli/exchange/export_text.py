@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 
 from ara_cli.judge.claim_status import SettingStatus
-from ara_cli.reports import markdown
 from ara_cli.schema import limits
-from ara_cli.views import words
+from ara_cli.views import markdown, words
 
 Field = tuple[str, str]  # a key, and users' text
 

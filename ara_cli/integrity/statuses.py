@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from ara_cli.errors import AraError, suggest
 from ara_cli.ledger.status import ClaimRow
-from ara_cli.reports.markdown import setting_label
 from ara_cli.reports.shared_files import CONFLICT, FIX, PAGE, TREE, read
 from ara_cli.schema.qualifiers import WARNINGS
 from ara_cli.store.workspace import Workspace
+from ara_cli.views.markdown import setting_label
 
 _STATUSES = ("supported", "refuted", "inconclusive", "invalid", "stale", "open")
 _STATUS = r"[^*|\n]*\*\*([^*\n]*)\*\*"

@@ -9,7 +9,7 @@ from ara_cli.papers.markdown_scan import Span, scan_markdown
 from ara_cli.papers.paper_files import PaperFile, Review, Rewrite
 from ara_cli.papers.results import FindClaim
 from ara_cli.papers.values import Cell, Table
-from ara_cli.reports import markdown
+from ara_cli.views import markdown
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _QUOTE_AND_LIST_MARKS = re.compile(r"(?:[ \t>]|(?:[-*+]|\d+[.)])(?=[ \t]))*")

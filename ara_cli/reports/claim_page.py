@@ -7,10 +7,10 @@ from ara_cli.judge.amendments import amendments
 from ara_cli.judge.claim_status import ClaimStatus, SettingStatus
 from ara_cli.judge.history import History
 from ara_cli.reports import figures, mermaid, sections
-from ara_cli.reports import markdown as md
 from ara_cli.reports.sections import Gallery
 from ara_cli.schema.claim import SEEDS_AXIS, Claim
 from ara_cli.schema.record import MAIN, AuditRecord, JudgedRecord, Record, RunRecord
+from ara_cli.views import markdown as md
 from ara_cli.views import number_format, trace, words
 
 _RECENT = 12

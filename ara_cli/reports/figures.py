@@ -8,11 +8,11 @@ from ara_cli.judge.audit import Finding
 from ara_cli.judge.claim_status import SettingStatus
 from ara_cli.judge.metrics import flatten
 from ara_cli.judge.verdict import Judgement
-from ara_cli.reports import markdown as md
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.expression import COMPARISONS, Path, parse, spell
 from ara_cli.schema.record import MAIN
 from ara_cli.schema.verdict import GateResult, SeedResult, Verdict
+from ara_cli.views import markdown as md
 from ara_cli.views import number_format, words
 from ara_cli.views.audits import compared_variants
 from ara_cli.views.goalposts import check

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from ara_cli.judge.claim_status import ClaimStatus
-from ara_cli.reports import markdown as md
 from ara_cli.reports import mermaid, sections
 from ara_cli.reports.claim_page import Places
+from ara_cli.views import markdown as md
 from ara_cli.views import words
 from ara_cli.views.trace import TREE_FILE
 

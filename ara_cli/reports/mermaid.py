@@ -5,8 +5,7 @@ import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from ara_cli.reports import markdown
-from ara_cli.views import plain
+from ara_cli.views import markdown, plain
 from ara_cli.views.trace import Node
 
 # Only the outline is coloured, so that GitHub's light and dark themes both keep their own fill and ink.

@@ -12,7 +12,6 @@ from ara_cli.judge.record_rules import rules_of
 from ara_cli.judge.verdict import Judgement
 from ara_cli.judge.version import Version, judge_record
 from ara_cli.reports import figures, sections
-from ara_cli.reports import markdown as md
 from ara_cli.reports.sections import Gallery
 from ara_cli.schema.experiment import Experiment
 from ara_cli.schema.qualifiers import Kind, Qualifier
@@ -29,6 +28,7 @@ from ara_cli.schema.record import (
     SweepRecord,
 )
 from ara_cli.schema.trial import Trial
+from ara_cli.views import markdown as md
 from ara_cli.views import number_format, trace, words
 
 _BUDGET = 300_000  # bytes of page and plots; `evidence.yaml` needs the rest of a record's megabyte

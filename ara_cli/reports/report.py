@@ -13,11 +13,11 @@ from ara_cli.git import commit
 from ara_cli.git.command import GitError, digests_at, git, git_bytes, literal
 from ara_cli.ledger.folders import Folder
 from ara_cli.ledger.ledger import Entry, Ledger
-from ara_cli.reports import markdown as md
 from ara_cli.reports import shared_files
 from ara_cli.reports.claim_page import Places, claim_files, folder_page
 from ara_cli.reports.index_page import index_page
 from ara_cli.store.workspace import Workspace
+from ara_cli.views import markdown as md
 from ara_cli.views import trace
 
 

@@ -10,13 +10,13 @@ from ara_cli.judge.claim_status import SettingStatus
 from ara_cli.judge.record_rules import rules_of
 from ara_cli.judge.verdict import Judgement, sample
 from ara_cli.reports import figures, plots
-from ara_cli.reports import markdown as md
 from ara_cli.schema.base import fingerprint
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.qualifiers import Kind, Qualifier
 from ara_cli.schema.reads import Reads
 from ara_cli.schema.record import MAIN, AuditRecord, JudgedRecord, Machine, Record
 from ara_cli.schema.trial import Trial
+from ara_cli.views import markdown as md
 from ara_cli.views import number_format, words
 from ara_cli.views.audits import compared_variants
 from ara_cli.views.goalposts import goalposts

@@ -77,7 +77,9 @@ def test_editing_a_comment_does_not_start_afresh(repo):
     repo.env["LUCK"] = "0.9"
     assert repo.run("--fresh", expect=4)["status"] == "inconclusive"
     repo.write("util.py", "import os\nBASE = float(os.environ['LUCK'])  # again\n")
-    assert "earlier refuted" in repo.run()["qualifiers"]
+    assert repo.run(expect=4)["status"] == "inconclusive"
+    repo.write("util.py", "import os\nBASE = float(os.environ['LUCK']) + 0\n")
+    assert "earlier failed" in repo.run()["qualifiers"]
 
 
 def test_a_retraction_stops_a_record_counting_and_stays_visible(refuted):
@@ -94,7 +96,7 @@ def test_keep_carries_a_verdict_over_code_and_nothing_else(repo):
     repo.run()
     assert "not stale" in repo.ara("keep", "C1", "--reason", "x", expect=2).stderr
     for comment in ("tidy", "tidier"):
-        repo.write("util.py", f"BASE = 0.15  # {comment}")
+        repo.write("util.py", f"BASE = 0.15\n{comment} = 1")
         repo.commit()
         repo.ara("keep", "C1", "--reason", "only a refactoring")
         assert (repo.status()["status"], repo.status()["qualifiers"]) == ("supported", ["code changed since"])

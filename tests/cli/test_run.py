@@ -208,7 +208,7 @@ def test_settings_have_their_own_verdicts_and_exploration_never_counts(repo):
     assert repo.run("--data", other)["setting"] == "other.txt"
     assert repo.run("--data", "data.txt")["setting"] == "main"
     row = repo.status()
-    assert (row["status"], row["qualifiers"]) == ("supported", ["single seed", "refuted on hard"])
+    assert (row["status"], row["qualifiers"]) == ("supported", ["refuted on hard", "single seed"])
     assert [(s["name"], s["status"]) for s in row["settings"]] == [
         ("main", "supported"),
         ("hard", "refuted"),
@@ -279,7 +279,7 @@ def test_a_missing_program_and_a_refused_input_are_no_evidence(repo):
 def test_init_is_safe_to_repeat_and_scope_is_committed(folder):
     assert "S3-STONE1-C05" in folder.json("init", "--example", "treeheap")["claims"]
     folder.ara("claim", "scope", "s3-stone1-frozen-pressure-c05", "--out", "speech")
-    assert folder.json("init", "--example", "treeheap") == {"claims": [], "commit": None}
+    assert folder.json("init", "--example", "treeheap") == {"claims": [], "commit": None, "agents_file": None}
     assert "speech" in folder.json("show", "S3-STONE1-C05")["claim"]["scope"]["out"]
     assert folder.git("status", "--porcelain") == ""
 

@@ -8,9 +8,9 @@ import yaml
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from ara_cli.reports import markdown as md
 from ara_cli.reports import mermaid, svg
 from ara_cli.reports.record_page import full_page, record_files
+from ara_cli.views import markdown as md
 from ara_cli.views import plain
 from tests.unit.views_helpers import HOSTILE, MARKDOWN, html_tags, inlines, links, run_record, shown
 
