@@ -22,6 +22,8 @@ _INSIDE_COMMIT = "ARA_COMMITTING"
 _FROM_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
 # Git 2.39 crashes on committing into a folder that a sparse index has folded away. The next git folds it again.
 _FULL_INDEX = ("-c", "index.sparse=false")
+# Our hashes count CRLF as LF, so git need not refuse a file whose line ends a checkout would change.
+_ANY_LINE_ENDS = ("-c", "core.safecrlf=false")
 _LOCK_PATIENCE = 3.0  # seconds; an editor's `git status` holds the index for less
 
 
@@ -138,7 +140,15 @@ def _patiently(workspace: Workspace, paths: Sequence[Path], *args: str) -> None:
     deadline = time.monotonic() + _LOCK_PATIENCE
     while True:
         try:
-            git(workspace.top, *_FULL_INDEX, *args, *named, stdin=os.fsencode("\0".join(pathspecs)), env=env)
+            git(
+                workspace.top,
+                *_FULL_INDEX,
+                *_ANY_LINE_ENDS,
+                *args,
+                *named,
+                stdin=os.fsencode("\0".join(pathspecs)),
+                env=env,
+            )
         except GitError as error:
             if ".lock" not in str(error) or time.monotonic() > deadline:
                 raise

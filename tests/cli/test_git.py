@@ -222,7 +222,9 @@ def test_verify_fails_where_the_history_cannot_be_read(repo, damage):
     assert "error" in clone.json("verify", expect=1)
 
 
-def test_literal_pathspecs_stop_no_commit(repo):
+def test_literal_pathspecs_and_strict_line_ends_stop_no_commit(repo):
+    repo.git("config", "core.autocrlf", "true")
+    repo.git("config", "core.safecrlf", "true")
     repo.env["GIT_LITERAL_PATHSPECS"] = "1"
     assert repo.run()["commit"] == repo.git("rev-parse", "HEAD")
     assert repo.record()["commit"] and committed(repo) == 1
