@@ -1,8 +1,10 @@
 """Runs that are killed at random instants, and runs that race: `python benchmarks/faults.py [KILLS] [RUNS]`.
 
+Each run is a pipeline: a stage for all seeds, a stage for each, and the trials.
 Both work beside staged, unstaged and untracked work. It exits with status 1 on any fault, and needs Linux.
 """
 
+import contextlib
 import json
 import os
 import random
@@ -18,9 +20,17 @@ import yaml
 
 ROUND = 5  # kills in a row, each of which may also hit the recovery from those before
 
-# It reports a token that is its alone, and logs that outside the repository just before it exits.
+# Each step has a token that is its alone, and logs that outside the repository just before it exits.
+STAGE = """
+token=$(cat /proc/sys/kernel/random/uuid)
+echo "$token" > "$ARA_OUT/token"
+sleep 0.03
+echo "$token" > "$ARA_OUT/second-half"
+echo "$$ $token $ARA_OUT" >> ../done
+"""
 TRIAL = """
 sleep "0.0$((ARA_SEED * 2 + 1))"
+cmp -s "$1/token" "$1/second-half" || echo "$ARA_OUT" >> ../halves
 token=$(cat /proc/sys/kernel/random/uuid)
 echo "{\\"acc\\": 0.9$ARA_SEED, \\"token\\": \\"$token\\"}" > "$ARA_OUT/metrics.json"
 echo "$$ $token $ARA_OUT" >> ../done
@@ -36,7 +46,8 @@ class Scratch:
         self.env |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_OPTIONAL_LOCKS": "0"}
         (self.root / "claims").mkdir(parents=True)
         (folder / "done").touch()
-        for name, text in {"trial.sh": TRIAL, "edited": "old", "staged": "old"}.items():
+        (folder / "halves").touch()
+        for name, text in {"stage.sh": STAGE, "trial.sh": TRIAL, "edited": "old", "staged": "old"}.items():
             (self.root / name).write_text(text)
         for command in ("init", "config user.name Test", "config user.email test@example.com", "add .", "commit -m Go"):
             self.git(*command.split())
@@ -64,7 +75,9 @@ class Scratch:
         return fault_of(self.start(*args))
 
     def claim(self, name: str) -> str:
-        run = {"command": "sh trial.sh {seed}", "jobs": 2}
+        """Write a claim. Its name is in its commands, so that it shares no trial with another."""
+        stages = {"prepare": f"sh stage.sh {name}", "train": "sh stage.sh {prepare} {seed}"}
+        run = {"stages": stages, "command": "sh trial.sh {train}", "jobs": 2}
         content = {"id": name, "statement": "It learns.", "run": run, "gates": {"good": "acc >= 0.8"}}
         (self.root / "claims" / f"{name}.yaml").write_text(json.dumps(content))
         return name
@@ -87,14 +100,42 @@ class Scratch:
         texts = (self.git("show", f"HEAD:{name}") for name in names if name.endswith("/evidence.yaml"))
         return [yaml.load(text, yaml.CSafeLoader) for text in texts]
 
+    def tokens(self, records: list[dict]) -> Counter[str]:
+        """In how many of the records each token is: in a trial's metrics, or in the output that a stage names."""
+        found: Counter[str] = Counter()
+        for trial in (trial for record in records for trial in record.get("trials", [])):
+            if "output" in trial:
+                found[(self.root / ".ara/stages" / trial["output"] / "token").read_text().strip()] += 1
+            elif "metrics" in trial:
+                found[trial["metrics"]["token"]] += 1
+        return found
+
+    def processes(self) -> list[int]:
+        """The live processes that work in the project: ara, its supervisors, the trials and git."""
+        pids = []
+        for link in Path("/proc").glob("[0-9]*/cwd"):
+            with contextlib.suppress(OSError):
+                if link.readlink().is_relative_to(self.root):
+                    pids.append(int(link.parent.name))
+        return pids
+
     def untidy(self) -> list[str]:
-        """What is not as the user left it, or still waits."""
-        status, waiting = self.git("status", "--porcelain"), list(self.root.glob(".git/ara/*/pending/*/[0-9]*"))
-        return [f"git status: {status}"] * (status != self.work) + [f"still pending: {path}" for path in waiting]
+        """What is not as the user left it, still waits or still runs, and who was given half an output."""
+        faults = [f"still pending: {path}" for path in self.root.glob(".git/ara/*/pending/*/[0-9]*")]
+        faults += [f"still running: process {pid}" for pid in self.processes()]
+        faults += [f"given half an output: {out}" for out in (self.folder / "halves").read_text().splitlines()]
+        status = self.git("status", "--porcelain")
+        if status != self.work:
+            faults.append(f"git status: {status}")
+        return faults
+
+    def staged_too_much(self) -> bool:
+        return self.git("diff", "--cached", "--name-only") != "staged\n"
 
     def phase(self, claim: str, before: set[Path]) -> str:
         """How far a run had come, from what it left."""
-        if journals := set(self.root.glob(f".git/ara/*/pending/{claim}/[0-9]*")) - before:
+        journals = set(self.root.glob(f".git/ara/*/pending/{claim}/[0-9]*")) - before
+        if journals:
             return "committing" if (journals.pop() / "record").exists() else "running trials"
         return "ending" if set(self.root.glob(f".ara/runs/{claim}/*")) - before else "starting or recovering"
 
@@ -114,7 +155,8 @@ def fault_of(ara: "subprocess.Popen[str]") -> list[str]:
 def kills(folder: Path, count: int, seed: int = 0) -> dict:
     """SIGKILL `count` runs, ara alone or its process group, at instants drawn evenly from the life of a run."""
     scratch, rng = Scratch(folder), random.Random(seed)
-    (hook := scratch.root / ".git/hooks/pre-commit").write_text("#!/bin/sh\nsleep 0.05\n")  # widens the commits
+    hook = scratch.root / ".git/hooks/pre-commit"
+    hook.write_text("#!/bin/sh\nsleep 0.05\n")  # widens the commits
     hook.chmod(0o755)
     faults, finished, phases, rounds = [], set(), Counter(), 0
 
@@ -137,13 +179,14 @@ def kills(folder: Path, count: int, seed: int = 0) -> dict:
             faults += fault_of(ara)
             if ara.returncode == -signal.SIGKILL:  # or else it had ended, and does not count
                 phases[scratch.phase(claim, before)] += 1
-            if (staged := scratch.git("diff", "--cached", "--name-only")) != "staged\n":
+            if scratch.staged_too_much():
                 time.sleep(0.5)  # the dead run's git may be between moving HEAD and writing the index
-                faults += [f"staged: {staged}"] * (scratch.git("diff", "--cached", "--name-only") != "staged\n")
+                if scratch.staged_too_much():
+                    faults.append(f"files of {claim} were left staged")
         faults += unbroken(claim) + scratch.untidy()
     records = scratch.committed()
-    tokens = Counter(t["metrics"]["token"] for record in records for t in record.get("trials", []) if "metrics" in t)
-    faults += [f"the finished trial {each} is in {tokens[each]} records" for each in finished if tokens[each] != 1]
+    counts = scratch.tokens(records)
+    faults += [f"the finished trial {token} is in {counts[token]} records" for token in finished if counts[token] != 1]
     faults += scratch.ara("verify")
     return {"killed": dict(phases), "finished trials": len(finished), "records": len(records), "faults": faults}
 
@@ -155,9 +198,8 @@ def race(folder: Path, count: int) -> dict:
     faults = [fault for ara in [scratch.start("run", claim) for claim in claims] for fault in fault_of(ara)]
     records = scratch.committed()
     commits = scratch.git("log", "--format=%s").count("ara: run ")
-    faults += [f"{count} runs gave {len(records)} records in {commits} commits"] * (
-        not count == len(records) == commits
-    )
+    if not count == len(records) == commits:
+        faults.append(f"{count} runs gave {len(records)} records in {commits} commits")
     faults += scratch.untidy() + scratch.ara("verify")
     return {"runs": count, "records": len(records), "commits": commits, "faults": faults}
 

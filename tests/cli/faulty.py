@@ -6,7 +6,8 @@ from pathlib import Path
 
 from benchmarks.faults import is_alive
 
-# A seed that is named in the file `held` starts two children, one in a session of its own, and waits to be let go.
+# A seed that is named in the file `.held` starts two children, one in a session of its own, and waits to be let go.
+# The file is hidden and outside the repository, so it is not among the trial's reads.
 SCRIPT = """
 import json, os, signal, subprocess, sys, time
 
@@ -22,7 +23,7 @@ def report(*_):
     os._exit(0)
 
 def held():
-    return os.path.exists(f"{scratch}/held") and seed in open(f"{scratch}/held").read().split()
+    return os.path.exists(f"{scratch}/.held") and seed in open(f"{scratch}/.held").read().split()
 
 if held():
     signal.signal(signal.SIGTERM, {"ignore": signal.SIG_IGN, "report": report}.get(params.get("trap"), signal.SIG_DFL))
@@ -46,7 +47,7 @@ def install(repo, **claim):
 def hold(repo, *seeds):
     """Hold these seeds, and let all others go."""
     (repo.scratch / "holding").write_text(" ".join(map(str, seeds)))
-    (repo.scratch / "holding").rename(repo.scratch / "held")
+    (repo.scratch / "holding").rename(repo.scratch / ".held")
 
 
 def until(condition, seconds=60):

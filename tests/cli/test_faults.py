@@ -15,9 +15,9 @@ from tests.conftest import BIN
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="processes are watched through /proc")
 
 
-def stuck_at_seed_1(repo, trap=None, **popen):
+def stuck_at_seed_1(repo, trap=None, watch="auto", **popen):
     """A run whose seed 0 has finished, whose seed 1 runs, and whose seed 2 has not started."""
-    install(repo, run={"params": {"trap": trap}})
+    install(repo, run={"params": {"trap": trap}, "watch": watch})
     hold(repo, 1)
     ara = repo.start("run", "C1", start_new_session=True, **popen)
     return ara, started(repo, 1)
@@ -81,7 +81,7 @@ def test_a_dead_supervisor_costs_its_own_trial_only(repo, number):
 
 
 def test_children_that_outlive_ara_and_the_supervisor_end_with_the_next_command(repo):
-    ara, pids = stuck_at_seed_1(repo)
+    ara, pids = stuck_at_seed_1(repo, watch="python")  # the kernel ends a traced process with its tracer
     os.kill(pids["supervisor"], signal.SIGSTOP)
     ara.kill()
     os.kill(pids["supervisor"], signal.SIGKILL)
@@ -216,7 +216,7 @@ def test_finished_trials_survive_a_disk_too_full_for_their_record(repo, on_small
     script = """
         ara run C1 & ara=$!
         until [ -e "$(dirname $LAUNCHES)/pids-2" ]; do sleep 0.05; done
-        kill -STOP $ara; rm "$(dirname $LAUNCHES)/held"
+        kill -STOP $ara; rm "$(dirname $LAUNCHES)/.held"
         until [ -e .git/ara/top/pending/C1/*/2/ended.json ]; do sleep 0.05; done
         cat /dev/zero > .ara/cache/stage; kill -CONT $ara; wait $ara; echo "full: $?"
         ara run C1; echo "still full: $?"
@@ -224,7 +224,7 @@ def test_finished_trials_survive_a_disk_too_full_for_their_record(repo, on_small
     """
     done = on_small_disk(script)
     assert "No space left on device. 3 of 3 trials are kept" in done.stderr
-    assert all(line in done.stdout.splitlines() for line in ("full: 1", "still full: 1", "freed: 0")), done
+    assert {"full: 1", "still full: 1", "freed: 0"} <= set(done.stdout.splitlines()), done.stdout + done.stderr
     assert (repo.launches(), len(repo.records())) == ([0, 1, 2], 1)
     assert repo.git("status", "--porcelain") == ""
 

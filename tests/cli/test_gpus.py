@@ -17,6 +17,7 @@ def gpus(repo):
     repo.write("../bin/nvidia-smi", LISTING).chmod(0o755)
     repo.env["PATH"] = f"{repo.scratch / 'bin'}:{repo.env['PATH']}"
     repo.env.pop("CUDA_VISIBLE_DEVICES", None)
+    repo.env["CUDA_DEVICE_ORDER"] = "PCI_BUS_ID"
     install(repo)
     return repo
 
@@ -56,3 +57,16 @@ def test_the_next_trial_takes_the_gpu_that_fell_free(gpus):
 def test_a_claim_that_names_its_gpus_keeps_them(gpus):
     gpus.claim(run={"env": {"CUDA_VISIBLE_DEVICES": "0,1"}, "jobs": 3})
     assert seen(gpus.run()) == ["0,1"] * 3
+
+
+def test_the_record_names_the_gpu_under_run_env(gpus):
+    gpus.claim(run={"env": {"CUDA_VISIBLE_DEVICES": "GPU-aaaa"}, "seeds": [0]})
+    gpus.run()
+    assert gpus.record()["machine"]["gpu"] == "Small Card"
+
+
+def test_each_trial_names_its_own_gpu(gpus):
+    del gpus.env["CUDA_DEVICE_ORDER"]
+    gpus.run("--jobs", 3)
+    models = [trial["hardware"].rpartition(", ")[2] for trial in gpus.record()["trials"]]
+    assert models == ["Small Card", "Large Card", "Large Card"]
