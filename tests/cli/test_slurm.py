@@ -1,6 +1,8 @@
 """`--slurm`, against a real Slurm on loopback that keeps no accounts."""
 
 import os
+import platform
+import re
 import shutil
 import signal
 import subprocess
@@ -82,9 +84,11 @@ def test_the_record_is_that_of_a_local_run(repo, slurm):
     assert [(each["status"], each["launched"]) for each in results] == [("supported", 3)] * 2
     for record in (local, sent):
         for trial in record["trials"]:
-            del trial["seconds"], trial["peak_memory_mb"]
+            for measured in ("seconds", "peak_memory_mb", "slowed"):
+                trial.pop(measured, None)
     assert sent.keys() == local.keys() | {"earlier"}
-    assert all(sent[key] == local[key] for key in ("machine", "experiment", "goalposts", "trials"))
+    for key in ("machine", "experiment", "reads", "trials"):
+        assert sent[key] == local[key]
     assert (repo.git("status", "--porcelain"), pending(repo)) == ("", [])
     repo.ara("verify")
 
@@ -220,6 +224,64 @@ def test_a_script_that_refuses_its_input_ends_the_array(repo, slurm):
     repo.claim(run={"command": ["sh", "-c", refuse]})
     assert "Bad columns." in repo.ara("run", "C1", "--slurm", expect=2).stderr
     assert (repo.records(), pending(repo), slurm.queue()) == ([], [], [])
+
+
+def pipeline(repo, train='cat "$1/data" > "$ARA_OUT/model"; echo $ARA_SEED >> "$ARA_OUT/model"'):
+    repo.write("prepare.sh", 'echo -2 >> "$LAUNCHES"; echo rows > "$ARA_OUT/data"')
+    repo.write("fit.sh", f'echo -1 >> "$LAUNCHES"; {train}')
+    stages = {"prepare": "sh prepare.sh", "fit": "sh fit.sh {prepare} {seed}"}
+    repo.claim(run={"stages": stages, "command": ["sh", "-c", "grep rows {fit}/model && python -S train.py"]})
+    repo.commit()
+
+
+def test_stages_wait_for_each_other_in_slurms_queue(repo, slurm):
+    pipeline(repo)
+    result = repo.run("--slurm")
+    assert (result["status"], result["launched"], repo.launches()) == ("supported", 7, [-2, -1, -1, -1, 0, 1, 2])
+    repo.write("prepare.sh", 'echo -2 >> "$LAUNCHES"; printf "rows\\n" > "$ARA_OUT/data"')
+    result = repo.run("--slurm", "--jobs", 3)
+    assert (result["status"], result["launched"], repo.launches()) == ("supported", 1, [-2])
+
+
+def test_a_failed_stage_blocks_only_what_needs_it(repo, slurm):
+    pipeline(repo, train='[ $ARA_SEED != 1 ] && echo rows $ARA_SEED > "$ARA_OUT/model"')
+    assert repo.run("--slurm", expect=5)["launched"] == 6
+    trials = repo.record()["trials"]
+    assert [(trial["stage"], trial["seed"]) for trial in trials if trial["ending"] != "finished"] == [("fit", 1)]
+    assert (repo.launches(), slurm.queue()) == ([-2, -1, -1, -1, 0, 2], [])
+
+
+def test_a_trial_has_the_python_of_a_local_one_whatever_sbatch_would_export(repo, slurm):
+    repo.env["SBATCH_EXPORT"] = "NONE"
+    repo.write("version.py", "import json, platform; print(json.dumps({'acc': 1, 'ran': platform.python_version()}))")
+    repo.claim(run={"command": "python version.py", "metrics": "stdout", "seeds": [0]})
+    (trial,) = repo.run("--slurm")["trials"]
+    assert repo.record()["machine"]["python"] == trial["metrics"]["ran"] == platform.python_version()
+
+
+def test_a_step_under_srun_is_not_signalled_before_the_time_limit(repo, slurm):
+    # Slurm looks at time limits twice a minute, and submitit's signal is due from 90 seconds before one.
+    repo.claim(run={"command": ["sh", "-c", """srun sleep 33 && echo '{"acc": 1}'"""], "metrics": "stdout"})
+    assert repo.run("--slurm", "--time", 1)["status"] == "supported"
+
+
+def test_slurm_is_asked_for_this_user_on_the_cluster_that_sbatch_used(repo, slurm):
+    # Naming a cluster takes an accounting database, so stand-ins note the flag and drop it.
+    for name in ("squeue", "scontrol"):
+        kept = 'for word; do shift; case $word in --clusters=*) ;; *) set -- "$@" "$word";; esac; done'
+        script = f'#!/bin/sh\necho {name} "$@" >> {repo.scratch}/asked; {kept}; exec {shutil.which(name)} "$@"\n'
+        repo.write(f"../bin/{name}", script).chmod(0o755)
+    without = f'grep -e --clusters "$1" >> {repo.scratch}/asked; sed -i /--clusters/d "$1"'
+    repo.write("../bin/sbatch", f'#!/bin/sh\n{without}; exec {shutil.which("sbatch")} "$1"\n').chmod(0o755)
+    cluster = re.search(r"ClusterName *= (\S+)", slurm.call("scontrol", "show", "config"))[1]
+    repo.env |= {"PATH": f"{repo.scratch / 'bin'}:{repo.env['PATH']}", "SBATCH_CLUSTERS": cluster}
+    assert repo.run("--slurm")["status"] == "supported"
+    asked = (repo.scratch / "asked").read_text().splitlines()
+    assert {line.split()[0] for line in asked} == {"scontrol", "#SBATCH", "squeue"}
+    assert all(f"--clusters={cluster}" in line for line in asked)
+    assert all(f"--user={os.getuid()}" in line for line in asked if line.startswith("squeue"))
+    repo.env["SBATCH_CLUSTERS"] = "north,south"
+    assert "names several clusters" in repo.ara("run", "C1", "--slurm", expect=2).stderr
 
 
 def test_a_refused_submission_leaves_nothing(repo, slurm):
