@@ -1,7 +1,7 @@
-"""Whole-process times of `ara` beside DataLad, Sacred, DVC and MLflow, from one run on one machine.
+"""Whole-process times of `ara` beside DataLad, Sacred, DVC, MLflow and Snakemake, from one run on one machine.
 
 make bench                                  # installs the peers in .venv-peers
-.venv/bin/python benchmarks/cli.py [overhead] [status] [help] [growth]
+.venv/bin/python benchmarks/cli.py [overhead] [trials] [status] [help] [api] [growth]
 """
 
 import compileall
@@ -16,6 +16,8 @@ from functools import cache, partial
 from pathlib import Path
 
 from ledgers import ARA, commit, ledger, repository, sh, standard_folder, with_claim
+
+import ara_cli
 
 PEERS = Path(__file__).resolve().parents[1] / ".venv-peers/bin"
 SACRED = """
@@ -45,6 +47,16 @@ for _ in range(int(sys.argv[1])):
     client.log_batch(run, [Metric(name, random.random(), 0, 0) for name in ("accuracy", "loss")])
 """
 MLFLOW_LIST = "import mlflow; print(mlflow.search_runs(experiment_ids=['0']).to_string())"
+TRIALS = 200
+SEEDED = 'echo "{\\"accuracy\\": 0.9$1}" > "$2"\n'
+SNAKEFILE = f"""
+rule all:
+    input: expand("out/{{seed}}.json", seed=range({TRIALS}))
+rule trial:
+    input: "seeded.sh"
+    output: "out/{{seed}}.json"
+    shell: "sh seeded.sh {{wildcards.seed}} {{output}}"
+"""
 BARE_TYPER = "import typer\napp = typer.Typer()\n@app.command()\ndef a(): 'A.'\n@app.command()\ndef b(): 'B.'\napp()"
 
 Work = Callable[[], object]
@@ -111,6 +123,38 @@ def overhead(home: Path) -> None:
         compare(f"One trivial run, recorded, in a repository with {files:,} other files", works, 9)
 
 
+def many_trials(home: Path) -> None:
+    ours, theirs = repository(home / "trials"), repository(home / "snakemake")
+    for folder in (ours, theirs):
+        (folder / "seeded.sh").write_text(SEEDED)
+        commit(folder)
+    (theirs / "Snakefile").write_text(SNAKEFILE)
+    sh(ours, ARA, "init")
+    options = ["--command", "sh seeded.sh {seed} {out}/metrics.json", "--seeds", f"0-{TRIALS - 1}"]
+    sh(ours, ARA, "claim", "add", "C", "--statement", "It learns.", "--gate", "good=accuracy >= 0.8", *options)
+    sh(ours, "git", "tag", "start")
+
+    def from_the_start() -> None:
+        # Each call finds the same empty ledger. Putting it back is timed with it, and takes a few hundredths.
+        sh(ours, "git", "reset", "--hard", "start")
+        shutil.rmtree(ours / ".git/ara", ignore_errors=True)
+        sh(ours, ARA, "run", "C")
+
+    from_the_start()
+    snakemake = calling(theirs, PEERS / "snakemake", "--cores", "1", "--forceall", "--quiet", "all")
+    compare(f"{TRIALS} trivial trials, one at a time", {"ara run, watched": from_the_start, "snakemake": snakemake}, 5)
+
+
+def api(home: Path) -> None:
+    folder = with_claim(repository(home / "api"))
+    project = ara_cli.open(folder)
+    calls: dict[str, Work] = {"run C": partial(project.run, "C"), "show C": partial(project.show, "C")}
+    for command, call in (calls | {"status": project.status, "verify": project.verify}).items():
+        call()
+        works = {"from Python, once it is imported": call, "the command": calling(folder, ARA, *command.split())}
+        compare(f"ara {command.split()[0]} in a small ledger", works, 5)
+
+
 def status(home: Path) -> None:
     dvc = with_dvc(repository(home / "dvc100"))
     fill = "from dvc.repo import Repo\nfor _ in range(100): Repo('.').experiments.run(force=True)"
@@ -141,6 +185,15 @@ def growth(home: Path) -> None:
             for claims in (100, 1000)
         }
         compare(f"ara {command.split()[0]} at ten times the size", works, rounds)
+    large = sized(home, 1000)
+
+    def after_one_run(command: str) -> float:
+        sh(large, ARA, "run", "C")
+        return medians({command: partial(sh, large, ARA, command)}, 1)[command]
+
+    print("\nAfter one more run, among 10,000")
+    for command in ("status", "report"):
+        print(f"  ara {command:<40}{statistics.median(after_one_run(command) for _ in range(3)):8.3f} s", flush=True)
     targets = {size: with_claim(repository(home / f"in{size}")) for size in (500, 5000)}
     for size in targets:
         standard_folder(home / f"import{size}", size)
@@ -155,7 +208,7 @@ def growth(home: Path) -> None:
 def main() -> None:
     # pip compiled the peers. Under PYTHONDONTWRITEBYTECODE, an editable install would be compiled on every call.
     compileall.compile_dir(Path(__file__).parents[1] / "ara_cli", quiet=1)
-    parts = {"overhead": overhead, "status": status, "help": help_, "growth": growth}
+    parts = {"overhead": overhead, "trials": many_trials, "status": status, "help": help_, "api": api, "growth": growth}
     with tempfile.TemporaryDirectory() as scratch:
         config = Path(scratch, "gitconfig")
         # A background repack would land in somebody's timing.

@@ -4,20 +4,20 @@ One claim is run for real. Its record is then repeated under other ids, with oth
 and judges records, since ten thousand real runs would take an hour.
 """
 
-import os
 import random
 import subprocess
 import sys
 from pathlib import Path
 
+from ara_cli.formats.record_file import seal
 from ara_cli.git.discovery import workspace_at
 from ara_cli.judge.conclude import conclude
 from ara_cli.judge.history import History
 from ara_cli.ledger.ledger import Ledger
 from ara_cli.reports.record_page import record_files
+from ara_cli.schema.experiment import Experiment
 from ara_cli.schema.record import RunRecord, new_id
 from ara_cli.store import yaml_text
-from ara_cli.store.records import seal
 
 ARA = str(Path(sys.executable).with_name("ara"))
 # As little work as a script can do, so that what is timed is the tool round it.
@@ -55,22 +55,25 @@ def with_claim(folder: Path) -> Path:
 
 
 def ledger(folder: Path, claims: int, runs_each: int) -> Path:
-    """`C`, and so many further claims with so many runs each."""
-    project, rng = workspace_at(with_claim(repository(folder))), random.Random(0)
-    (model,) = Ledger(project).entry("C").history.records
+    """`C`, and so many further claims with so many runs each. Each claim has a param, and so trials, of its own."""
+    workspace, rng = workspace_at(with_claim(repository(folder))), random.Random(0)
+    (model,) = Ledger(workspace).entry("C").history.records
     assert isinstance(model, RunRecord)
     for number in range(claims):
-        claim = model.claim.model_copy(update={"id": f"C{number:04}", "title": f"Claim number {number}"})
-        (project.claims / f"{claim.id}.yaml").write_bytes(yaml_text.dump(claim.plain()))
-        history = History([])
+        run = model.claim.run.model_copy(update={"params": {"number": number}})
+        claim = model.claim.model_copy(update={"id": f"C{number:04}", "title": f"Claim number {number}", "run": run})
+        (workspace.claims / f"{claim.id}.yaml").write_bytes(yaml_text.dump(claim.plain()))
+        experiment, history = Experiment.of(run, {}), History([])
         for _ in range(runs_each):
             metrics = {"accuracy": rng.uniform(0.85, 1), "loss": rng.random()}
-            trials = [model.trials[0].model_copy(update={"metrics": metrics})]
-            changes = {"id": new_id(max(history.ids, default="")), "claim": claim, "trials": trials}
+            trial = model.trials[0].model_copy(update={"metrics": metrics, "given": experiment.steps[0].given})
+            record_id = new_id(max(history.ids, default=""))
+            changes = {"id": record_id, "claim": claim, "experiment": experiment, "trials": [trial]}
             record = conclude(model.model_copy(update=changes), history)
             history = history.including(record)
-            os.makedirs(place := project.evidence / claim.id / record.id)
-            for name, data in seal(record, record_files(record, history)).items():
+            place = workspace.evidence / claim.id / record.id
+            place.mkdir(parents=True)
+            for name, data in seal(record, record_files(record, history, workspace.events)).items():
                 (place / name).write_bytes(data)
     commit(folder)
     return folder

@@ -17,7 +17,7 @@ from ara_cli.git.commit import NotCommitted, commit, writing
 from ara_cli.judge.conclude import conclude
 from ara_cli.judge.history import History
 from ara_cli.ledger.ledger import Ledger
-from ara_cli.ledger.pending import awaited_branch, note_branch, with_trials
+from ara_cli.ledger.pending import awaited_branch, is_of_an_earlier_release, note_branch, with_trials
 from ara_cli.ledger.written import remember
 from ara_cli.reads.compare import Comparer
 from ara_cli.reports.record_page import record_files
@@ -65,6 +65,9 @@ def recover_runs(ledger: Ledger) -> list[Published[TrialRecord]]:
     if not Files().names(workspace.pending):
         return []
     for journal in journals(workspace):
+        if is_of_an_earlier_release(journal):
+            problem = f"ara 0.1 left a run of {journal.path.parent.name} unrecorded, and its trials would be lost."
+            raise AraError(problem, f"Record it with that release's ara commit, or delete {journal.path}")
         journal.wait_for_supervisors()
     with writing(workspace):
         try:

@@ -16,7 +16,7 @@ from ara_cli.judge.dependencies import UnsupportedDependencies
 from ara_cli.judge.history import History
 from ara_cli.ledger.claim_files import ClaimFiles
 from ara_cli.ledger.folders import Folder, RecordFolders
-from ara_cli.ledger.pending import awaited_branch, with_trials
+from ara_cli.ledger.pending import awaited_branch, is_of_an_earlier_release, with_trials
 from ara_cli.ledger.present import WorkTree
 from ara_cli.ledger.trial_index import Place, TrialIndex
 from ara_cli.runner.journal import Journal
@@ -204,7 +204,7 @@ class Ledger:
     def _is_waiting(self, folder: Folder, record_id: str, records: Records) -> bool:
         """Sort a run in the git directory into `records`; returns whether it has a sealed record that counts here."""
         journal = Journal(self.workspace, Path(self.folders.path(folder), record_id))
-        if awaited_branch(self.workspace, journal):
+        if awaited_branch(self.workspace, journal) or is_of_an_earlier_release(journal):
             return False
         if journal.sealed.exists():
             records.waiting.append(record_id)

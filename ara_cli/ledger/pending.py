@@ -56,5 +56,10 @@ def awaited_branch(workspace: Workspace, journal: Journal) -> str | None:
     return None if under_way(workspace) or not branch_exists(workspace, branch) else branch
 
 
+def is_of_an_earlier_release(journal: Journal) -> bool:
+    """Whether ara 0.1 began this run and did not record it. Only that release can read its trials."""
+    return (journal.path / "draft.json").exists() and not journal.sealed.exists()
+
+
 def _unpacked(journal: Journal) -> dict[str, Any]:
     return dict(json.loads(journal.draft_bytes))

@@ -54,7 +54,7 @@ def test_a_refuted_replication_of_an_undecided_claim_shows(repo):
 
 
 def test_a_variant_that_every_arm_overrides_is_refused(repo):
-    repo.claim(run={"arms": {"a": {"boost": 0}}}, ablations=AXES)
+    repo.claim(run={"arms": {"a": {"boost": 0}}}, gates={"good": "a.acc > 0"}, ablations=AXES)
     assert "arms win" in repo.ara("audit", "--ablate", "boost", expect=2).stderr
 
 
