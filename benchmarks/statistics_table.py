@@ -138,6 +138,7 @@ NO_MARGIN = [
     Row("100 right-or-wrong items, two arms, 3 seeds", PAIR, "items", item_answers(100, EVEN, 0.8, 0.1), (3,)),
     Row("100 right-or-wrong items, two arms, 5 seeds", PAIR, "items", item_answers(100, EVEN, 0.8, 0.1), (5,)),
     Row("100 right-or-wrong items, no worse", "a.x - b.x > -0.02", "items", item_answers(100, BEHIND, 0.95), (1,)),
+    Row("150 items, an arm that only loses", "a.x - b.x > -0.02", "items", item_answers(150, BEHIND, 1.0), (1,)),
     Row("50 items at a rate of 0.9, 1 seed", "x > 0.9", "items", item_answers(50, {None: 0.9}, 0.95), (1,)),
     Row("50 items at a rate of 0.9, 3 seeds", "x > 0.9", "items", item_answers(50, {None: 0.9}, 0.95, 0.02), (3,)),
 ]  # fmt: skip

@@ -18,6 +18,8 @@ FIRST_ALLOWANCE = 0.05
 
 # Numbers that differ by less than this share of their size differ only by rounding.
 _ROUNDING = 1e-9
+# On fewer items that tell two arms apart, the t-interval can pass "no worse" three times as often as it may.
+_FEW_DISAGREEMENTS = 30
 
 
 @dataclass(frozen=True)
@@ -30,11 +32,14 @@ class Estimate:
     seed_spread: float  # the standard deviation of the seeds' effects
     items: int | None = None
     item_spread: float = 0.0  # that of the items' effects, each averaged over the seeds
+    disagreement: float | None = None  # of right-or-wrong answers held to a margin, the share where the arms differ
 
     def method(self, allowance: float) -> Method:
         """How the interval is computed."""
         if self.kind != "mean":
             return "binomial" if self.kind == "rate" else "chi-square"
+        if self._has_few_disagreements():
+            return "tango"
         if not (self.seed_spread and self.item_spread):
             return "t"
         return "satterthwaite" if self._satterthwaite_is_safe(allowance) else "banerjee"
@@ -54,7 +59,13 @@ class Estimate:
         else:
             half_width = self._half_width(allowance)
             low, high = self.effect - half_width, self.effect + half_width
+        if self.items and self.disagreement and self._has_few_disagreements():
+            score_low, score_high = tango_interval(self.effect, self.disagreement, self.items, allowance)
+            low, high = min(low, score_low), max(high, score_high)
         return (low, high) if math.isfinite(high - low) else None
+
+    def _has_few_disagreements(self) -> bool:
+        return self.disagreement is not None and round(self.disagreement * (self.items or 0)) < _FEW_DISAGREEMENTS
 
     def _satterthwaite_is_safe(self, allowance: float) -> bool:
         """A few seeds that agree by chance get too many degrees of freedom from Satterthwaite's approximation.
@@ -100,6 +111,31 @@ def binomial_interval(rate: float, tries: float, allowance: float) -> Interval:
     low = beta_quantile(successes, failures + 1, allowance / 2) if successes > _ROUNDING else 0.0
     high = 1 - beta_quantile(failures, successes + 1, allowance / 2) if failures > _ROUNDING else 1.0
     return low, high
+
+
+def tango_interval(difference: float, disagreement: float, items: int, allowance: float) -> Interval:
+    """Tango's score interval of a difference of two success rates on the same items.
+
+    It holds each true difference that the data do not reject, with the noise that such a difference would have.
+    """
+    critical = t_critical(items - 1, allowance)
+    losses = (disagreement - difference) / 2
+
+    def is_rejected(true: float) -> bool:
+        # The likeliest share of losses under this true difference is the root of a quadratic.
+        linear = (2 - difference) * true - disagreement
+        likeliest = (math.sqrt(max(0, linear * linear + 8 * losses * true * (1 - true))) - linear) / 4
+        variance = (2 * likeliest + true * (1 - true)) / items
+        return (difference - true) ** 2 > critical * critical * variance
+
+    def end_towards(rejected: float) -> float:
+        kept = difference
+        for _ in range(50):
+            middle = (kept + rejected) / 2
+            kept, rejected = (kept, middle) if is_rejected(middle) else (middle, rejected)
+        return kept
+
+    return end_towards(-1.0), end_towards(1.0)
 
 
 def outcome_of(interval: Interval | None, thresholds: Sequence[Threshold]) -> Outcome:

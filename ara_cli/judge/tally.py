@@ -11,6 +11,8 @@ from ara_cli.schema.expression import COMPARISONS
 from ara_cli.schema.gate import Gate
 from ara_cli.schema.verdict import Threshold
 
+_SIGNS = frozenset({-1.0, 0.0, 1.0})
+
 
 class Tally(NamedTuple):
     """One gate's effect over the valid samples of one seed. A sample equal to the others changes no mean."""
@@ -18,7 +20,7 @@ class Tally(NamedTuple):
     samples: int = 0
     mean: float = 0.0
     squares: float = 0.0  # the sum of squared distances from the mean
-    zero_or_one: bool = True  # nothing else was ever seen
+    signs: frozenset[float] | None = frozenset()  # which of -1, 0 and 1 were seen; None once anything else was
     items: ItemEffects | None = None  # each item's mean
 
     def plus(self, effect: float, items: ItemEffects | None = None) -> "Tally":
@@ -26,10 +28,11 @@ class Tally(NamedTuple):
         samples = self.samples + 1
         mean = self.mean + (effect - self.mean) / samples
         squares = self.squares + (effect - self.mean) * (effect - mean)
-        zero_or_one = self.zero_or_one and ({0, 1}.issuperset(items.values) if items else effect in (0, 1))
+        values = items.values if items else [effect]
+        signs = self.signs.union(values) if self.signs is not None and _SIGNS.issuperset(values) else None
         if items and self.items:
             items = _running_item_means(self.items, items, samples)
-        return Tally(samples, mean, squares, zero_or_one, items)
+        return Tally(samples, mean, squares, signs, items)
 
 
 NO_SAMPLES = Tally()
@@ -54,7 +57,7 @@ def estimate_of(gate: Gate, thresholds: Sequence[Threshold], tallies: Sequence[T
     if gate.over != "items":
         return Estimate(kind, effect, seeds, seed_spread)
     items, item_spread = _item_spread([tally.items for tally in tallies if tally.items])
-    return Estimate(kind, effect, seeds, seed_spread, items, item_spread)
+    return Estimate(kind, effect, seeds, seed_spread, items, item_spread, _disagreement(thresholds, tallies))
 
 
 def _is_rate(gate: Gate, thresholds: Sequence[Threshold], tallies: Sequence[Tally]) -> bool:
@@ -66,7 +69,19 @@ def _is_rate(gate: Gate, thresholds: Sequence[Threshold], tallies: Sequence[Tall
     quantity = gate.effect.quantity
     is_yes_or_no = quantity.op in ("metrics", "last", "all", "any", "and", "or", "not", *COMPARISONS)
     rates = [0 < limit.value < 1 for limit in thresholds]
-    return is_yes_or_no and any(rates) and all(tally.zero_or_one for tally in tallies)
+    return is_yes_or_no and any(rates) and all(tally.signs and -1 not in tally.signs for tally in tallies)
+
+
+def _disagreement(thresholds: Sequence[Threshold], tallies: Sequence[Tally]) -> float | None:
+    """The share of items on which two arms' right-or-wrong answers differ, if the gate allows or asks for a margin.
+
+    Against a threshold of zero, wins and losses are equally likely, and the t-interval needs no help.
+    """
+    has_margin = any(0 < abs(limit.value) < 1 for limit in thresholds)
+    if not has_margin or not all(tally.signs for tally in tallies):
+        return None
+    shares = [math.fsum(map(abs, tally.items.values)) / len(tally.items.values) for tally in tallies if tally.items]
+    return math.fsum(shares) / len(shares)
 
 
 def _spread_of_one_trial(seed_spread: float, tallies: Sequence[Tally]) -> float:

@@ -9,7 +9,7 @@ from ara_cli.schema.gate import Over
 
 Outcome = Literal["pass", "fail", "undecided"]
 Status = Literal["supported", "refuted", "inconclusive", "invalid"]
-Method = Literal["t", "binomial", "satterthwaite", "banerjee", "chi-square"]
+Method = Literal["t", "binomial", "satterthwaite", "banerjee", "tango", "chi-square"]
 Unit = Literal["seed", "repeat"]
 
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from ara_cli.errors import AraError
+from ara_cli.judge.interval import tango_interval
 from ara_cli.judge.verdict import judge
 from ara_cli.metrics import items as reader
 from ara_cli.metrics.items import read_items
@@ -94,6 +95,22 @@ def test_a_small_lead_is_undecided_and_says_how_many_items_would_decide():
     assert (gate.outcome, gate.effect, gate.advice.seeds) == ("undecided", pytest.approx(0.01), None)
     assert gate.advice.items == 4300  # (1.96 * 0.332 / 0.01)² is 4,244
     assert gate_on([ours * 22], [theirs * 22]).outcome == "pass"
+
+
+def test_one_loss_in_150_items_does_not_show_a_loss_under_two_percent():
+    ours, theirs = [[0] + [1] * 149], [[1] * 150]
+    assert stats.ttest_rel(ours[0], theirs[0]).confidence_interval().low > -0.02
+    gate = gate_on(ours, theirs, "a.x - b.x > -0.02")
+    assert (gate.outcome, gate.method) == ("undecided", "tango")
+    # With no wins, the lower end of Tango's interval is Wilson's for the share of losses.
+    level = 2 * stats.norm.cdf(stats.t.isf(0.025, 149)) - 1
+    assert -gate.interval[0] == pytest.approx(stats.binomtest(1, 150).proportion_ci(level, "wilson").high)
+
+
+@given(st.integers(0, 14), st.integers(1, 14))
+def test_tangos_interval_leaves_out_zero_where_mcnemars_test_rejects_it(wins, losses):
+    low, high = tango_interval((wins - losses) / 200, (wins + losses) / 200, 200, 0.05)
+    assert (low < 0 < high) == (abs(wins - losses) / math.sqrt(wins + losses) < stats.t.isf(0.025, 199))
 
 
 def test_arms_that_agree_on_every_item_show_no_noise():
