@@ -117,7 +117,7 @@ def test_goalposts_cover_what_decides_and_nothing_else():
 def test_a_claim_rests_on_what_its_supported_dependencies_rest_on():
     graph = {f"C{n}": [f"C{n + 1}", "OK"] for n in range(5000)} | {"C5000": ["FAR"], "OK": [], "FAR": []}
     resting = UnsupportedDependencies(graph.get, lambda claim: "open" if claim in ("C5000", "FAR") else "supported")
-    assert [resting.on(claim) for claim in ("C0", "C5000", "OK")] == [["rests on C5000"], ["rests on FAR"], []]
+    assert [resting.of(claim) for claim in ("C0", "C5000", "OK")] == [["C5000"], ["FAR"], []]
 
 
 def test_times_are_told_by_name():
