@@ -8,6 +8,8 @@ from ara_cli.errors import AraError
 from ara_cli.filesystem.files import Files, digest_bytes
 from ara_cli.formats import format1
 from ara_cli.formats.record_file import Content, how_to_restore, parse_record
+from ara_cli.git.branches import is_shallow
+from ara_cli.git.filters import lfs_target
 from ara_cli.git.history import open_history
 from ara_cli.integrity.pages import check_pages
 from ara_cli.integrity.records import problems_of
@@ -47,6 +49,8 @@ def verify(workspace: Workspace) -> Verification:
             result.findings += [f"{name}: {problem}" for problem in stored.check_content(record)]
     if workspace.in_git:
         result.findings += _check_against_git(workspace, stored, gone)
+        if is_shallow(workspace):
+            result.remarks.append("This clone is shallow, so a deleted record may not show: git fetch --unshallow")
     result.findings += gone.values()
     findings, remarks = check_pages(ledger)
     result.findings = list(dict.fromkeys([*result.findings, *findings]))
@@ -85,7 +89,7 @@ class _StoredRecords:
             except OSError:
                 yield f"{name} was deleted."
             else:
-                if digest_bytes(data) != digest:
+                if digest not in (digest_bytes(data), lfs_target(data)):  # a clone may hold only the LFS pointer
                     yield f"{name} was edited."
 
     def check_content(self, record: Record) -> list[str]:

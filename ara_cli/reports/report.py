@@ -10,7 +10,7 @@ from ara_cli.exchange.imported_traces import imported_trees
 from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import Files, digest_bytes
 from ara_cli.git import commit
-from ara_cli.git.command import GitError, digests_at, git, git_bytes, literal
+from ara_cli.git.command import digests_at, file_at, git, literal
 from ara_cli.ledger.folders import Folder
 from ara_cli.ledger.ledger import Entry, Ledger
 from ara_cli.reports import shared_files
@@ -166,9 +166,8 @@ def _put(workspace: Workspace, path: Path, data: bytes | None, before: bytes | N
 
 def _replaceable(workspace: Workspace, path: Path, content: bytes) -> bool:
     """Whether a file without ara's checksum is a page that lost it, or is somebody's own and safe in git."""
-    try:
-        committed = git_bytes(workspace.top, "cat-file", "blob", f"HEAD:{os.path.relpath(path, workspace.top)}")
-    except GitError:
+    committed = file_at(workspace, "HEAD", path)
+    if committed is None:
         return False
     return shared_files.is_ours(committed) or digest_bytes(committed) == digest_bytes(content)
 

@@ -65,7 +65,8 @@ def text(x: float, y: float, words: str, room: float = WIDTH, colour: str = "dim
 
 def width(words: str) -> float:
     """About how many pixels a line takes."""
-    return sum(13 if unicodedata.east_asian_width(each) in "WF" else 6.9 for each in words)
+    # The built-in `sum` rounds floats otherwise from Python 3.12 on, which moved a label by a tenth of a pixel.
+    return math.fsum(13 if unicodedata.east_asian_width(letter) in "WF" else 6.9 for letter in words)
 
 
 def line(points: Iterable[tuple[float, float]], colour: str, thickness: float = 1) -> str:

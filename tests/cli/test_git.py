@@ -291,3 +291,18 @@ def test_records_outside_a_sparse_checkout_count(repo, index):
     assert committed(repo) == 2 and repo.git("status", "--porcelain") == ""
     repo.git("sparse-checkout", "disable")
     assert repo.json("verify")["findings"] == []
+
+
+def test_a_shallow_clone_without_its_lfs_files_verifies_and_says_what_it_cannot_see(repo):
+    if not shutil.which("git-lfs"):
+        pytest.skip("git-lfs is not installed")
+    repo.git("lfs", "install", "--local")
+    repo.git("lfs", "track", "*.svg")
+    repo.commit()
+    repo.run()
+    repo.ara("report")
+    clone = repo.at(repo.scratch / "clone")
+    clone.git("clone", "--depth=1", repo.root.as_uri(), ".")
+    assert all(b"git-lfs" in path.read_bytes() for path in clone.root.rglob("*.svg"))
+    (remark,) = clone.json("verify")["remarks"]
+    assert "shallow" in remark
