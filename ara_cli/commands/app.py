@@ -30,12 +30,6 @@ from ara_cli.commands import (
 from ara_cli.commands.output import print_error
 from ara_cli.errors import AraError, Failure
 
-app = typer.Typer(
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
 
 def _version(asked: bool) -> None:
     if asked:
@@ -43,8 +37,7 @@ def _version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
-def ara(
+def _ara(
     directories: Annotated[
         list[str] | None, typer.Option("-C", metavar="DIR", help="Work as if started in DIR.")
     ] = None,
@@ -66,10 +59,21 @@ _BY_TASK: dict[str, list[Any]] = {
     "Publish and check": [report.report, paper.paper, verify.verify, reproduce.reproduce],
     "Exchange and upkeep": [import_.import_, export.export, commit.commit, clean.clean, schema.schema],
 }
-for task, commands in _BY_TASK.items():
-    for command in commands:
-        app.command(command.__name__.rstrip("_"), rich_help_panel=task)(command)
-app.add_typer(claim.claim, name="claim", rich_help_panel="Start")
+
+
+def make_app(first_word: str = "") -> typer.Typer:
+    """The Typer app. Typer inspects every command that it is given, so where one is named it gets only that."""
+    app = typer.Typer(
+        no_args_is_help=True, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
+    )
+    app.callback()(_ara)
+    commands = {command.__name__.rstrip("_"): (command, task) for task in _BY_TASK for command in _BY_TASK[task]}
+    for name in [first_word] if first_word in commands else commands:
+        command, task = commands[name]
+        app.command(name, rich_help_panel=task)(command)
+    if first_word not in commands:
+        app.add_typer(claim.claim, name="claim", rich_help_panel="Start")
+    return app
 
 
 def run_command(arguments: list[str]) -> int:
@@ -77,7 +81,7 @@ def run_command(arguments: list[str]) -> int:
     json = "--json" in arguments
     try:
         # Left to itself, Typer would print a wrong call's message and exit, with no JSON.
-        return app(arguments, "ara", standalone_mode=not json) or 0
+        return make_app(*arguments[:1])(arguments, "ara", standalone_mode=not json) or 0
     except AraError as error:
         return print_error(error, json)
     except (KeyboardInterrupt, typer.Abort):

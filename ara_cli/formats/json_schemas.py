@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from ara_cli.formats import format1
+from ara_cli.formats.format1 import shape as format1
 from ara_cli.formats.format2 import shape
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.trace import Trace

@@ -6,8 +6,8 @@ from pydantic import ValidationError
 
 from ara_cli.errors import AraError
 from ara_cli.filesystem.files import digest_bytes
-from ara_cli.formats import format1
-from ara_cli.formats.format2 import shape
+from ara_cli.formats.format1 import shape as format1
+from ara_cli.formats.format2 import shape as format2
 from ara_cli.formats.format2.convert import from_format2, to_format2
 from ara_cli.formats.upgrade import from_format1
 from ara_cli.schema.base import fingerprint
@@ -17,7 +17,7 @@ from ara_cli.store.records import RECORD_FILE
 
 Content = dict[str, Any]
 
-_FORMATS = {1: (format1.validate, from_format1), 2: (shape.validate, from_format2)}
+_FORMATS = {1: (format1.validate, from_format1), 2: (format2.validate, from_format2)}
 
 
 def seal(record: Record, pages: dict[str, bytes]) -> dict[str, bytes]:
@@ -28,10 +28,11 @@ def seal(record: Record, pages: dict[str, bytes]) -> dict[str, bytes]:
     return {RECORD_FILE: yaml_text.dump(content | {"seal": record.seal}), **pages}
 
 
-def parse_record(data: bytes, folder: str, *, sealed: bool = True) -> tuple[Record, Content]:
+def parse_record(data: bytes, folder: str, *, sealed: bool = True, thorough: bool = False) -> tuple[Record, Content]:
     """A record as today's model, and as it is stored.
 
     `folder` is where it lies in the project, which ends in its id. With `sealed`, one that was edited is an error.
+    Today's models check what they are given, so only `thorough` also holds a format 2 record to its frozen shape.
     """
     name = f"{folder}/{RECORD_FILE}"
 
@@ -50,13 +51,14 @@ def parse_record(data: bytes, folder: str, *, sealed: bool = True) -> tuple[Reco
         raise broken((), "this is not a record.")
     validate, upgrade = _FORMATS[content["format"]]
     try:
-        validate(content)
+        if thorough or content["format"] == 1:
+            validate(content)
         record = upgrade(content)
     except ValidationError as error:
         problem = error.errors()[0]
         raise broken(problem["loc"], f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}.") from None
-    except LookupError:
-        raise broken((), "a trial names an arm, a variant or reads that the record does not have.") from None
+    except (LookupError, TypeError):
+        raise broken((), "it lacks a part that a record of its kind has.") from None
     if record.id != folder.rpartition("/")[2]:
         raise broken(("id",), "its id is not its folder's name.")
     if sealed and record.seal != fingerprint({key: value for key, value in content.items() if key != "seal"}):

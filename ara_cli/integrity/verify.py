@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from ara_cli.errors import AraError
 from ara_cli.filesystem.files import Files, digest_bytes
-from ara_cli.formats import format1
+from ara_cli.formats.format1 import check as format1
+from ara_cli.formats.format1.verdict import SampleCache
 from ara_cli.formats.record_file import Content, how_to_restore, parse_record
 from ara_cli.git.branches import is_shallow
 from ara_cli.git.filters import lfs_target
@@ -67,7 +68,7 @@ class _StoredRecords:
         self.folders: dict[str, Folder] = {}
         self.records: dict[str, Record] = {}
         self._format1: dict[str, Content] = {}
-        self._samples: format1.SampleCache = {}
+        self._samples: SampleCache = {}
         for folder in ledger.folders.all:
             ids = ledger.folders.ids(Files(), folder)
             if folder.pending:
@@ -108,7 +109,7 @@ class _StoredRecords:
             return
         for sealed in (True, False):
             try:
-                record, content = parse_record(data, name, sealed=sealed)
+                record, content = parse_record(data, name, sealed=sealed, thorough=True)
             except AraError as error:
                 yield str(error)
                 continue

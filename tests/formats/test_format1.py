@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
-from ara_cli.formats import format1
-from ara_cli.formats.format1 import verdict
+from ara_cli.formats.format1 import check, shape, verdict
 from ara_cli.store import yaml_text
 
 GOLDEN = Path(__file__).parents[1] / "golden"
@@ -37,14 +36,14 @@ def test_every_golden_record_is_valid_and_adds_up(records):
     assert {record["kind"] for record in everything} == {"run", "audit", "note", "retraction", "keep"}
     shared_cache = {}
     for record in everything:
-        format1.validate(record)
-        assert format1.problems(record, everything) == format1.problems(record, everything, shared_cache) == []
+        shape.validate(record)
+        assert check.problems(record, everything) == check.problems(record, everything, shared_cache) == []
 
 
 def test_the_schema_takes_every_golden_record(records):
     import jsonschema
 
-    validator = jsonschema.Draft202012Validator(TypeAdapter(format1.Record).json_schema())
+    validator = jsonschema.Draft202012Validator(TypeAdapter(shape.Record).json_schema())
     assert all(validator.is_valid(of_claim[-1]) for of_claim in records.values())
     assert not validator.is_valid(records["ARMS"][0] | {"novel": 1})
 
@@ -74,7 +73,7 @@ def test_another_shape_is_refused_at_its_place(records, path, value):
     record = records["ARMS"][0]
     put(record, path, value)
     with pytest.raises(ValidationError) as caught:
-        format1.validate(record)
+        shape.validate(record)
     assert path.startswith(".".join(map(str, caught.value.errors()[0]["loc"])))
 
 
@@ -108,7 +107,7 @@ FIGURES = "its gates' figures are not those that its metrics give."
 def test_an_edit_is_found(records, claim, index, path, value, problem):
     record = records[claim][index]
     put(record, path, value)
-    assert format1.problems(record, records[claim]) == [problem]
+    assert check.problems(record, records[claim]) == [problem]
 
 
 def test_a_mean_may_be_rounded_as_any_python_rounds_it(records):
@@ -116,7 +115,7 @@ def test_a_mean_may_be_rounded_as_any_python_rounds_it(records):
     before_3_12, since_3_12 = (0.1 + 0.2 + 0.3) / 3, math.fsum([0.1, 0.2, 0.3]) / 3
     assert record["verdict"]["gates"][0]["seeds"][0]["value"] == before_3_12 != since_3_12
     put(record, "verdict.gates.0.seeds.0.value", since_3_12)
-    assert format1.problems(record, records["ROUNDING"]) == []
+    assert check.problems(record, records["ROUNDING"]) == []
 
 
 def test_a_shared_cache_reads_each_trial_once(records, monkeypatch):
@@ -124,5 +123,5 @@ def test_a_shared_cache_reads_each_trial_once(records, monkeypatch):
     monkeypatch.setattr(verdict, "read", lambda *args: calls.append(args) or read(*args))
     cache = {}
     for record in records["ROUNDING"]:
-        assert format1.problems(record, records["ROUNDING"], cache) == []
+        assert check.problems(record, records["ROUNDING"], cache) == []
     assert len(calls) == sum(len(record["trials"]) for record in records["ROUNDING"])

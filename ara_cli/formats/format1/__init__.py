@@ -3,9 +3,3 @@
 Nothing here imports the live models, parser or judge, so no change to those can make an honest record fail
 `ara verify`. What looks like a copy of them is meant to stay behind when they move on.
 """
-
-from ara_cli.formats.format1.check import problems
-from ara_cli.formats.format1.shape import Record, validate
-from ara_cli.formats.format1.verdict import SampleCache
-
-__all__ = ["Record", "SampleCache", "problems", "validate"]

@@ -5,10 +5,10 @@ did not change are format 1's, which are frozen too.
 """
 
 from functools import cache
-from typing import Annotated, Any, Literal, Required
+from typing import Annotated, Any, Literal, Required, get_args, get_origin
 
 from pydantic import ConfigDict, Field, TypeAdapter, with_config
-from typing_extensions import TypedDict  # pydantic cannot read the standard library's before Python 3.12
+from typing_extensions import TypedDict, is_typeddict  # pydantic cannot read typing's before Python 3.12
 
 from ara_cli.formats.format1.shape import (
     Commit,
@@ -395,7 +395,22 @@ def validate(content: dict[str, Any]) -> None:
 
 def known_keys_of(content: dict[str, Any]) -> dict[str, Any]:
     """A record's content without any key, at any depth, that format 2 does not have."""
-    return dict(_adapter(_KINDS[content["kind"]]).validate_python(content, extra="ignore"))
+    return dict(_known_part(content, _KINDS[content["kind"]]))
+
+
+def _known_part(value: Any, kind: Any) -> Any:
+    """Pydantic could do this too, but building its validator would add a twentieth to a short run."""
+    if is_typeddict(kind):
+        kinds = kind.__annotations__
+        return {key: _known_part(item, kinds[key]) for key, item in value.items() if key in kinds}
+    origin, inner = get_origin(kind), get_args(kind)
+    if origin is Required:
+        return _known_part(value, inner[0])
+    if origin is list and is_typeddict(inner[0]):
+        return [_known_part(item, inner[0]) for item in value]
+    if origin is dict and is_typeddict(inner[1]):
+        return {key: _known_part(item, inner[1]) for key, item in value.items()}
+    return value
 
 
 @cache
