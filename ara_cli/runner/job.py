@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ara_cli.reads.scope import Scope
 
 # The files of a journal, and of a trial's folder in it.
+CLAIM = "claim.json"
 JOBS = "jobs.json"
 DRAFT = "draft"
 STARTED = "started"

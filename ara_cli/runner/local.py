@@ -48,7 +48,10 @@ def run_here(journal: Journal, at_once: int, gpus: Sequence[str], listener: List
             if time.monotonic() >= next_tick:
                 next_tick = time.monotonic() + _TICK_SECONDS
                 listener.tick(slots.running())
-            for number in slots.wait(_CANCEL_SECONDS):
+            over = slots.wait(_CANCEL_SECONDS)
+            if going and not cancel.is_set() and all(_went_well(journal, number) for number in over):
+                slots.fill()  # so that the next trials run while the listener reads these
+            for number in over:
                 going &= tell_ended(journal, listener, number)
     finally:
         slots.close()
@@ -60,6 +63,10 @@ def tell_ended(journal: Journal, listener: Listener, number: int) -> bool:
     if ended and ended.get("skipped") == "damaged":
         journal.workspace.events.say_once(f"{ended['detail']}, so what needs it was not started. Run it again.")
     return listener.ended(number)
+
+
+def _went_well(journal: Journal, number: int) -> bool:
+    return (journal.ended(number) or {}).get("ending") == "finished"
 
 
 class _Slots:

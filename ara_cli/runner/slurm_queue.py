@@ -87,7 +87,7 @@ class Submission:
         with (journal / _ARRAY_IDS).open("a") as file:
             file.write(f"{array_id}\n")
             file.flush()
-            os.fsync(file.fileno())
+            disk.sync(file.fileno())
 
     def tasks(self, count: int, patience: float) -> list[Task] | None:
         """Each job's task. None if this cluster's controller does not answer, which says nothing of the jobs."""

@@ -78,7 +78,7 @@ class Supervisor:
         if self._process.wait() == 0 or self.number is None:
             return ""
         folder = self._journal / str(self.number)
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError, ValueError):  # it had not started it, or not yet noted its id
             end_group(int((folder / STARTED).read_bytes()))
         end_marked(str(folder))
         lines = self._printed.decode(errors="replace").splitlines()

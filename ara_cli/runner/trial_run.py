@@ -54,8 +54,8 @@ class TrialRunner:
         """Run the command once: watched, or unwatched if `scouted` says what it reads."""
         local = Path(job["local"])
         os.makedirs(f"{local}/out", exist_ok=True)
-        (local / "params.json").write_text(json.dumps(job["params"]))
-        (folder / RESERVE).write_bytes(self._reserve)
+        _write(f"{local}/params.json", json.dumps(job["params"]).encode())
+        _write(f"{folder}/{RESERVE}", self._reserve)
         env = self._inherited | job["env"] | {process.MARK: str(folder)}
         before = capture.snapshot(job["metrics"]), capture.snapshot(job["items"])
         recorder = Recorder(job["scope"], f"{local}/out", env.get("ARA_CACHE"))
@@ -85,7 +85,7 @@ class TrialRunner:
         """Run the process to its end, unwatched if there is no recorder. Returns the error if it cannot start."""
 
         def started(pid: int) -> None:
-            disk.write_whole(folder / STARTED, b"%d" % pid)
+            _write(f"{folder}/{STARTED}", b"%d" % pid)
 
         with contextlib.ExitStack() as files:
             log = stdout = files.enter_context(open(f"{job['local']}/{logs.LOG}", "wb", buffering=0))
@@ -106,6 +106,12 @@ class TrialRunner:
             except OSError as error:
                 log.write(f"{error}\n".encode(errors="replace"))
                 return error
+
+
+def _write(path: str, data: bytes) -> None:
+    """For a file that may be lost or cut short. It takes a fraction of the time of `disk.write_whole`."""
+    with open(path, "wb") as file:
+        file.write(data)
 
 
 def _ending(job: Job, outcome: process.Exit, disk_was_full: bool) -> Ended:
