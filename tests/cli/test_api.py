@@ -1,5 +1,6 @@
 """The Python API, and errors as JSON."""
 
+import re
 import subprocess
 import sys
 import threading
@@ -54,6 +55,15 @@ def test_a_cancelled_run_keeps_its_finished_trials(repo, project):
     with ThreadPoolExecutor() as pool, pytest.raises(Cancelled, match="1 of 3 trials are kept"):
         pool.submit(project.run, "C1", on_event=on_event, cancel=cancel).result(timeout=30)
     assert [trial.seed for trial in project.dry_run(["C1"])[0].would_launch] == [1, 2]
+
+
+def test_the_cells_of_the_manual_run(repo, project):
+    repo.claim("LR-C01")
+    cells = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S)
+    done = subprocess.run([sys.executable, "-c", "".join(cells)], cwd=repo.root, capture_output=True, text=True)
+    lines = done.stdout.splitlines()
+    assert (lines[0], done.stderr) == ("supported [] 3", "")
+    assert lines[1].startswith("good pass 0.851") and lines[2].startswith("Stopped")
 
 
 def test_an_error_has_a_message_and_a_fix(repo, project):
