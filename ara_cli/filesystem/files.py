@@ -216,6 +216,11 @@ def as_utf8(path: str) -> str:
     return path if path.isascii() else os.fsencode(path).decode(errors="surrogateescape")
 
 
+def from_utf8(path: str) -> str:
+    """The reverse of `as_utf8`."""
+    return path if path.isascii() else os.fsdecode(path.encode(errors="surrogateescape"))
+
+
 def combine(hashes: Iterable[tuple[str, str]]) -> str:
     """One hash of several named ones."""
     return hashlib.sha256(json.dumps(sorted(hashes)).encode()).hexdigest()

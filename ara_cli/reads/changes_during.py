@@ -37,31 +37,37 @@ class ChangesDuring:
         """Take the trial's own work out of `found`. Returns what someone else changed, in words safe to publish."""
         changed = [name for name, paths in declared.items() if any(map(self._has_changed, paths))]
         for path in [*found.sources, *found.private]:
-            flags, name = uses.get(path, READ), found.sources.get(path)
-            is_untracked = name is None or path in found.untracked
+            name = found.sources.get(path)
             has_changed = self._has_changed(path)
             if name in declared:
                 continue
-            if has_changed and (flags & WRITTEN or (is_untracked and self._is_work_of_this_run(path, flags))):
-                is_own = True
-            else:
-                is_own = is_untracked and not self._sees_all_writes and self._is_newer_than_trial(path)
-            if is_own or not self.signatures[path]:
+            is_untracked = name is None or path in found.untracked
+            is_own = self._is_work_of_this_run(path, uses.get(path, READ), has_changed, is_untracked)
+            is_gone = not self.signatures[path]
+            if is_own or is_gone:
                 found.sources.pop(path, None)
                 found.private.discard(path)
-            if has_changed and not is_own and (name or self.signatures[path]):
-                changed.append(name or _PRIVATE)
+            if is_own or not has_changed:
+                continue
+            if name:
+                changed.append(name)
                 first = self._before.fingerprint(path, self._first_signature(path))
-                if name and first:
-                    self.as_first_read[name] = first
-        for folder in list(found.listed):
+                self.as_first_read |= {name: first} if first else {}
+            elif not is_gone:  # other programs' temporary files come and go
+                changed.append(_PRIVATE)
+        return changed + self._settle_listings(found)
+
+    def _settle_listings(self, found: Sorted) -> list[str]:
+        changed, kept = [], []
+        for folder in found.listed:
             newcomers = self._changed_names(folder)
             if newcomers and (not self._sees_all_writes or any(map(self._leftovers.is_from_this_run, newcomers))):
-                found.listed.remove(folder)
-            elif newcomers and folder not in self._folders_written_in:
-                changed.append(
-                    f"{self._tree.name(folder)}/" if self._tree.is_tracked(folder) else "a folder outside git"
-                )
+                continue
+            kept.append(folder)
+            if newcomers and folder not in self._folders_written_in:
+                is_public = self._tree.is_tracked(folder)
+                changed.append(f"{self._tree.name(folder)}/" if is_public else "a folder outside git")
+        found.listed = kept
         return changed
 
     def is_output_folder(self, top: str, folder: NamedFolder) -> bool:
@@ -89,16 +95,19 @@ class ChangesDuring:
             return then != fingerprints.of_file(self._tree.files, path)
         return self._tree.is_tracked(path) or fingerprints.size_and_time(first) != fingerprints.size_and_time(last)
 
-    def _is_work_of_this_run(self, path: str, flags: int) -> bool:
-        """Whether an untracked file that changed was written by a trial beside this one, or unseen by this one."""
-        if self._leftovers.is_from_this_run(path):
+    def _is_work_of_this_run(self, path: str, flags: int, has_changed: bool, is_untracked: bool) -> bool:
+        """Whether a file was made or changed by this trial, or by one beside it."""
+        if has_changed and flags & WRITTEN:
             return True
-        return not self._sees_all_writes and not flags & READ and not path.endswith(CODE)
-
-    def _is_newer_than_trial(self, path: str) -> bool:
-        """A C library may have written it out of the watcher's sight, as `torch.save` does before `torch.load`."""
-        first = self._first_signature(path)
-        return first is not None and 0 < self._started < disk.changed_at(first)
+        if not is_untracked:
+            return False
+        if has_changed and self._leftovers.is_from_this_run(path):
+            return True
+        if self._sees_all_writes or path.endswith(CODE):
+            return False
+        # A C library may have written it out of the watcher's sight, as `torch.save` does before `torch.load`.
+        is_newer_than_trial = 0 < self._started < disk.changed_at(self._first_signature(path) or "")
+        return is_newer_than_trial or (has_changed and not flags & READ)
 
     def _changed_names(self, folder: str) -> list[str]:
         """The paths that have come into a folder or left it."""

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
+from ara_cli.filesystem.files import from_utf8
+
 # These say where to look for something, or where a tool keeps its state. They do not say that all of it is read.
 SEARCH_PATHS = frozenset({
     "PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "LIBRARY_PATH", "CPATH", "NODE_PATH", "R_LIBS",
@@ -67,7 +69,7 @@ def _texts(words: Sequence[str]) -> list[str]:
 def _spellings(text: str) -> Iterator[str]:
     """A claim's text is UTF-8, which this process's locale may spell otherwise in a path."""
     try:
-        yield os.fsdecode(text.encode(errors="surrogateescape"))
+        yield from_utf8(text)
         os.fsencode(text)
     except UnicodeError:
         return

@@ -134,6 +134,6 @@ def _contents(top: str, ids: Sequence[str]) -> Iterator[bytes]:
             size = answer[start:header_end].rpartition(b" ")[2]
             start = header_end + 1
             if not size.isdigit():
-                raise GitError(f"git cannot read the object {blob_id[:12]}.\nFind what is damaged: git fsck")
+                raise GitError(f"git cannot read the object {blob_id[:12]}.", "Find what is damaged: git fsck")
             yield answer[start : start + int(size)]
             start += int(size) + 1

@@ -10,7 +10,7 @@ from ara_cli.reads import fingerprints, lock_files, packages
 from ara_cli.reads.committed import Commits
 from ara_cli.reads.inputs import is_lfs_pointer
 from ara_cli.reads.local_notes import LocalNotes, Note
-from ara_cli.reads.names import INSTALLED, is_within, on_disk
+from ara_cli.reads.names import INSTALLED, group_named, is_within, on_disk
 from ara_cli.reads.private import publishable
 from ara_cli.reads.repository import Repository
 from ara_cli.reads.source_tree import SourceTree
@@ -43,7 +43,7 @@ class Comparer:
                 found.append(Change(ReadName("source", name), sentence))
         found += self._package_changes(reads)
         found += self._private_changes(reads)
-        return list({change.read: change for change in reversed(found)}.values())[::-1]
+        return list({change.read: change for change in found}.values())
 
     def not_here(self, reads: Reads) -> list[str]:
         """The sources whose content this clone lacks: Git LFS pointers, and data that git never held."""
@@ -99,7 +99,7 @@ class Comparer:
 
     def refreshed(self, reads: Reads) -> Reads:
         """The same reads with today's fingerprints, less the sources that are gone. Format 1's become today's kind."""
-        current = Reads(**{field: getattr(reads, field) for field in Reads.model_fields} | _as_format2(reads))
+        current = _with(reads, format1="", format1_data=[], data=[*reads.data, *reads.format1_data])
         sources = {}
         for name, then in reads.sources.items():
             now = self._source_now(current, name)
@@ -122,26 +122,26 @@ class Comparer:
             lock: {name: self._locked_now(reads, lock, name) or then for name, then in locked.items()}
             for lock, locked in reads.locks.items()
         }
-        changed = {"sources": sources, "packages": versions, "private": private, "local": note_ids, "locks": locks}
-        return Reads(**{field: getattr(current, field) for field in Reads.model_fields} | changed)
+        return _with(current, sources=sources, packages=versions, private=private, local=note_ids, locks=locks)
 
     def local_paths(self, reads: Reads) -> list[Path]:
         """The files of the repository that it read and that no commit would bring into a snapshot."""
         paths = [self._project_tree(reads).path(name) for name in [*reads.data, *reads.format1_data]]
         for note in self._notes_of(reads):
             for read in note["private"]:
-                paths += self._notes.paths(read) if not read["path"].endswith("/") else []
-            paths += [os.path.join(self._project_root, place) for place in note["packages"].values()]
-        inside = (os.path.normpath(path) for path in paths)
-        ours = [path for path in dict.fromkeys(inside) if is_within(path, self._project_top) and os.path.lexists(path)]
-        return [Path(path) for path in ours if "/site-packages" not in path]
+                group = group_named(read["path"])
+                paths += [self._notes.absolute(group.folder)] if group and group.folder else self._notes.paths(read)
+            # Python's packages come with their environment, which a snapshot takes whole or not at all.
+            paths += [self._notes.absolute(place) for place in note["packages"].values() if not packages.site_of(place)]
+        distinct = dict.fromkeys(map(os.path.normpath, paths))
+        return [Path(path) for path in distinct if is_within(path, self._project_top) and os.path.lexists(path)]
 
     def _source_now(self, reads: Reads, name: str) -> str | None:
         """A source's fingerprint today; None if it is not there."""
         then = reads.sources[name]
         if name.endswith(INSTALLED):
             places = [note["installed"][name] for note in self._notes_of(reads) if name in note["installed"]]
-            now = fingerprints.of_file(self._files, os.path.join(self._project_root, places[0])) if places else None
+            now = fingerprints.of_file(self._files, self._notes.absolute(places[0])) if places else None
             return now or then
         key = (name, then, bool(reads.format1), reads.package_root, *reads.skipped)
         if key not in self._now:
@@ -204,7 +204,7 @@ class Comparer:
                     yield Change(ReadName("private", read["name"]), f"{read['path']} changed", local=True)
 
     def _version_now(self, name: str, place: str) -> str | None:
-        return packages.version_now(self._files, name, os.path.normpath(os.path.join(self._project_root, place)))
+        return packages.version_now(self._files, name, os.path.normpath(self._notes.absolute(place)))
 
     def _locked_now(self, reads: Reads, lock: str, package: str) -> str:
         return lock_files.locked_versions(self._files, self._tree(reads).path(lock), package)
@@ -238,5 +238,6 @@ class Comparer:
         return self._trees[key]
 
 
-def _as_format2(reads: Reads) -> dict[str, object]:
-    return {"format1": "", "format1_data": [], "data": [*reads.data, *reads.format1_data]}
+def _with(reads: Reads, **changes: object) -> Reads:
+    """A new model, since a copy would keep the `facts` of the old one."""
+    return Reads(**{field: getattr(reads, field) for field in Reads.model_fields} | changes)

@@ -7,7 +7,7 @@ from typing import Any
 from ara_cli.reads import fingerprints, lock_files
 from ara_cli.reads.job_scope import Scope
 from ara_cli.reads.local_notes import LocalNotes, Note
-from ara_cli.reads.names import INSTALLED, MANY, fold, published, relative
+from ara_cli.reads.names import ALL_MATCHES, INSTALLED, MANY, fold, group_named, published, relative
 from ara_cli.reads.private import PrivateFile, private_reads, publishable
 from ara_cli.reads.sorting import Sorted
 from ara_cli.reads.source_tree import SourceTree
@@ -22,7 +22,8 @@ def describe(
     sources = _sources(tree, found, public_listings)
     sources |= {name: tree.fingerprint(name) or "" for name in declared if name not in sources}
     inherited = os.environ.keys() - set(scope["variables"])
-    own_code = [path for path in found.sources if found.sources[path] in sources] + [tree.path(n) for n in declared]
+    own_code = [path for path, name in found.sources.items() if name in sources]
+    own_code += map(tree.path, declared)
     reads: dict[str, Any] = {
         "sources": {name: sources[name] for name in sorted(sources) if sources[name]},
         "packages": {name: found.packages[name].version for name in sorted(found.packages)},
@@ -34,15 +35,17 @@ def describe(
     }
     private = {_local_path(scope, path): PrivateFile(path, signatures[path]) for path in found.private}
     private |= {f"{_local_path(scope, folder)}/": PrivateFile(f"{folder}/", "") for folder in private_listings}
-    if any(name.endswith(("/", ")")) or "**" in name for name in [*sources, *private]):
+    if found.listed or any(name.endswith(ALL_MATCHES) or group_named(name) for name in sources):
         reads["skipped"] = [*scope["outputs"], *scope["ignore"]]
     if scope["state"] and (private or found.packages):
         notes = LocalNotes(tree.files, scope["state"], scope["project_root"])
         note = Note(
             private=private_reads(tree.files, notes, private, tree.visible_names, os.path.expanduser("~")),
-            packages={name: _local_path(scope, package.place) for name, package in found.packages.items()},
+            packages={name: published(_local_path(scope, package.place)) for name, package in found.packages.items()},
             installed={
-                name: _local_path(scope, path) for path, name in found.sources.items() if name.endswith(INSTALLED)
+                name: published(_local_path(scope, path))
+                for path, name in found.sources.items()
+                if name.endswith(INSTALLED)
             },
         )
         reads |= {"private": publishable(note["private"]), "local": [notes.save(note)]}

@@ -1,6 +1,12 @@
 """What the supervisor is told about a trial's files."""
 
-from typing import TypedDict
+from collections.abc import Callable
+from typing import Any, TypedDict, cast
+
+_PATHS = frozenset({
+    "root", "top", "project_root", "project_top", "git_dir", "state", "named", "import_path", "package", "inputs",
+    "tool_folders", "bytecode_prefix",
+})  # fmt: skip
 
 
 class InputScope(TypedDict):
@@ -39,3 +45,16 @@ class Scope(TypedDict):
     variables: list[str]  # the names under `run.env`
     tool_folders: list[str]  # caches that a variable has moved out of their hidden folders
     bytecode_prefix: str | None
+
+
+def respelt(scope: Scope, spell: Callable[[str], str]) -> Scope:
+    """The scope with each path spelt anew. It travels in UTF-8, since the supervisor may have another locale."""
+
+    def convert(value: Any) -> Any:
+        if isinstance(value, list):
+            return [convert(item) for item in value]
+        if isinstance(value, dict):
+            return {key: convert(item) for key, item in value.items()}
+        return spell(value) if value else value
+
+    return cast(Scope, {key: convert(value) if key in _PATHS else value for key, value in scope.items()})

@@ -10,6 +10,7 @@ from typing import TypedDict, cast
 from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import Files, listed_paths, load_cache
 from ara_cli.reads import fingerprints
+from ara_cli.reads.names import on_disk
 
 
 class PrivateRead(TypedDict):
@@ -60,11 +61,15 @@ class LocalNotes:
         """Keep a list of paths, and return its id."""
         return self._keep("\0".join(paths))
 
+    def absolute(self, path: str) -> str:
+        """Where a path in a note leads. Notes spell paths as records do, so any locale can read them."""
+        return os.path.join(self._root, on_disk(path))
+
     def paths(self, read: PrivateRead) -> list[str]:
         """The absolute paths that a private read covers."""
         if read["members"]:
             return listed_paths(self._root, str(self._folder / "notes" / read["members"]))
-        return [os.path.join(self._root, read["path"])]
+        return [self.absolute(read["path"])]
 
     def digest_now(self, read: PrivateRead, names_in: Callable[[str], list[str]]) -> str | None:
         """The digest that a private read would have now; None if nothing of it can be found."""

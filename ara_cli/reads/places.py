@@ -158,7 +158,8 @@ class Places:
         package = packages.foreign_package(self._repository.files, folder)
         if package:
             return _Folder(Place.PACKAGE, prefix, package=package)
-        if (prefix is None and _SYSTEM.match(f"{folder}/")) or self._is_in_installation(folder):
+        is_beside_project = prefix is not None or shared.count("/") > 2  # as in /var/lib/jenkins/
+        if (_SYSTEM.match(f"{folder}/") and not is_beside_project) or self._is_in_installation(folder):
             return _Folder(Place.SYSTEM, prefix)
         if _TOOL_FOLDER.search(own_part) or any(is_within(folder, cache) for cache in scope["tool_folders"]):
             return _Folder(Place.TOOL_STATE, prefix)

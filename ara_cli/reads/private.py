@@ -30,12 +30,14 @@ def private_reads(
         label: sum(fingerprints.size_in(found[name].signature) for name in names) for label, names in bundles.items()
     }
     reads = []
-    bytes_left = _HASHED_BYTES
-    for label in sorted(bundles, key=lambda label: (sizes[label], label)):
+    bytes_left, files_left = _HASHED_BYTES, _HASHED_FILES
+    for label in sorted(bundles, key=lambda label: (len(bundles[label]), sizes[label], label)):
         names = bundles[label]
-        by_content = label.endswith("/") or (sizes[label] <= bytes_left and len(names) <= _HASHED_FILES)
+        is_listing = label.endswith("/")
+        by_content = is_listing or (sizes[label] <= bytes_left and len(names) <= files_left)
         if by_content:
             bytes_left -= sizes[label]
+            files_left -= 0 if is_listing else len(names)
             states = [state_of(files, found[name].path, True, names_in) for name in names]
         else:
             states = [fingerprints.size_and_time(found[name].signature) for name in names]
@@ -45,7 +47,8 @@ def private_reads(
         opaque = fingerprints.of_texts(["private", salt, *map(published, portable)])[:16]
         members = notes.save_members(names) if names != [label] else ""
         digest = private_digest(opaque, states)
-        reads.append(PrivateRead(name=opaque, digest=digest, path=label, members=members, by_content=by_content))
+        path = published(label)
+        reads.append(PrivateRead(name=opaque, digest=digest, path=path, members=members, by_content=by_content))
     return sorted(reads, key=lambda read: read["name"])
 
 

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ara_cli.filesystem import disk
-from ara_cli.filesystem.files import Files
+from ara_cli.filesystem.files import Files, from_utf8
 from ara_cli.reads import bytecode, findings, fingerprints
 from ara_cli.reads.before import Before
 from ara_cli.reads.changes_during import ChangesDuring, changed_inputs
 from ara_cli.reads.describe import describe
 from ara_cli.reads.globs import Globs, at_or_under
-from ara_cli.reads.job_scope import Scope
+from ara_cli.reads.job_scope import Scope, respelt
 from ara_cli.reads.leftovers import Leftovers
 from ara_cli.reads.named_files import find_named, scan_imports
 from ara_cli.reads.names import CODE, MANY, is_within
@@ -47,7 +47,7 @@ class Recorder:
 
     def __init__(self, scope: Scope, out: str | Path, cache: str | Path | None) -> None:
         """`out` is the trial's `ARA_OUT`, which must exist, and `cache` its `ARA_CACHE`."""
-        self._scope = scope
+        self._scope = scope = respelt(scope, from_utf8)
         self._trial_cache = os.path.realpath(cache) if cache else None
         self._cache = Path(scope["state"], "cache") if scope["state"] else None
         self._started = disk.changed_at(disk.signature(str(out)))  # by the file system's clock, which may not be ours

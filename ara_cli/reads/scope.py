@@ -2,24 +2,25 @@
 
 import os
 import re
+import sys
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ara_cli.errors import AraError
-from ara_cli.filesystem.files import Files
+from ara_cli.filesystem.files import Files, as_utf8
 from ara_cli.reads import command_words
 from ara_cli.reads.globs import Globs
 from ara_cli.reads.inputs import input_signature, is_lfs_pointer
-from ara_cli.reads.job_scope import InputScope, Scope
-from ara_cli.reads.names import is_within, published, relative
+from ara_cli.reads.job_scope import InputScope, Scope, respelt
+from ara_cli.reads.names import is_within, on_disk, published, relative
 from ara_cli.reads.packages import site_of
 from ara_cli.reads.repository import Repository
 from ara_cli.reads.source_tree import SourceTree
 from ara_cli.schema.reads import Reads
 from ara_cli.store.workspace import Workspace
 
-__all__ = ["Scope", "declared_sources", "import_roots", "make_scope", "named_reads"]
+__all__ = ["Scope", "declared_sources", "make_scope", "named_reads"]
 
 
 def make_scope(
@@ -48,7 +49,7 @@ def make_scope(
     """
     real_root, real_top, project_top = map(os.path.realpath, (root, top, workspace.top))
     tree = _source_tree(workspace, files, real_root, real_top, outputs)
-    roots = import_roots(workspace, files, argv, env)
+    roots = _import_roots(workspace, files, sys.executable if probe else "".join(argv[:1]), env)
     import_path = [tree.path(folder) for folder in dict.fromkeys([".", "src", *roots])]
     own_path = [real_root, f"{real_root}/src"]
     own_path += [os.path.join(real_root, folder) for folder in env.get("PYTHONPATH", "").split(os.pathsep) if folder]
@@ -63,16 +64,14 @@ def make_scope(
     in_git = [path for path in existing if tree.is_tracked(path)]
     for path in [*declared, *in_git, *(path for paths in inputs.values() for path in paths)]:
         if not tree.skipped(path) and is_lfs_pointer(files, path):
-            raise AraError(
-                f"{tree.name(path)} is not here: there is only a Git LFS pointer in its place.\nFetch it: git lfs pull"
-            )
+            raise AraError(f"{tree.name(path)} is not here, only its Git LFS pointer.", "Fetch it: git lfs pull")
 
     full_env = {**os.environ, **env}
     moved_caches = [full_env[name] for name in sorted(command_words.TOOL_CACHES) if full_env.get(name)]
     tool_folders = [os.path.realpath(os.path.join(real_root, folder)) for folder in moved_caches]
     bytecode_prefix = full_env.get("PYTHONPYCACHEPREFIX")
     is_output = Globs(real_root, outputs) if outputs else None
-    return Scope(
+    scope = Scope(
         root=real_root,
         top=real_top,
         project_root=os.path.realpath(workspace.root),
@@ -101,6 +100,7 @@ def make_scope(
         tool_folders=[folder for folder in tool_folders if not is_within(real_root, folder)],
         bytecode_prefix=os.path.realpath(os.path.join(real_root, bytecode_prefix)) if bytecode_prefix else None,
     )
+    return respelt(scope, as_utf8)
 
 
 def named_reads(scope: Scope) -> Reads:
@@ -117,7 +117,7 @@ def declared_sources(workspace: Workspace, files: Files, globs: Sequence[str], o
     return sorted(_declared(_source_tree(workspace, files, root, top, outputs), globs))
 
 
-def import_roots(workspace: Workspace, files: Files, argv: Sequence[str], env: Mapping[str, str]) -> list[str]:
+def _import_roots(workspace: Workspace, files: Files, program: str, env: Mapping[str, str]) -> list[str]:
     """The repository's folders that `PYTHONPATH` or an editable install puts on a command's import path.
 
     They start at the project's root. A snapshot's own copies of them have to go before them.
@@ -125,7 +125,7 @@ def import_roots(workspace: Workspace, files: Files, argv: Sequence[str], env: M
     from ara_cli.reads.import_path import environment_path
 
     root, top = os.path.realpath(workspace.root), os.path.realpath(workspace.top)
-    folders = environment_path(files, root, argv[0] if argv else "", {**os.environ, **env})
+    folders = environment_path(files, root, program, {**os.environ, **env})
     ours = [folder for folder in folders if is_within(folder, top) and not site_of(folder) and "/.ara/" not in folder]
     return [published(relative(folder, root)) for folder in ours]
 
@@ -137,8 +137,8 @@ def _source_tree(workspace: Workspace, files: Files, root: str, top: str, skippe
 
 def _declared(tree: SourceTree, globs: Sequence[str]) -> dict[str, list[str]]:
     for pattern in globs:
-        if not tree.files.glob(tree.root, pattern):
-            raise AraError(f"run.sources lists {pattern}, which matches no file.\nCorrect or remove it.")
+        if not tree.files.glob(tree.root, on_disk(pattern)):
+            raise AraError(f"run.sources lists {pattern}, which matches no file.", "Correct or remove it.")
     return tree.declared(globs)
 
 
@@ -153,8 +153,8 @@ def _probe_package(files: Files, probe: str, own: list[str], root: str, package_
     if any(map(holds_probe, own)):
         return None
     name = probe.partition(".")[0]
-    folder = os.path.normpath(os.path.join(root, package_root)) if package_root else files.installed(name)
+    folder = os.path.normpath(os.path.join(root, on_disk(package_root))) if package_root else files.installed(name)
     if not folder or not holds_probe(folder):
-        raise AraError(f"The probe {probe} is neither in this project nor installed.\nCorrect run.probe.")
+        raise AraError(f"The probe {probe} is neither in this project nor installed.", "Correct run.probe.")
     package = f"{os.path.realpath(folder)}/{name}"
     return package if files.kind(package) == "folder" else f"{package}.py"

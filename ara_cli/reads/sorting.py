@@ -64,9 +64,7 @@ class Sorter:
         """`uses` has a watcher's bits and the two above. A file that was read and saved again is left in."""
         self._through_links = at_or_under(self._link_targets(uses))
         for path, flags in uses.items():
-            if flags & (FOLDER | TOOL_ONLY) and not flags & (NAMED | IN_NAMED_FOLDER):
-                continue
-            if not flags & FOLDER and not self._is_input(path):
+            if not flags & (FOLDER | TOOL_ONLY) and not self._is_input(path):
                 self._sort_file(path, flags)
         self._sort_named_untracked(uses)
         programs = {os.path.basename(path) for path, flags in uses.items() if flags & EXECUTED}
@@ -94,7 +92,7 @@ class Sorter:
             return
         is_named = flags & (NAMED | IN_NAMED_FOLDER)
         is_read = flags & (READ | LINK) or is_named
-        if flags & LINK and self._only_leads_to_project(path):
+        if flags & LINK and self._is_borrowed(path):
             return
         if place is Place.PROBE:
             found.sources[path] = "@" + published(relative(path, os.path.dirname(scope["package"] or "")))
@@ -122,7 +120,7 @@ class Sorter:
 
     def _add_named(self, path: str) -> None:
         name = self._places.in_repository(path)
-        if name is None:
+        if name is None or os.path.basename(path).startswith("."):  # `.env` holds secrets, ignored or not
             self._found.private.add(path)
         else:
             self._named_untracked[path] = name
@@ -188,18 +186,15 @@ class Sorter:
             if package:
                 self._found.packages[package.name] = package
 
-    def _only_leads_to_project(self, link: str) -> bool:
-        """Whether a link is how a snapshot borrows a file, or one such as `/home` on the way to the project."""
-        name = self._places.in_repository(link)
-        if name is None:
-            return self._places.is_common_ground(os.path.realpath(link))
-        borrowed = f"{self._scope['project_top']}/{name}"
-        return link != borrowed and os.path.islink(link) and os.readlink(link) == borrowed
+    def _is_borrowed(self, link: str) -> bool:
+        """Whether a link is how a snapshot takes a file from the project."""
+        original = f"{self._scope['project_top']}/{self._places.in_repository(link)}"
+        return link != original and os.path.islink(link) and os.readlink(link) == original
 
     def _link_targets(self, uses: dict[str, int]) -> list[str]:
         """Data that the project links to is data, even where it lies in a hidden folder."""
         links = (path for path, flags in uses.items() if flags & LINK and not flags & (TOOL_ONLY | WRITTEN))
-        visible = (link for link in links if self._places.in_repository(link) and "/." not in link[link.rfind("/") :])
+        visible = (link for link in links if self._places.in_repository(link) and os.path.basename(link)[0] != ".")
         targets = (
             os.path.realpath(link) for link in visible if self._places.of(link) in (Place.TRACKED, Place.PRIVATE)
         )
@@ -226,7 +221,7 @@ class Sorter:
         links = {path for path in found.private if uses.get(path, 0) & LINK}
         outside = [link for link in links if self._places.in_repository(link) is None]
         counted = found.private.union(found.sources) - links if outside else set()
-        counted |= folders_above(counted)
+        counted |= {folder for folder in folders_above(counted) if not self._places.is_common_ground(folder)}
         found.private.difference_update(link for link in outside if os.path.realpath(link) not in counted)
 
     def _listed_folders(self, uses: dict[str, int]) -> list[str]:

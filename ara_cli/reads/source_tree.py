@@ -73,7 +73,10 @@ class SourceTree:
 
     def visible_names(self, folder: str) -> list[str]:
         """What a folder holds, apart from hidden and skipped files."""
-        return self.visible(folder, self.files.names(folder))
+        try:
+            return self.visible(folder, self.files.names(folder))
+        except PermissionError:
+            return []
 
     def visible(self, folder: str, names: Iterable[str]) -> list[str]:
         """Those of a folder's names that count."""

@@ -70,4 +70,8 @@ class Reads(Model):
             fields[name] = fields[name] | getattr(newer, name)
         for name in ("variables", "data", "local"):
             fields[name] = sorted({*fields[name], *getattr(newer, name)})
+        for name in ("unwatched", "package_root", "roots", "skipped"):
+            fields[name] = getattr(newer, name) or fields[name]
+        if self.watcher == "none":
+            fields["watcher"] = newer.watcher
         return Reads(**fields)
