@@ -229,6 +229,21 @@ def test_finished_trials_survive_a_disk_too_full_for_their_record(repo, on_small
     assert repo.git("status", "--porcelain") == ""
 
 
+def test_two_claims_that_want_one_stage_at_once_make_it_once(repo):
+    wait = "until [ -e ../.go ]; do sleep 0.05; done"
+    repo.write("prepare.sh", f'echo -1 >> "$LAUNCHES"; {wait}; echo $$ > "$ARA_OUT/data"')
+    for claim in ("C1", "C2"):
+        command = f"python -S train.py {{prepare}} {claim}"
+        repo.claim(claim, run={"stages": {"prepare": "sh prepare.sh"}, "command": command, "seeds": [0]})
+    repo.commit()
+    both = [repo.start("run", claim) for claim in ("C1", "C2")]
+    until(lambda: len(list(repo.root.glob(".git/ara/*/pending/*/*/draft"))) == 2)
+    (repo.scratch / ".go").touch()
+    assert all("supported" in ara.communicate()[0] for ara in both)
+    assert repo.launches() == [-1, 0, 0]
+    assert [row["status"] for row in repo.json("status")["claims"]] == ["supported"] * 2
+
+
 def test_runs_killed_at_random_instants_lose_nothing(tmp_path):
     result = faults.kills(tmp_path, 10, seed=0)
     assert result["faults"] == []

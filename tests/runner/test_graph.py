@@ -2,6 +2,7 @@
 
 import os
 import platform
+import shutil
 import signal
 import sys
 import threading
@@ -118,6 +119,13 @@ def test_timed_trials_that_watching_would_slow_run_unwatched_with_the_same_reads
     assert traced == [True, False, False, False, True]
     assert [found.slowed for found in journal.trials()] == [False, False, False, True]
     assert all(found.reads == journal.trial(3).reads and "util.py" in found.reads.sources for found in journal.trials())
+
+
+@pytest.mark.skipif(not shutil.which("strace"), reason="it takes a tracer")
+def test_a_trial_that_fails_after_starting_a_tracer_is_told_of_run_watch(runs):
+    journal = runs.begin(*(trial(watch, "strace -o /dev/null true", watch=watch) for watch in ("auto", "none")))
+    assert endings(runs.run(journal)) == ["crashed", "finished"]
+    assert "set run.watch to python or none" in journal.trial(0).detail
 
 
 def test_the_machine_names_the_python_that_ran(runs):
