@@ -118,13 +118,11 @@ class Project:
         """
         from ara_cli.api.results import RunResult
         from ara_cli.engine.run import run_claim
-        from ara_cli.engine.selection import register_all, to_run
+        from ara_cli.engine.selection import in_turn
 
         engine_options = checked(options)
         request = self._request(options)
-        selected = to_run(request.ledger, claims, engine_options, stale=stale)
-        register_all(request.ledger, [claim_id for claim_id, _ in selected])
-        for claim_id, setting in selected:
+        for claim_id, setting in in_turn(request, claims, engine_options, stale=stale):
             try:
                 yield RunResult.of(run_claim(request, claim_id, setting))
             except Cancelled:
@@ -165,7 +163,7 @@ class Project:
             raise AraError("Say what to audit.", "Write ara audit [ID] --ablate AXIS, or ara audit ID --seeds 7,8,9.")
         request = self._request(options)
         selected = [(claim or "", SEEDS_AXIS)] if ablate is None else to_audit(request.ledger, ablate, claim)
-        register_all(request.ledger, [claim_id for claim_id, _ in selected])
+        register_all(request, [claim_id for claim_id, _ in selected])
         for claim_id, axis in selected:
             try:
                 yield AuditResult.of(audit_claim(request, claim_id, axis, engine_options))

@@ -1,7 +1,9 @@
 """The beginning of a record: committing the claim, which is the pre-registration, and what every record starts with."""
 
+import os
+import re
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from ara_cli import __version__
 from ara_cli.engine.options import Options
@@ -16,10 +18,11 @@ from ara_cli.judge.amendments import moved_goalposts
 from ara_cli.ledger.ledger import Entry, Ledger
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.experiment import Experiment
-from ara_cli.schema.record import Machine, Setting, TrialNumbers, TrialRecord, new_id, numbers_of
+from ara_cli.schema.record import Setting, TrialNumbers, TrialRecord, new_id, numbers_of
 from ara_cli.schema.verdict import Verdict
 from ara_cli.store.claims import read_claim
 
+_ABSOLUTE_PATH = re.compile(r"(?<![\w.}/])(?:~[\w.-]*)?/[^,;\"'=]*")
 UNJUDGED = Verdict(status="invalid")  # a draft's, until it has its trials
 
 
@@ -42,7 +45,7 @@ class TrialRecordFields(RecordFields):
     added_seeds: list[list[int]]
     registered: str | None
     outdated: TrialNumbers
-    machine: Machine | None
+    overrides: dict[str, Any]
 
 
 def record_fields(ledger: Ledger, entry: Entry, reason: str = "", head: str | None = None) -> RecordFields:
@@ -64,15 +67,16 @@ def begin_record(plan: Plan, reason: str = "", variants: list[Plan] | None = Non
     fields = record_fields(plan.ledger, plan.entry, reason, head)
     # Its id sorts after those of the borrowed records too, since ids say which trial came first.
     fields["id"] = new_id(after=max(plan.history.by_id, default=""))
+    overrides = _without_absolute_paths(plan.overrides)
     return TrialRecordFields(
         **fields,
         setting=plan.setting,
-        experiment=plan.experiment,
+        experiment=plan.experiment.replace(params=plan.experiment.params | overrides),
         seeds=list(plan.rules.seeds),
         added_seeds=plan.added_seeds,
         registered=_registration(plan) if head else None,
         outdated=numbers_of(trial for one in (plan, *(variants or ())) for trial in one.outdated),
-        machine=None,
+        overrides=overrides,
     )
 
 
@@ -113,3 +117,14 @@ def _registration(plan: Plan) -> str | None:
     if records and records[-1].claim == plan.claim and records[-1].registered:
         return records[-1].registered
     return last_commit(plan.workspace, plan.entry.path)
+
+
+def _without_absolute_paths(value: Any) -> Any:
+    """What `--set` gave, as a record may hold it: of an absolute path, only the last name."""
+    if isinstance(value, dict):
+        return {key: _without_absolute_paths(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_without_absolute_paths(item) for item in value]
+    if isinstance(value, str):
+        return _ABSOLUTE_PATH.sub(lambda path: f"…/{os.path.basename(path[0].rstrip('/'))}", value)
+    return value

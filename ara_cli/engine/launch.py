@@ -22,6 +22,7 @@ from ara_cli.runner.journal import Journal
 from ara_cli.runner.local import run_here
 from ara_cli.runner.slurm_queue import Submission
 from ara_cli.schema.base import fingerprint
+from ara_cli.schema.claim import Claim
 from ara_cli.schema.record import Machine, TrialRecord
 
 R = TypeVar("R", bound=TrialRecord)
@@ -51,7 +52,8 @@ def launch(request: Request, draft: R, plan: Plan, tasks: Sequence[Task], option
     if branch is None:
         workspace.events.say_once("HEAD is detached, so this record will be on no branch. Make one: git switch -c NAME")
     with writing(workspace):
-        journal.begin(pack_draft(draft, named_code(plan) if submission else ""), draft.claim, jobs, submission)
+        packed = pack_draft(draft, named_code(plan) if submission else "")
+        journal.begin(packed, _with_gates_of_sharers(draft.claim, request.claims), jobs, submission)
         note_branch(journal, branch)
         cache.mkdir(parents=True, exist_ok=True)
     request.launched |= {(task.step.given, task.seed) for task in tasks}
@@ -92,6 +94,15 @@ def run_locally(request: Request, monitor: Monitor, options: Options) -> None:
 def named_code(plan: Plan) -> str:
     """A hash of the code that an experiment names. Jobs that still wait on Slurm have read nothing to go by."""
     return fingerprint(reads_named_by(plan).sources)
+
+
+def _with_gates_of_sharers(claim: Claim, others: Sequence[Claim]) -> Claim:
+    """A record keeps only the series and columns that gates read, so it is told of the call's other claims too."""
+    gates = dict(claim.gates)
+    for other in others:
+        if other.id != claim.id and (other.run.argv, other.run.probe) == (claim.run.argv, claim.run.probe):
+            gates |= {f"{other.id}: {name}": gate for name, gate in other.checks.items()}
+    return claim.model_copy(update={"gates": gates})
 
 
 def _submission(draft: TrialRecord, plan: Plan, jobs: list[Job], options: Options, local: Path) -> Submission:

@@ -103,7 +103,8 @@ def _stage_costs(ledger: Ledger) -> dict[str, float]:
 def _free(workspace: Workspace, parts: Collection[str]) -> None:
     workspace.check_inside(workspace.local / "runs")
     with writing(workspace):
-        under_way = {journal.path.name for journal in journals(workspace) if not journal.sealed.exists()}
+        unsealed = [journal for journal in journals(workspace) if not journal.sealed.exists()]
+        under_way = {journal.path.name for journal in unsealed if journal.alive()}
         for part in parts:
             folder = workspace.local / part
             if part == "runs" and not folder.is_symlink():

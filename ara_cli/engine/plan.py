@@ -54,6 +54,7 @@ class Plan:
     experiment: Experiment
     added_seeds: list[list[int]] = field(default_factory=list)
     exploratory: bool = False
+    overrides: dict[str, Any] = field(default_factory=dict)
     checkout: Checkout | None = None
 
     @property
@@ -185,7 +186,7 @@ def make_plan(ledger: Ledger, entry: Entry, options: Options) -> Plan:
     if options.seeds and experiment.select:  # other seeds try the claim's own winners, and tune nothing anew
         experiment = Experiment.of(run.model_copy(update={"seeds": registered.seeds}), inputs.hashed)
     added = [] if exploratory else _added_seeds(entry.history, setting, run)
-    return Plan(ledger, entry, setting, run, entry.work_tree, inputs, experiment, added, exploratory)
+    return Plan(ledger, entry, setting, run, entry.work_tree, inputs, experiment, added, exploratory, options.overrides)
 
 
 def _added_seeds(history: History, setting: Setting, run: Run) -> list[list[int]]:

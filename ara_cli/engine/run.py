@@ -1,11 +1,8 @@
 """`ara run`: launch what is missing, judge, commit."""
 
-import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
 
 from ara_cli.engine.collect import collect
 from ara_cli.engine.drafts import UNJUDGED, begin_record, reason_for
@@ -31,8 +28,6 @@ from ara_cli.schema import limits, qualifiers
 from ara_cli.schema.qualifiers import Kind, Qualifier
 from ara_cli.schema.record import RunRecord, TrialRecord
 from ara_cli.views.words import some
-
-_ABSOLUTE_PATH = re.compile(r"(?<![\w.}/])(?:~[\w.-]*)?/[^,;\"'=]*")
 
 
 @dataclass
@@ -192,18 +187,13 @@ def _round(request: Request, plan: Plan, options: Options, *, again: bool) -> Pu
     """Launch the trials that the plan lacks, or all of them again, and record the verdict."""
     tasks = run_tasks(request, plan, again=again).as_list()
     check_tasks(tasks, options)
-    fields = begin_record(plan, options.reason)
-    overrides = _without_absolute_paths(options.overrides)
-    if overrides != options.overrides:
-        fields["experiment"] = plan.experiment.replace(params=plan.experiment.params | overrides)
     draft = RunRecord(
         kind="run",
         exploratory=plan.exploratory,
-        overrides=overrides,
         post_hoc=is_post_hoc(plan),
         absent=plan.absent_runs,
         verdict=UNJUDGED,
-        **fields,
+        **begin_record(plan, options.reason),
     )
     published = launch(request, draft, plan, tasks, options)
     _comment_on(plan, published.record)
@@ -237,14 +227,3 @@ def _was_displaced(plan: Plan, record: RunRecord) -> bool:
 def _already_published(plan: Plan, record: RunRecord) -> Published[RunRecord]:
     folder = plan.workspace.evidence / record.claim.id / record.id
     return Published(record, None if record.id in plan.entry.waiting else last_commit(plan.workspace, folder))
-
-
-def _without_absolute_paths(value: Any) -> Any:
-    """What `--set` gave, as a record may hold it: of an absolute path, only the last name."""
-    if isinstance(value, dict):
-        return {key: _without_absolute_paths(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_without_absolute_paths(item) for item in value]
-    if isinstance(value, str):
-        return _ABSOLUTE_PATH.sub(lambda path: f"…/{os.path.basename(path[0].rstrip('/'))}", value)
-    return value

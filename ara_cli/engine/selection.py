@@ -1,10 +1,11 @@
 """Which claims and settings a call runs, and in what order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ara_cli.engine.drafts import register
 from ara_cli.engine.options import Options
+from ara_cli.engine.request import Request
 from ara_cli.errors import AraError, suggest
 from ara_cli.judge.dependencies import in_order
 from ara_cli.ledger.ledger import Entry, Ledger
@@ -31,11 +32,27 @@ def to_audit(ledger: Ledger, axis: str, name: str | None) -> list[tuple[str, str
     raise AraError(f"{entries[0].claim.id} has no axis {axis}." if name else f"No claim has an axis {axis}.", advice)
 
 
-def register_all(ledger: Ledger, claim_ids: Sequence[str]) -> None:
+def in_turn(request: Request, names: Sequence[str], options: Options, *, stale: bool) -> Iterator[tuple[str, Options]]:
+    """`to_run`, for a caller that runs each as it comes.
+
+    With `stale` it goes on to the claims that those runs have made stale, as a new checkpoint does its evaluation.
+    """
+    done: list[tuple[str, Options]] = []
+    while stale or not done:
+        due = [setting for setting in to_run(request.ledger, names, options, stale=stale) if setting not in done]
+        if not due:
+            return
+        register_all(request, [claim_id for claim_id, _ in due])
+        yield from due
+        done += due
+
+
+def register_all(request: Request, claim_ids: Sequence[str]) -> None:
     """Commit all the claims of one call before any is run, so that none learns its result before it has asked."""
-    distinct = list(dict.fromkeys(claim_ids))
-    for claim_id in distinct[1:]:  # the first is committed by its own run
-        register(ledger, ledger.entry(claim_id))
+    entries = [request.ledger.entry(claim_id) for claim_id in dict.fromkeys(claim_ids)]
+    request.claims = [entry.claim for entry in entries]
+    for entry in entries[1:]:  # the first is committed by its own run
+        register(request.ledger, entry)
 
 
 def _all_entries(ledger: Ledger) -> list[Entry]:
@@ -58,7 +75,7 @@ def _due_settings(ledger: Ledger, entry: Entry, options: Options) -> list[Option
         recorded = row.run.experiment.inputs if row.run else {}
         inputs = {name: ledger.places.by_hash.get(recorded[name].sha256, "") for name in row.setting.inputs}
         if inputs and (not all(inputs.values()) or Qualifier(Kind.INPUT_NOT_HERE) in row.qualifiers):
-            ledger.workspace.events.say(f"{claim.id} on {row.setting.name} is stale, but its input is not here.")
+            ledger.workspace.events.say_once(f"{claim.id} on {row.setting.name} is stale, but its input is not here.")
         else:
             due.append(replace(options, profile=profile, inputs=inputs))
     return due

@@ -45,7 +45,7 @@ def tune(request: Request, plan: Plan, options: Options, *, again: bool) -> tupl
     if tasks:
         check_tasks(tasks, options)
         fields = begin_record(plan)
-        fields["experiment"] = plan.experiment.replace(selected={})
+        fields["experiment"] = fields["experiment"].replace(selected={})
         launched = launch(request, SweepRecord(kind="sweep", **fields), plan, tasks, options).launched
         plan = plan.refreshed()
     _check_complete(plan, sweep_of(plan.version, plan.experiment))

@@ -20,8 +20,8 @@ def problems_of(record: Record, records: Mapping[str, Record]) -> list[str]:
         return ["its claim lacks its profile."]
     problems = []
     asked_for = {step.given for experiment in record.experiments for step in experiment.steps}
-    paths_left_out = isinstance(record, RunRecord) and record.overrides
-    if not paths_left_out and any(trial.given not in asked_for for trial in record.trials):
+    # What `--set` gave is stored without its absolute paths, so its hash cannot be worked out again.
+    if not record.overrides and any(trial.given not in asked_for for trial in record.trials):
         problems.append("its experiment is not the one that its trials were given.")
     if not isinstance(record, RunRecord | AuditRecord):
         return problems

@@ -106,6 +106,7 @@ class TrialRecord(BaseRecord):
     trials: list[Trial] = []
     borrowed: list[str] = Field(default=[], description="Other claims' records that hold trials of this experiment.")
     outdated: TrialNumbers = Field(default={}, description="The trials of this experiment that were not current.")
+    overrides: dict[str, Any] = Field(default={}, description="What `--set` changed.")
     format1: str = Field(default="", description="Format 1 had one hash for an experiment and all that it read.")
 
     @property
@@ -131,7 +132,6 @@ class RunRecord(JudgedRecord):
 
     kind: Literal["run"]
     exploratory: bool = Field(default=False, description="Recorded and shown, and never counted.")
-    overrides: dict[str, Any] = Field(default={}, description="What `--set` changed.")
     post_hoc: bool = Field(default=False, description="The ledger held a result before the claim asked for it.")
     absent: list["RunRecord"] = Field(
         default=[], description="Runs that this clone made and HEAD lacked, without their trials."

@@ -127,3 +127,23 @@ def test_keep_check_carries_a_refactoring_and_nothing_else(repo, claim):
     claim(run={"command": "sh score.sh {seed} 0.86"})
     assert "the command changed" in repo.ara("keep", "C1", "--check", expect=2).stderr
     repo.ara("verify")
+
+
+def test_a_shared_trial_keeps_the_series_that_any_claim_of_the_call_reads(repo):
+    repo.write("t.sh", 'printf "acc\\n0.5\\n0.9$1\\n" > "$2/m.csv"')
+    run = {"command": "sh t.sh {seed} {out}", "metrics": "{out}/m.csv"}
+    repo.claim("A", run=run), repo.claim("B", run=run, gates={"rises": "min(acc) < 0.6"})
+    repo.commit()
+    assert [run["launched"] for run in repo.json("run", "A", "B")["runs"]] == [3, 0]
+
+
+def test_stale_goes_on_to_what_its_own_runs_have_made_stale(repo):
+    repo.write(".gitignore", "model.txt")
+    repo.write("train.sh", "echo 0.9 > model.txt; echo '{\"acc\": 1}'")
+    repo.write("evaluate.sh", 'echo "{\\"acc\\": $(cat model.txt)}"')
+    repo.claim(run={"command": "sh train.sh", "metrics": "stdout"})
+    repo.claim("C2", run={"command": "sh evaluate.sh", "metrics": "stdout"}, depends_on=["C1"])
+    repo.commit()
+    repo.ara("run", "--stale")
+    edit(repo, "train.sh", "echo 0.1 > model.txt; echo '{\"acc\": 1}'")
+    assert [run["status"] for run in repo.json("run", "--stale", expect=3)["runs"]] == ["supported", "refuted"]

@@ -135,3 +135,12 @@ def test_the_flags_of_claim_add_give_stages_and_a_sweep(study):
     flags += ["--command", "sh evaluate.sh {train}", "--metrics", "stdout", "--sweep", "lr=1,2", "--select", "max:val"]
     study.ara("claim", "add", "S", "--statement", "s", "--gate", "good=test >= 60", *flags)
     assert study.run(claim="S")["selected"] == {"main": {"lr": 2}}
+
+
+def test_a_sweep_publishes_no_absolute_path_that_was_given_with_set(study):
+    write(
+        study, params={"weights": "none"}, arms={}, gates={"g": "test > 0"}, sweep={"lr": [1, 2]}, select={"max": "val"}
+    )
+    assert not study.run("--set", "weights=/srv/a-client/best.pt", "--seeds", "5")["counted"]
+    assert study.git("grep", "a-client", "HEAD", check=False) == ""
+    study.ara("verify")

@@ -313,6 +313,7 @@ class _RecordOfTrials(_AnyRecord, total=False):
     machine: Machine
     trials: list[Trial]
     reads: list[Reads]
+    overrides: Params
     borrowed: list[str]
     outdated: TrialNumbers
 
@@ -324,7 +325,6 @@ class RunRecord(_RecordOfTrials, total=False):
     kind: Required[Literal["run"]]
     verdict: Required[Verdict]
     exploratory: bool
-    overrides: Params
     post_hoc: bool
     absent: list[AbsentRun]
 
