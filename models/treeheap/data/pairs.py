@@ -47,11 +47,12 @@ class Pairs:
 
 
 def load_pairs(trial: probe.Trial) -> Pairs:
-    """The trial's corpus. Besides the common params it reads `vocab`, and these three, which may be null or absent.
+    """The trial's corpus. Besides the common params it reads `vocab`, and these, which may be null or absent.
 
     `leaves`: the heap's width; by default the smallest power of two, up to 64, that holds nine sources in ten.
     `min_tokens`, `max_tokens`: the lengths to keep, on both sides. A source has to fit the heap in any case, and a
     target twice the heap.
+    `split_seed`: decides the corpus and its split in place of the trial's seed, so that all seeds get one test set.
     """
     trial = with_defaults(trial, DEFAULTS)
     wanted = requested(trial)
@@ -59,6 +60,9 @@ def load_pairs(trial: probe.Trial) -> Pairs:
     leaves = optional_whole_number(trial, "leaves", 1)
     shortest = optional_whole_number(trial, "min_tokens", 1)
     longest = optional_whole_number(trial, "max_tokens", 1)
+    seed = optional_whole_number(trial, "split_seed", 0)
+    if seed is None:
+        seed = trial.seed
     if leaves and (leaves < 2 or leaves.bit_count() != 1):
         probe.refuse(f"The param leaves is {leaves}. Set it to a power of two, such as 16, or to null.")
     path = source.locate(trial, source.NEWS_COMMENTARY)
@@ -66,8 +70,8 @@ def load_pairs(trial: probe.Trial) -> Pairs:
     if path:
         pairs = read_pairs(path)
     else:
-        pairs = [(sentence.english, sentence.chinese) for sentence in generate(sum(wanted), trial.seed)]
-    texts = split(pairs, lambda pair: pair[0].casefold(), wanted, trial.seed, name, "pairs")  # train, valid, test
+        pairs = [(sentence.english, sentence.chinese) for sentence in generate(sum(wanted), seed)]
+    texts = split(pairs, lambda pair: pair[0].casefold(), wanted, seed, name, "pairs")  # train, valid, test
 
     both_languages = chain.from_iterable(texts[0])
     tokenizer = train_tokenizer(list(islice(both_languages, MAX_SENTENCES)), vocab, trial.cache)

@@ -10,12 +10,13 @@ import torch
 from treeheap import checkpoints
 from treeheap.data.tokenizer import Tokenizer
 from treeheap.errors import TreeHeapError
+from treeheap.nn.flat_translators import FLAT_MODELS
 from treeheap.nn.translation_model import TranslationModel
 from treeheap.nn.translator import Translator
 from treeheap.training import Outcome
 
 FORMAT = "treeheap arm 1"
-CLASSES: tuple[type[TranslationModel], ...] = (Translator,)  # a file names its class, and may name only these
+CLASSES: tuple[type[TranslationModel], ...] = (Translator, *FLAT_MODELS.values())  # a file may name only these
 
 Model = TypeVar("Model", bound=TranslationModel, covariant=True)
 

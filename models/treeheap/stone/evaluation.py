@@ -10,6 +10,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 from torch.nn import functional as F
+from torch.nn.utils.rnn import pad_sequence
 
 from treeheap.data.pairs import Split
 from treeheap.data.tokenizer import PAD
@@ -75,6 +76,19 @@ class HeldOut:
             for part in self.parts
         ]
         return float(torch.stack(sums).sum()) / self.tokens
+
+    @torch.no_grad()
+    def sentence_nlls(self, model: TranslationModel, mode: str) -> list[float]:
+        """For each pair, in the split's order, the mean NLL of its target tokens."""
+        by_row: dict[int, float] = {}
+        for part in self.parts:
+            batch = part.batch
+            nlls = token_nlls(model.output_layer, model.features(batch, mode), batch.targets)  # (P,)
+            padded = pad_sequence(list(nlls.split_with_sizes(batch.sizes))).cpu()  # (B, T)
+            is_token = torch.arange(len(padded))[:, None] < torch.tensor(batch.sizes)  # (B, T)
+            means = padded.sum(1) / is_token.sum(1)
+            by_row.update(zip(part.rows, means.tolist(), strict=True))
+        return [by_row[row] for row in sorted(by_row)]
 
     @torch.no_grad()
     def score(self, model: Translator, mode: str, levels: Levels = intact) -> Score:

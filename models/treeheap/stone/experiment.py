@@ -22,6 +22,8 @@ from treeheap.data.pairs import load_pairs
 from treeheap.data.source import is_generated
 from treeheap.model_index import SavedModel, add_to_index
 from treeheap.nn.codec import KINDS
+from treeheap.nn.flat_translators import FLAT_MODELS, FlatTranslator
+from treeheap.nn.sizing import matched
 from treeheap.nn.translation_model import TranslationModel
 from treeheap.nn.translator import Translator
 from treeheap.params import choice, positive_number, whole_number, with_defaults
@@ -30,8 +32,8 @@ from treeheap.stages import cached, content_key, resumable
 from treeheap.stone.arm import Arm, TreeArm, save_arm
 from treeheap.stone.batches import Batches
 from treeheap.stone.evaluation import HeldOut
-from treeheap.stone.fitting import fit
-from treeheap.training import Outcome, Shuffled
+from treeheap.stone.fitting import fit, fit_flat
+from treeheap.training import Outcome, Shuffled, count_parameters
 
 # Beside those of `load_pairs`.
 DEFAULTS = {
@@ -122,7 +124,18 @@ class Experiment:
 
         marks = {math.ceil(steps * part / MEASUREMENTS) for part in range(1, MEASUREMENTS + 1)}
         measure = {done: partial(validate, done) for done in marks}
-        return Arm(name, model, mode, self._fit(name, model, mode, steps, FROM_SCRATCH, measure=measure))
+        return Arm(name, model, mode, fit(model, mode, measure=measure, **self._loop(name, steps, FROM_SCRATCH)))
+
+    def train_flat(self, kind: str) -> Arm[FlatTranslator]:
+        """One of `FLAT_MODELS`, of the tree's size, trained from scratch on the tree's batches."""
+        build = partial(FLAT_MODELS[kind], self.pairs.tokenizer.vocab, self.dim, self.hidden, self.pairs.leaves)
+        model = matched(build, self.tree_size(), self.trial.seed).to(self.device)
+        loop = self._loop(kind, self.pretrain_steps, FROM_SCRATCH)
+        return Arm(kind, model, "native", fit_flat(model, **loop))
+
+    def tree_size(self) -> int:
+        """The number of parameters of the tree that the params describe."""
+        return count_parameters(self._new_tree(self.dim, self.hidden, self.codec))
 
     def retrain(self, arm: TreeArm, name: str, *, mode: str, freeze_encoder: bool = True) -> TreeArm:
         """A copy of the arm that has gone on training in `mode` for `arm_steps`, with a new optimiser.
@@ -132,7 +145,7 @@ class Experiment:
         model = deepcopy(arm.model)
         if freeze_encoder:
             model.encoder.requires_grad_(False)
-        return Arm(name, model, mode, self._fit(name, model, mode, self.arm_steps, FURTHER))
+        return Arm(name, model, mode, fit(model, mode, **self._loop(name, self.arm_steps, FURTHER)))
 
     def save(self, arm: Arm[TranslationModel]) -> None:
         """Leave the arm, with its tokenizer, in the trial's folder, where `treeheap.load` finds it."""
@@ -165,12 +178,20 @@ class Experiment:
     def _rows(self, order: int) -> Shuffled:
         return Shuffled(len(self.training), self.batch_size, 2 * self.trial.seed + order, self.device)
 
-    def _fit(self, name: str, model: Translator, mode: str, steps: int, order: int, **loop: Any) -> Outcome:
+    def _loop(self, name: str, steps: int, order: int) -> dict[str, Any]:
+        """The arguments that `fit` and `fit_flat` share."""
         if name in self._arm_names:
             raise ValueError(f"Two arms are named {name!r}, so the second would load the first's checkpoint.")
         self._arm_names.add(name)
-        loop |= {"steps": steps, "stage": name, "checkpoint": self.checkpoints / f"{name}.pt"}
-        return fit(model, mode, self.training, self._rows(order), rate=self.rate, dtype=self.dtype, **loop)
+        return {
+            "pairs": self.training,
+            "rows": self._rows(order),
+            "rate": self.rate,
+            "dtype": self.dtype,
+            "steps": steps,
+            "stage": name,
+            "checkpoint": self.checkpoints / f"{name}.pt",
+        }
 
 
 @contextmanager

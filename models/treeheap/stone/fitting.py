@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from ara_cli import probe
+from treeheap.nn.flat_translators import FlatTranslator
 from treeheap.nn.loss import Workspace
 from treeheap.nn.translator import Translator
 from treeheap.runtime import onednn
@@ -44,6 +45,19 @@ def fit(
 
     with onednn(False), _sparse_embeddings(model, not on_gpu):
         return train(model, loss, rows, optimiser=Optimiser("adamw", rate, clip=1.0), graph=True, **loop)
+
+
+def fit_flat(
+    model: FlatTranslator, pairs: Batches, rows: Shuffled, *, rate: float, dtype: torch.dtype, **loop: Any
+) -> Outcome:
+    """As `fit`, for a model that is no tree. It gets packed batches on any device, and no CUDA graph."""
+    workspace = Workspace(dtype)
+
+    def loss(chosen: Tensor) -> Tensor:
+        return model.loss(pairs.packed(chosen), "native", workspace)
+
+    with onednn(False):
+        return train(model, loss, rows, optimiser=Optimiser("adamw", rate, clip=1.0), **loop)
 
 
 @contextmanager
