@@ -1,6 +1,6 @@
 """Time and peak memory of loading a large parallel corpus: `python benchmarks/corpus.py [PAIRS]`.
 
-It loads a quarter of the pairs, then all of them, each in a new process with nothing cached. The sentences are three of
+It loads a quarter of the pairs, then all of them, each in a new process. The sentences are three of
 the grammar's joined, which is about the length of news text and fills a heap of 64 leaves. As in news, a few
 translations are far longer, and every target is padded to the longest.
 """

@@ -17,6 +17,11 @@ scope:
     - closure as evidence, since FOLD can be undone whatever the residuals are
     - a comparison of BLEU with the reported figure, which was on BPE ids with the length capped by the reference
 run:
+  stages:
+    pretrain:             # claims that agree on these params share it
+      probe: treeheap.probes.pretrain
+      params: [data, corpus, train_size, valid_size, test_size, vocab, leaves, min_tokens, max_tokens, dim, hidden,
+               codec, batch_size, rate, pretrain_steps, generated_scale, max_epochs, precision]
   probe: treeheap.probes.learned_codec
   inputs: {data: null}
   siblings: [en, zh]
@@ -36,7 +41,7 @@ run:
     rate: 0.006
     pretrain_steps: 1600
     generated_scale: 0.3  # the generated corpus is easier, and gets this share of the steps
-    max_epochs: 4         # of pretraining; on a small corpus all stages shrink in proportion
+    max_epochs: 4         # of pretraining; on a small corpus all training shrinks in proportion
     precision: auto       # bfloat16 where the processor has it
   seeds: [0, 1, 2]
   labels: [pilot]

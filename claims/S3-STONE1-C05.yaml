@@ -20,6 +20,11 @@ scope:
     - a comparison of BLEU with the reported figure, which was on BPE ids with the length capped by the reference; ours
       is sacreBLEU on text that the decoder ends by itself
 run:
+  stages:
+    pretrain:             # claims that agree on these params share it
+      probe: treeheap.probes.pretrain
+      params: [data, corpus, train_size, valid_size, test_size, vocab, leaves, min_tokens, max_tokens, dim, hidden,
+               codec, batch_size, rate, pretrain_steps, generated_scale, max_epochs, precision]
   probe: treeheap.probes.frozen_pressure
   inputs: {data: null}
   siblings: [en, zh]
@@ -40,7 +45,7 @@ run:
     pretrain_steps: 1600
     arm_steps: 400
     generated_scale: 0.3  # the generated corpus is easier, and gets this share of the steps
-    max_epochs: 4         # of pretraining; on a small corpus all stages shrink in proportion
+    max_epochs: 4         # of pretraining; on a small corpus all training shrinks in proportion
     precision: auto       # bfloat16 where the processor has it
     use_pretrained: true  # with false, the arms start from a new model and keep their number of updates
     freeze_encoder: true

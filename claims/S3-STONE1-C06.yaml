@@ -17,6 +17,11 @@ scope:
     - that the floor is needed, which it is only where free stopping collapses onto the root
     - training the encoder under the floor
 run:
+  stages:
+    pretrain:             # claims that agree on these params share it
+      probe: treeheap.probes.pretrain
+      params: [data, corpus, train_size, valid_size, test_size, vocab, leaves, min_tokens, max_tokens, dim, hidden,
+               codec, batch_size, rate, pretrain_steps, generated_scale, max_epochs, precision]
   probe: treeheap.probes.depth_floor
   inputs: {data: null}
   siblings: [en, zh]
@@ -37,7 +42,7 @@ run:
     pretrain_steps: 1600
     arm_steps: 400
     generated_scale: 0.3  # the generated corpus is easier, and gets this share of the steps
-    max_epochs: 4         # of pretraining; on a small corpus all stages shrink in proportion
+    max_epochs: 4         # of pretraining; on a small corpus all training shrinks in proportion
     precision: auto       # bfloat16 where the processor has it
   seeds: [0, 1, 2]
   labels: [pilot]

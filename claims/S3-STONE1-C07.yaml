@@ -38,7 +38,7 @@ run:
     rate: 0.006
     pretrain_steps: 1600
     generated_scale: 0.15 # half of the other claims' share, as twenty models are trained
-    max_epochs: 4         # of pretraining; on a small corpus all stages shrink in proportion
+    max_epochs: 4         # of pretraining; on a small corpus all training shrinks in proportion
     precision: auto       # bfloat16 where the processor has it
   seeds: [0, 1, 2, 3, 4]
   labels: [pilot]

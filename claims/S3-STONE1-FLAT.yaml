@@ -32,11 +32,11 @@ run:
     generated_scale: 0.3  # the generated corpus is easier, and gets this share of the steps
     max_epochs: 4         # on a small corpus the training is shortened to this
     precision: auto       # bfloat16 where the processor has it
-  arms:
-    tree: {model: tree, rate: 0.006}
+  arms:                   # each one's best of 0.003, 0.006, 0.012 and 0.024, on seed 100 and its own split
+    tree: {model: tree, rate: 0.012}
     gru: {model: gru, rate: 0.006}
-    transformer: {model: transformer, rate: 0.006}
-    bag: {model: bag, rate: 0.006}
+    transformer: {model: transformer, rate: 0.012}
+    bag: {model: bag, rate: 0.012}
   items: "{out}/items.csv"
   item_key: sentence
   seeds: [0, 1, 2, 3, 4]

@@ -28,10 +28,12 @@ def trees(draw, max_nodes=7, values=3):
     return grow(draw(st.integers(1, max_nodes)))
 
 
-def run_probe(claim_id, folder, seed=100, **params):
+def run_probe(claim_id, folder, seed=100, arm=None, **params):
     """The metrics and the notes of one trial, with some params changed."""
     run = yaml.safe_load((ROOT / "claims" / f"{claim_id}.yaml").read_bytes())["run"]
     assert params.keys() <= run["params"].keys() | run.get("inputs", {}).keys()
+    if arm:
+        params |= run["arms"][arm]
     folder.mkdir(exist_ok=True)
     (folder / "params.json").write_text(json.dumps(run["params"] | run.get("inputs", {}) | params))
     env = {"SEED": seed, "OUT": folder, "PARAMS": folder / "params.json", "CACHE": folder, "DEVICE": "cpu"}

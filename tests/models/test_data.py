@@ -10,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ara_cli import probe
-from treeheap.data import tokenizer as bpe
 from treeheap.data.grammar import generate
 from treeheap.data.pairs import load_pairs
 from treeheap.data.splits import Sizes, split
@@ -114,31 +113,29 @@ def test_too_small_a_corpus_is_refused_with_the_numbers(capsys):
     assert "tiny.tsv is too small" in message and "80 / 10 / 10" in message and "200 / 20 / 20" in message
 
 
-def test_the_tokenizer_is_deterministic_quiet_and_cached_by_content(tmp_path, capfd, monkeypatch):
+def test_the_tokenizer_is_deterministic_and_quiet(capfd):
     text = [side for sentence in SENTENCES[:300] for side in sentence[:2]]
-    first, second = (train_tokenizer(text, 900, tmp_path / name) for name in "ab")
-    assert first.model == second.model != train_tokenizer(text[1:], 900, tmp_path / "a").model
+    first, second = (train_tokenizer(text, 900) for _ in range(2))
+    assert first.model == second.model != train_tokenizer(text[1:], 900).model
     assert [first.decode(ids) for ids in first.encode(text)] == text
     assert capfd.readouterr() == ("", "")
-    monkeypatch.delattr(bpe, "_train")
-    assert train_tokenizer(text, 900, tmp_path / "a").model == first.model
 
 
-def test_a_vocabulary_may_be_too_large_or_smaller_than_the_alphabet(tmp_path):
-    roomy = train_tokenizer(["a cat sat " * 500], 5000, tmp_path)
+def test_a_vocabulary_may_be_too_large_or_smaller_than_the_alphabet():
+    roomy = train_tokenizer(["a cat sat " * 500], 5000)
     assert len(roomy) < 50 and roomy.vocab == 5000 and roomy.decode([4999]) == roomy.decode([UNK])
-    assert len(train_tokenizer([sentence.chinese for sentence in SENTENCES], 40, tmp_path)) == 40
+    assert len(train_tokenizer([sentence.chinese for sentence in SENTENCES], 40)) == 40
 
 
 @pytest.mark.parametrize("vocab", [32_768, 32_769])
-def test_the_narrow_ids_hold_the_whole_vocabulary(tmp_path, monkeypatch, vocab):
-    tokenizer = train_tokenizer(["a cat sat"], vocab, tmp_path)
+def test_the_narrow_ids_hold_the_whole_vocabulary(monkeypatch, vocab):
+    tokenizer = train_tokenizer(["a cat sat"], vocab)
     monkeypatch.setattr(tokenizer, "encode", lambda _: [[vocab - 1, 4], [5]])
     assert tokenizer.encode_flat(["a", "b"]).padded(np.array([True, True]), 2).tolist() == [[vocab - 1, 4], [5, PAD]]
 
 
-def test_encoding_leaves_no_copy_in_the_corpus(tmp_path):
-    tokenizer, sentence = train_tokenizer(["猫 狗"], 50, tmp_path), "".join(["猫"] * 40)
+def test_encoding_leaves_no_copy_in_the_corpus():
+    tokenizer, sentence = train_tokenizer(["猫 狗"], 50), "".join(["猫"] * 40)
     size = sys.getsizeof(sentence)
     tokenizer.encode([sentence])
     assert sys.getsizeof(sentence) == size
@@ -160,6 +157,10 @@ def test_pairs_decode_to_their_text_and_the_heap_holds_nine_in_ten(trial, tmp_pa
 def test_the_hash_follows_the_content(trial):
     hashes = [load_pairs(each).sha256 for each in (trial(), trial(), trial(seed=2), trial(vocab=800), trial(leaves=64))]
     assert hashes[0] == hashes[1] and len(set(hashes)) == 4
+
+
+def test_a_split_seed_gives_every_seed_the_same_data(trial):
+    assert load_pairs(trial(seed=1, split_seed=2)).sha256 == load_pairs(trial(seed=2)).sha256
 
 
 def test_pairs_outside_the_lengths_are_dropped_and_counted(trial, tmp_path):

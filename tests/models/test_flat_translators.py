@@ -1,9 +1,14 @@
 """The translators without a tree, against scoring one sentence and one token at a time."""
 
+import csv
+from statistics import fmean
+
 import pytest
 import torch
 from torch.nn import functional as F
 
+import treeheap
+from tests.models.kernel_helpers import run_probe
 from tests.models.stone_helpers import VOCABULARY, random_model, random_pairs
 from treeheap.data.pairs import Split
 from treeheap.data.tokenizer import BOS, EOS
@@ -68,3 +73,21 @@ def test_only_the_bag_is_blind_to_order(kind):
     model, source = flat_model(kind), sources()[2]
     same = torch.allclose(next_logits(model, source, [BOS]), next_logits(model, source.flip(0), [BOS]), atol=1e-6)
     assert same == (kind == "bag")
+
+
+def test_the_probe_scores_matched_arms_on_the_same_sentences_whatever_the_seed(tmp_path):
+    tiny = {"train_size": 300, "valid_size": 30, "test_size": 30, "vocab": 900, "dim": 16, "hidden": 40}
+    sizes, sources = [], set()
+    for seed, kind in enumerate(["tree", *FLAT_MODELS]):
+        folder = tmp_path / kind
+        metrics, _ = run_probe("S3-STONE1-FLAT", folder, seed, arm=kind, pretrain_steps=10, **tiny)
+        items = list(csv.DictReader((folder / "items.csv").read_text().splitlines()))
+        assert [int(item["sentence"]) for item in items] == list(range(len(items)))
+        assert fmean(float(item["nll"]) for item in items) == pytest.approx(metrics["test_nll"], rel=0.03)
+        source, _, output = (line[11:] for line in (folder / f"samples-{kind}.txt").read_text().splitlines()[:3])
+        assert treeheap.load(folder / f"model-{kind}.pt").translate(source) == output
+        sizes.append(metrics["parameters"])
+        sources.add((source, len(items), metrics["unigram_nll"], metrics["updates"]))
+    assert len(sources) == 1 and max(sizes) <= 1.02 * min(sizes)
+    with pytest.raises(treeheap.TreeHeapError, match="no tree"):
+        treeheap.load(tmp_path / "bag/model-bag.pt").route("Tom sleeps.")

@@ -15,6 +15,7 @@ def run(folder):
     def with_params(expect, **params):
         claim = tiny_claim(**params)
         claim["run"]["seeds"] = [100]
+        del claim["run"]["stages"]  # the probe then pretrains by itself, which saves starting torch twice
         folder.ara("init")
         folder.write(f"claims/{ID}.yaml", yaml.safe_dump(claim).encode())
         result = folder.run("--device", "cpu", claim=ID, expect=expect)

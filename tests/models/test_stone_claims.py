@@ -1,6 +1,5 @@
 """The STONE-1 claims around C05: their files, and their probes through the real CLI on a toy language."""
 
-import json
 import random
 import subprocess
 import sys
@@ -144,7 +143,7 @@ def test_all_claims_start_from_one_pretrained_model(project, metrics):
     arms = {"C01": "always_left", "C02": "learned", "C03": "small", "C07": "native"}
     assert {metrics[name][arm]["test_nll"] for name, arm in arms.items()} == {metrics["C05"]["pretrained"]["test_nll"]}
     assert metrics["C06"]["floor"]["encoder_sha256"] == metrics["C05"]["pretrained"]["encoder_sha256"]
-    assert "reused from the cache" in json.dumps(project.record("S3-STONE1-C06"), default=str)
+    assert len(list(project.root.glob(".ara/stages/**/recipe.json"))) == 2  # C04's, and that of all the others
 
 
 def test_the_retrained_decoders_are_the_arms_of_c05(metrics):

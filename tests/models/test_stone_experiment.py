@@ -1,4 +1,4 @@
-"""What the STONE-1 probes share: scores, interventions, text metrics, the cached stage and resuming."""
+"""What the STONE-1 probes share: scores, interventions, text metrics, the pretrained stage and resuming."""
 
 import json
 from collections import Counter
@@ -15,7 +15,7 @@ from treeheap import checkpoints
 from treeheap.data.pairs import Split
 from treeheap.data.tokenizer import BOS, PAD, UNK
 from treeheap.nn.layout import MODES
-from treeheap.probes import frozen_pressure
+from treeheap.probes import frozen_pressure, pretrain
 from treeheap.stone import evaluation
 from treeheap.stone.batches import Batches
 from treeheap.stone.evaluation import HeldOut, other_sources
@@ -175,19 +175,27 @@ def test_the_checksum_sees_one_changed_bit():
     assert checksum(encoder) != before
 
 
-def test_the_pretrained_model_is_shared_only_where_all_that_decides_it_is_the_same(out):
-    def pretrained(**changes):
-        with open_experiment(tiny_trial(out, pretrain_steps=4, **changes)) as experiment:
-            _, model, _, outcome = experiment.pretrained()
-        assert [point["step"] for point in outcome.measured] == [1, 2, 3, 4]
-        return checksum(model)
+def test_the_stages_model_is_the_one_that_the_probe_would_train_or_is_refused(out, monkeypatch):
+    monkeypatch.setattr(probe, "trial", lambda: tiny_trial(out, pretrain_steps=4))
+    pretrain.main()
 
-    changes = [{}, {"seed": 101}, {"rate": 0.01}, {"batch_size": 8}, {"codec": "algebraic"}, {"train_size": 390}]
-    sums = [pretrained(**change) for change in changes]
-    assert len(set(sums)) == len(changes)
-    assert "reused" not in notes(out)
-    assert pretrained(arm_steps=1) == sums[0]
-    assert "pretrain was reused" in notes(out)
+    def pretrained(**changes):
+        with open_experiment(tiny_trial(out, **{"pretrain_steps": 4} | changes)) as experiment:
+            arm = experiment.pretrained()
+        return checksum(arm.model), arm.outcome
+
+    def refusal(**changes):
+        with pytest.raises(SystemExit, match="2"):
+            pretrained(pretrain=str(out), **changes)
+        return (out / "refusal.txt").read_text()
+
+    assert pretrained(pretrain=str(out), arm_steps=1) == pretrained()
+    assert "another rate than" in refusal(rate=0.01)
+    assert "another corpus or tokenizer than" in refusal(train_size=390)
+    assert "another number of updates than" in refusal(pretrain_steps=5)
+    model = out / "model-pretrained.pt"
+    model.write_bytes(model.read_bytes()[:-50])
+    assert "damaged" in refusal()
 
 
 def test_two_arms_cannot_share_a_name_and_so_a_checkpoint(out):
@@ -228,7 +236,7 @@ def test_a_bad_param_is_refused_by_name(out, bad):
 
 
 @pytest.mark.parametrize(("stage", "step"), [("pretrained", 15), ("root", 3)])
-def test_unbroken_resumed_and_cached_trials_agree(out, monkeypatch, stage, step):
+def test_unbroken_and_resumed_trials_agree(out, monkeypatch, stage, step):
     monkeypatch.setattr(checkpoints.Checkpoint, "due", lambda self: True)
 
     def run(cache, stop=None):
@@ -249,4 +257,4 @@ def test_unbroken_resumed_and_cached_trials_agree(out, monkeypatch, stage, step)
         run("broken", stop=(stage, step))
     assert run("broken") == (expected, every_step[every_step.index((stage, step)) + 1 :])
     assert not list((out / "broken/checkpoints").iterdir())
-    assert run("broken") == (expected, every_step[24:])  # a replication trains the arms again
+    assert run("broken") == (expected, every_step)  # a replication trains anew

@@ -1,16 +1,18 @@
-"""The training loop against torch's own optimisers, its checkpoints, and cached stages."""
+"""The training loop against torch's own optimisers, and its checkpoints."""
 
 import json
 import subprocess
 import sys
 from copy import deepcopy
+from types import SimpleNamespace
 
 import pytest
 import torch
 from torch import nn
 
 from ara_cli import probe
-from treeheap import checkpoints, runtime, stages
+from treeheap import checkpoints, runtime
+from treeheap.resuming import checkpoint_folder
 from treeheap.training import Optimiser, Shuffled, train
 
 CPU = torch.device("cpu")
@@ -137,28 +139,19 @@ def test_a_file_that_holds_code_is_not_loaded(tmp_path):
     assert not (tmp_path / "touched").exists()
 
 
-@pytest.mark.parametrize("kept", [0, 10, 600])
-def test_a_stage_is_made_once_and_again_if_its_file_is_cut_short(out, kept):
-    made = []
+def test_only_the_same_code_and_facts_find_a_killed_trials_checkpoints(tmp_path, monkeypatch):
+    helper = tmp_path / "helper.py"
+    helper.write_text("RATE = 1")
+    monkeypatch.setitem(sys.modules, "helper", SimpleNamespace(__file__=str(helper)))
 
-    def stage(fact):
-        key = stages.content_key(CPU, fact)
-        return stages.cached(out, key, "toy", lambda: made.append(fact) or {"value": torch.tensor(fact)})["value"]
+    def folder(facts):
+        with checkpoint_folder(tmp_path, CPU, facts) as found:
+            return found
 
-    assert stage(1) == 1
-    assert not (out / "findings.json").exists()
-    assert [stage(1), stage(2)] == [1, 2]
-    assert "toy was reused" in (out / "findings.json").read_text()
-    path = out / "stages" / f"{stages.content_key(CPU, 1)}.pt"
-    path.write_bytes(path.read_bytes()[:kept])
-    assert stage(1) == 1
-    assert made == [1, 2, 1]
-
-
-def test_a_stage_is_keyed_by_the_sources(monkeypatch):
-    before = stages.content_key(CPU, 1)
-    monkeypatch.setattr(stages, "SOURCES", "edited")
-    assert stages.content_key(CPU, 1) != before
+    first = folder(1)
+    assert folder(1) == first != folder(2)
+    helper.write_text("RATE = 2")
+    assert folder(1) != first
 
 
 def test_training_does_not_import_the_compiler():

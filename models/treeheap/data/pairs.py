@@ -74,7 +74,7 @@ def load_pairs(trial: probe.Trial) -> Pairs:
     texts = split(pairs, lambda pair: pair[0].casefold(), wanted, seed, name, "pairs")  # train, valid, test
 
     both_languages = chain.from_iterable(texts[0])
-    tokenizer = train_tokenizer(list(islice(both_languages, MAX_SENTENCES)), vocab, trial.cache)
+    tokenizer = train_tokenizer(list(islice(both_languages, MAX_SENTENCES)), vocab)
     sources = [tokenizer.encode_flat([english for english, _ in text]) for text in texts]
     targets = [tokenizer.encode_flat([translation for _, translation in text]) for text in texts]
     leaves = leaves or _width_for(sources[0])

@@ -31,5 +31,5 @@ def load_text(trial: probe.Trial) -> Text:
     sentences = read_english(path) if path else [sentence.english for sentence in generate(sum(wanted), trial.seed)]
     name = path.name if path else source.GENERATED
     train, valid, test = split(sentences, str.casefold, wanted, trial.seed, name, "sentences")
-    tokenizer = train_tokenizer(train, vocab, trial.cache)
+    tokenizer = train_tokenizer(train, vocab)
     return Text(tokenizer.encode(train), tokenizer.encode(valid), tokenizer.encode(test), tokenizer)

@@ -1,12 +1,9 @@
-"""SentencePiece BPE, trained on the training split alone and cached by what it was trained on."""
+"""SentencePiece BPE, trained on the training split alone."""
 
-import hashlib
 import io
-import os
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -78,20 +75,9 @@ class Tokenizer:
         return str(self._processor.decode([token if token < used else UNK for token in ids]))
 
 
-def train_tokenizer(sentences: Sequence[str], vocab: int, cache: Path) -> Tokenizer:
+def train_tokenizer(sentences: Sequence[str], vocab: int) -> Tokenizer:
     """BPE on the first `MAX_SENTENCES` of `sentences`, which are in random order."""
     text = "\n".join(sentence[:MAX_CHARACTERS] for sentence in sentences[:MAX_SENTENCES])
-    key = hashlib.sha256(Path(__file__).read_bytes() + f"{sentencepiece.__version__} {vocab} {text}".encode())
-    path = cache / "tokenizers" / f"{key.hexdigest()}.model"
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        staged = path.with_suffix(f".{os.getpid()}")
-        staged.write_bytes(_train(text, vocab))
-        staged.replace(path)
-    return Tokenizer(path.read_bytes(), vocab)
-
-
-def _train(text: str, vocab: int) -> bytes:
     # SentencePiece's own `character_coverage` stops at 98%, which a small vocabulary cannot hold.
     rare = Counter(text.replace("\n", "")).most_common()[int(ALPHABET_SHARE * vocab) :]
     model = io.BytesIO()
@@ -110,4 +96,4 @@ def _train(text: str, vocab: int) -> bytes:
         num_threads=1,
         minloglevel=2,
     )
-    return model.getvalue()
+    return Tokenizer(model.getvalue(), vocab)

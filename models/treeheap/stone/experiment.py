@@ -27,13 +27,14 @@ from treeheap.nn.sizing import matched
 from treeheap.nn.translation_model import TranslationModel
 from treeheap.nn.translator import Translator
 from treeheap.params import choice, positive_number, whole_number, with_defaults
+from treeheap.resuming import checkpoint_folder
 from treeheap.runtime import choose_precision, start
-from treeheap.stages import cached, content_key, resumable
 from treeheap.stone.arm import Arm, TreeArm, save_arm
 from treeheap.stone.batches import Batches
 from treeheap.stone.evaluation import HeldOut
 from treeheap.stone.fitting import fit, fit_flat
-from treeheap.training import Outcome, Shuffled, count_parameters
+from treeheap.stone.pretraining import STAGE, load_pretrained, pretrained_sha256
+from treeheap.training import Shuffled, count_parameters
 
 # Beside those of `load_pairs`.
 DEFAULTS = {
@@ -69,6 +70,7 @@ class Experiment:
         self.batch_size = whole_number(trial, "batch_size", 1)
         self.rate = positive_number(trial, "rate")
         self.is_generated = is_generated(trial)
+        self.saved_arms: list[str] = []
         self._arm_names: set[str] = set()
 
         self.pairs = load_pairs(trial)
@@ -81,24 +83,20 @@ class Experiment:
         self.pretrain_steps, self.arm_steps = self._budget()
 
     def pretrained(self, name: str = "pretrained") -> TreeArm:
-        """The native model that the params describe. Claims that agree on them share it through the cache."""
+        """The native model that the params describe: that of the claim's stage `pretrain`, or else trained here."""
+        if STAGE not in self.trial.params:
+            return self.train(name)
+        arm = load_pretrained(Path(self.trial.params[STAGE]), self.recipe())
+        return arm._replace(name=name, model=arm.model.to(self.device))
 
-        def make() -> dict[str, Any]:
-            arm = self.train(name)
-            return {"weights": arm.model.state_dict(), "outcome": arm.outcome._asdict()}
-
-        model = self._new_tree(self.dim, self.hidden, self.codec)
-        key = self.key(model.arguments, self.pretrain_steps, self.batch_size, self.rate)
-        content = cached(self.trial.cache, key, "pretrain", make)
-        model.load_state_dict(content["weights"])
-        outcome = Outcome(**content["outcome"])
-        if self.pretrain_steps:
-            probe.note_dead_parameters(model, outcome.dead, name)
-        return Arm(name, model.eval(), "native", outcome)
-
-    def key(self, *facts: object) -> str:
-        """A cache key for `facts` under this trial's sources, data, seed, device and precision."""
-        return content_key(self.device, self.pairs.sha256, self.trial.seed, str(self.dtype), facts)
+    def recipe(self) -> dict[str, Any]:
+        """All that decides the pretrained model, apart from the code and the machine."""
+        return {
+            "seed": self.trial.seed,
+            "corpus or tokenizer": self.pairs.sha256,
+            "number of updates": self.pretrain_steps,
+            **{name: self.trial.params[name] for name in ("dim", "hidden", "codec", "batch_size", "rate", "precision")},
+        }
 
     def train(
         self,
@@ -151,6 +149,7 @@ class Experiment:
         """Leave the arm, with its tokenizer, in the trial's folder, where `treeheap.load` finds it."""
         path = self.trial.out / f"model-{arm.name}.pt"
         save_arm(path, arm, self.pairs.tokenizer)
+        self.saved_arms.append(arm.name)
         corpus = Path(self.trial.params["data"] or self.trial.params["corpus"]).name
         add_to_index(SavedModel(arm.name, self.trial.seed, corpus, isinstance(arm.model, Translator), path))
 
@@ -198,6 +197,9 @@ class Experiment:
 def open_experiment(trial: probe.Trial) -> Iterator[Experiment]:
     """The trial's experiment. If it is killed inside the block, the same trial goes on from its checkpoints."""
     experiment = Experiment(trial)
-    params = trial.params | {"data": None}  # the data count by their content, wherever the file lies
-    with resumable(trial.cache, experiment.key(params)) as experiment.checkpoints:
+    # The data and the stage's model count by their content, since their paths may differ from run to run.
+    facts = [experiment.recipe(), str(experiment.dtype), trial.params | {"data": None, STAGE: None}]
+    if STAGE in trial.params:
+        facts.append(pretrained_sha256(Path(trial.params[STAGE])))
+    with checkpoint_folder(trial.cache, experiment.device, facts) as experiment.checkpoints:
         yield experiment

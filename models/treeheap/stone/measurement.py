@@ -50,8 +50,8 @@ def measure(experiment: Experiment, arm: Arm[TranslationModel]) -> dict[str, Any
     experiment.save(arm)
     samples = [Sample(*pair, tokenizer.decode(ids)) for pair, ids in zip(test.text[:KEPT], outputs, strict=False)]
     keep_samples(experiment.trial.out, arm.name, samples)
-    if experiment.is_generated:
-        publish_samples(experiment.trial.out, arm.name, samples)
+    if experiment.is_generated and experiment.saved_arms == [arm.name]:
+        publish_samples(arm.name, samples)
     return metrics
 
 

@@ -1,11 +1,12 @@
 """Sample translations: some in the trial's own folder, and fewer for the claim's page."""
 
-import json
 from pathlib import Path
 from typing import NamedTuple
 
+from ara_cli import probe
+
 KEPT = 12  # in the folder, for each arm
-PUBLISHED = 3  # on the page, for each trial
+PUBLISHED = 3  # on the page
 
 
 class Sample(NamedTuple):
@@ -24,12 +25,7 @@ def keep_samples(folder: Path, arm: str, samples: list[Sample]) -> None:
     (folder / f"samples-{arm}.txt").write_text("\n".join(blocks), encoding="utf-8")
 
 
-def publish_samples(folder: Path, arm: str, samples: list[Sample]) -> None:
-    """Put the first few into the trial's findings, unless an earlier arm has. Never give it text of a real corpus."""
-    path = folder / "findings.json"
-    findings = json.loads(path.read_bytes()) if path.exists() else {}
-    texts = [
-        f"{arm}: {source} → {output} (reference: {reference})" for source, reference, output in samples[:PUBLISHED]
-    ]
-    findings.setdefault("samples", texts)
-    path.write_text(json.dumps(findings))
+def publish_samples(arm: str, samples: list[Sample]) -> None:
+    """Show the first few on the claim's page. Never give it text of a real corpus."""
+    for source, reference, output in samples[:PUBLISHED]:
+        probe.sample(f"{arm}: {source} → {output} (reference: {reference})")
