@@ -143,6 +143,11 @@ class Recorder:
             seen = uses.get(path, 0)
             uses[path] = flags | (0 if seen & TOOL_ONLY else seen)
 
+        for path, flags in observation.uses.items():
+            if path.endswith(".pyc") and flags & READ:
+                source = bytecode.source_of(path, self._scope["bytecode_prefix"])
+                if source in uses:
+                    uses[source] |= READ
         for path in self._named.files:
             add(path, NAMED | (LINK if os.path.islink(path) else 0))
         for top, folder in self._named.folders.items():

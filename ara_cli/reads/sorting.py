@@ -4,7 +4,7 @@ import os
 import re
 from dataclasses import dataclass, field
 
-from ara_cli.reads import bytecode, packages
+from ara_cli.reads import packages
 from ara_cli.reads.globs import Globs, at_or_under
 from ara_cli.reads.job_scope import Scope
 from ara_cli.reads.names import CODE, CONFIG, INSTALLED, folders_above, published, relative
@@ -67,22 +67,13 @@ class Sorter:
             if not flags & (FOLDER | TOOL_ONLY) and not self._is_input(path):
                 self._sort_file(path, flags)
         self._sort_named_untracked(uses)
-        programs = {os.path.basename(path) for path, flags in uses.items() if flags & EXECUTED}
-        if not programs.isdisjoint(_BUILD_TOOLS):
-            self._found.private.update(self._private_looked_at)
-        else:
-            # With a warm cache, `datasets` only looks at its files. A look is also all that Python shows of a C reader.
-            if "datasets" in self._found.packages or not sees_c_libraries:
-                self._found.private.update(path for path in self._private_looked_at if path.lower().endswith(_DATA))
-            self._drop_mere_glances(uses)
+        self._settle_looks(uses, sees_c_libraries)
         self._drop_links_to_nothing(uses)
         self._found.listed = self._listed_folders(uses)
         return self._found
 
     def _sort_file(self, path: str, flags: int) -> None:
         found, scope = self._found, self._scope
-        if path.endswith(".pyc") and flags & READ and not flags & WRITTEN:
-            path = bytecode.source_of(path, scope["bytecode_prefix"]) or path
         place = self._places.of(path)
         if place is Place.NOWHERE:
             return
@@ -200,20 +191,26 @@ class Sorter:
         )
         return [target for target in targets if os.path.isdir(target) and not self._places.is_common_ground(target)]
 
-    def _drop_mere_glances(self, uses: dict[str, int]) -> None:
-        """Leave out what was only looked at by a search for the project's top, or by pytest's search for tests."""
+    def _settle_looks(self, uses: dict[str, int], sees_c_libraries: bool) -> None:
+        """Decide on the files that were looked at and never opened. To a build tool, they are all prerequisites."""
         found = self._found
+        programs = {os.path.basename(path) for path, flags in uses.items() if flags & EXECUTED}
+        if not programs.isdisjoint(_BUILD_TOOLS):
+            found.private.update(self._private_looked_at)
+            return
+        # With a warm cache, `datasets` only looks at its files. A look is also all that Python shows of a C reader.
+        data_suffixes = _DATA if "datasets" in found.packages or not sees_c_libraries else ()
+        found.private.update(path for path in self._private_looked_at if path.lower().endswith(data_suffixes))
         searched: set[str] = set()
-        if "pytest" in found.packages:
-            code = (path for path in found.sources if path.endswith(".py") and uses.get(path, READ) & READ)
+        if "pytest" in found.packages:  # it looks at all that lies on the way to its tests
+            code = (path for path in found.sources if path.endswith(".py") and uses[path] & READ)
             searched = {folder for folder in folders_above(code) if uses.get(folder, 0) & LISTED}
-        for path in [*found.sources, *found.private]:
-            if not uses.get(path, READ) & (READ | LINK | NAMED | IN_NAMED_FOLDER):
-                folder, _, name = path.rpartition("/")
-                if folder in searched or _LANDMARK.fullmatch(name):
-                    found.sources.pop(path, None)
-                    found.private.discard(path)
-                    found.untracked.discard(path)
+        for path in [path for path in found.sources if not uses[path] & (READ | LINK | NAMED | IN_NAMED_FOLDER)]:
+            folder, _, name = path.rpartition("/")
+            may_be_data = "datasets" in found.packages and name.lower().endswith(_DATA)
+            if _LANDMARK.fullmatch(name) or (folder in searched and not may_be_data):
+                del found.sources[path]
+                found.untracked.discard(path)
 
     def _drop_links_to_nothing(self, uses: dict[str, int]) -> None:
         """Outside the repository, a link counts only on the way to something that does: not `/lib`, for one."""

@@ -127,6 +127,17 @@ def test_a_warm_build_counts_what_make_only_looked_at(kernel):
     assert list(kernel.reads("make").sources) == ["Makefile", "m.c"]
 
 
+def test_datasets_with_a_warm_cache_only_looks_at_its_data(lab, watch):
+    site = "local/site-packages"
+    lab.write(f"{site}/datasets-1.dist-info/RECORD", "datasets.py,,"), lab.write(f"{site}/datasets.py")
+    lab.commit(
+        {"t.py": "import datasets, os\nos.stat('local/a.jsonl'), os.stat('t.log')", "local/a.jsonl": "", "t.log": ""}
+    )
+    reads = lab.reads("python t.py", watch=watch, env={"PYTHONPATH": site, "PYTHONPYCACHEPREFIX": "local/compiled"})
+    lab.write("local/a.jsonl"), lab.write("t.log")
+    assert lab.changes(reads) == ["local/a.jsonl changed"]
+
+
 def test_pytest_s_search_for_tests_reads_nothing(kernel):
     kernel.commit({"test_a.py": "def test_a(): pass", "test_b.py": "", "notes.txt": "", "other.py": ""})
     reads = kernel.reads(f"{sys.executable} -m pytest test_a.py", env={"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"})
