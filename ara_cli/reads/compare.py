@@ -170,7 +170,7 @@ class Comparer:
         """Where a file of a probe's package is: in a snapshot's copy, where it is installed, or in the repository."""
         inner = on_disk(name[1:])
         own = self._tree(reads).path(reads.package_root) if reads.package_root else ""
-        installed = self._files.installed(inner.partition("/")[0].removesuffix(".py"))
+        installed = self._files.installed(inner.partition("/")[0].partition(".")[0])
         folder = (own or installed) if self._root != self._project_root else (installed or own)
         return f"{folder}/{inner}" if folder else None
 

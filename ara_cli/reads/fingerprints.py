@@ -44,10 +44,8 @@ def of_file(files: Files, path: str) -> str | None:
 
 
 def of_member(path: str) -> str:
-    """`of_file` for one of very many files, whose caller watches them together. Empty if there is none."""
+    """`of_file` for one of very many regular files, whose caller watches them together. Empty if there is none."""
     try:
-        if os.path.islink(path):
-            return of_link(os.readlink(path))
         if not is_read_whole(path, os.path.getsize(path)):
             return digest_file(path)
         with open(path, "rb") as file:

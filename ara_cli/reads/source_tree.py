@@ -9,7 +9,7 @@ from ara_cli.filesystem.files import Files
 from ara_cli.git.filters import lfs_target
 from ara_cli.reads import fingerprints
 from ara_cli.reads.globs import LEDGER, Globs
-from ara_cli.reads.names import ALL_MATCHES, MANY, Group, group_named, kind_of, on_disk, published, relative
+from ara_cli.reads.names import ALL_MATCHES, MANY, Group, group_named, is_within, kind_of, on_disk, published, relative
 from ara_cli.reads.repository import Repository
 
 _CLUTTER = frozenset({"__pycache__", "Thumbs.db"})
@@ -118,7 +118,7 @@ class SourceTree:
 
     def _of_group(self, group: Group) -> str | None:
         folder = self.path(group.folder)
-        if self.files.kind(folder) != "folder":
+        if not is_within(folder, self.top) or self.files.kind(folder) != "folder":
             return None
         paths = self.members(group, self.repository.tracked)
         self.files.watch_tree(folder)
@@ -127,12 +127,14 @@ class SourceTree:
         return self.of_members({path: "name" for path in paths if os.path.lexists(path)})
 
     def _of_many(self, name: str, paths: Sequence[str]) -> str | None:
-        signatures = {path: disk.signature(path) for path in paths}
+        # A link has the signature of the file that it leads to, so its own fingerprint cannot be remembered by that.
+        links = {path: fingerprints.of_link(os.readlink(path)) for path in paths if os.path.islink(path)}
+        signatures = {path: disk.signature(path) for path in paths if path not in links}
         present = {path: signature for path, signature in signatures.items() if signature}
-        if not present:
+        if not present and not links:
             return None
         plain = self.files.remembered(f"{self.root} {name}", present, fingerprints.of_member)
-        return self.of_members(self.as_git_stores(plain))
+        return self.of_members(self.as_git_stores(plain) | links)
 
     def _of_listing(self, folder: str, expected: str | None) -> str | None:
         """Names that git ignores are left out, since no clone has them."""

@@ -86,6 +86,7 @@ def test_a_large_folder_is_one_hash(lab):
     for number in range(250):
         for pattern in ("data/{}.txt", "local/{}.txt", "more/{}.txt"):
             lab.write(pattern.format(number))
+    (lab.root / "data/same.txt").symlink_to("0.txt")
     first = lab.commit({"t.py": "import glob\nfor name in glob.glob('[dl]*/*.txt'): open(name).read()"})
     reads = lab.reads("python t.py", sources=["more"])
     assert list(reads.sources) == ["data/", "data/**/*.txt", "more (all matches)", "t.py"] and len(reads.private) == 2
