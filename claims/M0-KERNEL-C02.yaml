@@ -47,7 +47,7 @@ validity:
   task_learnt: max(kernel.accuracy, mlp.accuracy, transformer.accuracy) >= 0.90
   # Matching the pattern's top node alone scores about 0.7. A baseline that stalls there is no opponent.
   baselines_learnt: min(mlp.train_accuracy, transformer.train_accuracy) >= 0.80
-  named_budget: params.steps >= 1500
+  named_budget: min(kernel.updates, mlp.updates, transformer.updates) >= 1500
   # A gate is fair if the baselines leave it twice its margin below a perfect score.
   room_for_fewer_samples: max(mlp.sample_efficiency, transformer.sample_efficiency) <= 0.80
   room_on_unseen_addresses: max(mlp.unseen_address_accuracy, transformer.unseen_address_accuracy) <= 0.90

@@ -55,7 +55,8 @@ validity:
   task_learnt: >-
     max(naive_encoder.collapse_accuracy, naive_kernel.collapse_accuracy, encoder.collapse_accuracy,
     stepwise.collapse_accuracy, kernel.collapse_accuracy) >= 0.90
-  named_budget: params.steps >= 800
+  named_budget: >-
+    min(naive_encoder.updates, naive_kernel.updates, encoder.updates, stepwise.updates, kernel.updates) >= 800
   # A gate is fair if the baselines leave it twice its margin below a perfect score.
   room_for_accuracy: >-
     max(naive_encoder.collapse_accuracy, encoder.collapse_accuracy, stepwise.collapse_accuracy) <= 0.96

@@ -43,7 +43,7 @@ gates:
   needs_the_tree: {check: kernel.f1 - shuffled.f1 >= 0.05, over: mean}
 validity:
   task_learnt: max(kernel.f1, gru.f1, transformer.f1) >= 0.80
-  named_budget: params.steps >= 500
+  named_budget: min(kernel.updates, shuffled.updates, gru.updates, transformer.updates) >= 500
   # A gate is fair if the baselines leave it twice its margin below a perfect score.
   room_over_flat: max(gru.f1, transformer.f1) <= 0.98
   room_over_shuffled: shuffled.f1 <= 0.90

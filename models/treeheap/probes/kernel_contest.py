@@ -10,15 +10,15 @@ from treeheap.training import Optimiser, Shuffled, train
 
 def fit(
     trial: probe.Trial, name: str, model: nn.Module, loss: Callable[[Tensor], Tensor], count: int, quiet: bool = False
-) -> None:
-    """Train an arm on rows 0 … count − 1. All arms get the same batches and steps; only the rate is their own."""
+) -> int:
+    """Train an arm on rows 0 … count − 1, and return its updates. Of the training, only the rate is the arm's own."""
     steps = trial.params["steps"]
 
     def schedule(step: int) -> float:
         """Up over the first twentieth of the steps, level until half-way, then down to zero."""
         return float(min(20 * (step + 1) / steps, 1, 2 * (1 - step / steps)))
 
-    train(
+    outcome = train(
         model,
         loss,
         Shuffled(count, trial.params["batch"], trial.seed, next(model.parameters()).device),
@@ -28,6 +28,7 @@ def fit(
         stage=name,
         quiet=quiet,
     )
+    return len(outcome.losses)
 
 
 class FlatTransformer(nn.Module):

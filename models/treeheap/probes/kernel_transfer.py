@@ -102,9 +102,11 @@ def main() -> None:
         "transformer": partial(Attention, size, bits, params["transformer_width"]),
     }
 
+    updates: dict[str, int] = {}
+
     def trained(name: str, searches: Searches, count: int) -> nn.Module:
         model = matched(arms[name], params["parameters"], trial.seed).to(device)
-        fit(
+        updates[name] = fit(
             trial,
             name,
             model,
@@ -121,6 +123,7 @@ def main() -> None:
         accuracies = [test.accuracy(trained_model) for trained_model in models]
         metrics[name] = {
             "parameters": count_parameters(model),
+            "updates": updates[name],
             "train_accuracy": train.accuracy(model),
             "accuracy": accuracies[-1],
             "accuracy_by_train_size": accuracies,

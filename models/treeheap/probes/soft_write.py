@@ -154,13 +154,14 @@ def main() -> None:
         accuracies = []
         for count in sizes:
             writer = matched(build, params["parameters"], trial.seed).to(device)
-            fit(trial, name, writer, partial(writer.loss, train), count, quiet=count < sizes[-1])
+            updates = fit(trial, name, writer, partial(writer.loss, train), count, quiet=count < sizes[-1])
             accuracies.append(accuracy(writer, test))
         metrics[name] = measure(writer, test) | {
             "unseen_address_accuracy": accuracy(writer, deeper),
             "sample_efficiency": fmean(accuracies),
             "accuracy_by_train_size": accuracies,
             "parameters": count_parameters(writer),
+            "updates": updates,
         }
     probe.report(metrics)
 

@@ -179,9 +179,9 @@ def main() -> None:
     metrics: dict[str, Any] = {"train_trees": len(train), "test_heads": test_answers.asked.sum()}
     for name, (build, (train_inputs, test_inputs)) in arms.items():
         model = matched(build, params["parameters"], trial.seed).to(device)
-        fit(trial, name, model, partial(loss, model, train_inputs, train_answers), len(train))
+        updates = fit(trial, name, model, partial(loss, model, train_inputs, train_answers), len(train))
         scores = {"f1": f1(model, test_inputs, test_answers), "train_f1": f1(model, train_inputs, train_answers)}
-        metrics[name] = scores | {"parameters": count_parameters(model)}
+        metrics[name] = scores | {"parameters": count_parameters(model), "updates": updates}
     collins_duffy_scores = collins_duffy(
         task.head_trees(train), train_answers.roles[train_answers.asked].cpu(), task.head_trees(test), params["decay"]
     )
