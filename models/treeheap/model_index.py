@@ -40,7 +40,8 @@ def find_model(claim: str, arm: str | None = None, seed: int | None = None) -> P
     indexes = [folder / INDEX for folder in _trial_folders(claim) if (folder / INDEX).exists()]
     if not indexes:
         raise TreeHeapError(
-            f"{claim} has no translation model on this machine. A STONE-1 claim saves one: ara run {claim}"
+            f"{claim} has no translation model on this machine. A STONE-1 claim saves one: ara run {claim}\n"
+            "For an exploratory run's model, give the path of its model-ARM.pt file under .ara/runs/."
         )
     newest = max(indexes, key=lambda index: index.stat().st_mtime_ns)
     corpus = _read_index(newest)[0].corpus
