@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from ara_cli.filesystem import disk
 from ara_cli.watch.observation import Mode
@@ -53,7 +53,7 @@ class Job(TypedDict):
     metrics_name: str  # the same, as the claim spells it
     metrics_optional: bool
     items: str | None  # a glob
-    items_name: NotRequired[str]  # the same, as the claim spells it
+    items_name: str  # the same, as the claim spells it
     item_key: str | None
     lock: str | None  # held during the trial, where trials share the metrics path
     needs: dict[str, int | str]  # stage name to the number of the job that makes its output, or to that output's hash

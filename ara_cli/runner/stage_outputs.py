@@ -50,12 +50,13 @@ class StageOutputs:
         self.notes.mkdir(parents=True, exist_ok=True)
         self._anchor_links(out)
         output, digests = _hash_folder(out, {})
-        if self.check(output) or not _move_unless_taken(out, self.root / output):
-            shutil.rmtree(out, ignore_errors=True)
+        arrived = self._hidden_name()
+        shutil.move(out, arrived)  # a copy, if `.ara/runs` is a link to another file system
+        if self.check(output) or not _move_unless_taken(arrived, self.root / output):
+            shutil.rmtree(arrived, ignore_errors=True)
         else:
             save_cache(self._digests_file(output), digests)
-        with contextlib.suppress(FileExistsError):  # what was read-only could not be removed
-            out.symlink_to(os.path.relpath(self.root.resolve() / output, out.parent.resolve()))
+        out.symlink_to(os.path.relpath(self.root.resolve() / output, out.parent.resolve()))
         return output
 
     def is_intact(self, output: str) -> bool:
@@ -75,11 +76,14 @@ class StageOutputs:
             return False
         if self.is_intact(output):
             return True
-        doomed = self.root / f".{os.urandom(6).hex()}"
+        doomed = self._hidden_name()
         with contextlib.suppress(FileNotFoundError):  # another trial that used it has just removed it
             (self.root / output).rename(doomed)
         shutil.rmtree(doomed, ignore_errors=True)
         return False
+
+    def _hidden_name(self) -> Path:
+        return self.root / f".{os.urandom(6).hex()}"
 
     def _digests_file(self, output: str) -> Path:
         return self.notes / f"{output}.json"

@@ -170,7 +170,7 @@ def _capture(job: Job, folder: Path, metrics_before: capture.Snapshot, items_bef
             with contextlib.suppress(*optional):
                 capture.capture(job["metrics"], job["metrics_name"], metrics_before, Path(job["local"]), folder)
         if job["items"] is not None:
-            capture.capture_items(job["items"], job.get("items_name", "run.items"), items_before, folder)
+            capture.capture_items(job["items"], job["items_name"], items_before, folder)
     except capture.NoMetrics as error:
         return {"ending": "no metrics", "detail": str(error)}
     return {}

@@ -58,7 +58,7 @@ class Runs:
         job |= {"argv": ["sh", "-c", f'echo {name} >> "$SCRATCH/started"; {script}'], "cwd": str(self.root), "env": env}
         job |= {"local": str(local), "scope": self.scope, "watch": "auto", "timed": False}
         job |= {"metrics": None if stage else f"{local}/out/metrics.json", "metrics_name": "metrics.json"}
-        return job | {"metrics_optional": False} | keys
+        return job | {"metrics_optional": False, "items_name": ""} | keys
 
 
 def stage(name, script="echo data > $ARA_OUT/file", **keys):

@@ -1,7 +1,9 @@
 """A stage's output is known by its bytes, and is never used once they have changed."""
 
 import os
+import tempfile
 import time
+from pathlib import Path
 
 import pytest
 
@@ -65,6 +67,17 @@ def test_a_changed_output_is_removed(outputs, make, change, intact, pause):
     output = outputs.keep(out)
     change(outputs.root / output)
     assert (outputs.check(output), (outputs.root / output).exists()) == (intact, intact)
+
+
+@pytest.mark.skipif(not os.path.isdir("/dev/shm"), reason="it takes a second file system")
+def test_an_output_from_another_file_system(outputs):
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as run:
+        out = Path(run, "out")
+        out.mkdir()
+        (out / "model").write_bytes(b"weights")
+        (out / "latest").symlink_to("model")
+        assert outputs.check(outputs.keep(out))
+        assert (out / "latest").read_bytes() == b"weights"
 
 
 def test_making_it_again_replaces_a_changed_one(outputs, make):
