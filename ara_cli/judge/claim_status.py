@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from ara_cli.judge.amendments import Amendment, amendments
 from ara_cli.judge.audit import Finding, assess
-from ara_cli.judge.bad_news import Judged, bad_news
+from ara_cli.judge.bad_news import bad_news
 from ara_cli.judge.history import Anchor, History
+from ara_cli.judge.judged import Judged
 from ara_cli.judge.record_rules import make_rules
 from ara_cli.judge.sweep import Sweep, sweep_of
 from ara_cli.judge.verdict import Judgement
@@ -134,6 +135,7 @@ def claim_status(claim: Claim, history: History, look_at_files: LookAtFiles) -> 
         row.qualifiers += map(Qualifier, kinds)
         rows.append(row)
     refuted = [row.setting for row in rows if row.judged and row.judged.status == "refuted"]
+    refuted += _refuted_only_in_absent_runs(history)
     for row in rows:
         if row.setting not in refuted:
             row.qualifiers += [Qualifier(Kind.REFUTED_ON, setting.name) for setting in refuted]
@@ -187,7 +189,7 @@ def _setting_status(
     if present.changes:
         claim = run.claim
     rules = make_rules(claim, run.setting, experiment, run.registered_seeds, run.added_seeds)
-    judged = Judged(run, experiment, version, rules, version.judge(rules, experiment))
+    judged = Judged(run, experiment, version, rules)
     row = SettingStatus(setting, "stale" if present.changes else judged.status, [], judged, present.changes)
     row.qualifiers += verdict_qualifiers(history, claim, run.setting, judged.judgement)
     stages = [trial for trial in trials if trial.stage and trial.ending == "finished"]
@@ -245,10 +247,22 @@ def _unwatched(trials: list[Trial]) -> bool:
     return any(trial.given not in seen for trial in launched)
 
 
+def _refuted_only_in_absent_runs(history: History) -> list[Setting]:
+    """The refuted settings that have no row, since HEAD holds none of their runs."""
+    with_a_row = {setting.key for setting in history.settings}
+    last_runs = {run.setting.key: run for run in history.absent if not run.exploratory}
+    return [run.setting for key, run in last_runs.items() if key not in with_a_row and run.verdict.status == "refuted"]
+
+
 def _dropped_a_seed(history: History, row: SettingStatus) -> bool:
-    """Whether a seed that was launched is no longer registered."""
+    """Whether a seed that was registered and launched is no longer registered."""
     if not row.run or not row.run.seeds:
         return False
-    registered = set(row.run.seeds)
-    launched = (trial for run in history.runs(row.setting.key) for trial in run.trials)
-    return any(trial.seed not in registered and not trial.stage for trial in launched)
+    launched: set[int] = set()
+    for run in history.runs(row.setting.key):
+        seeds = {trial.seed for trial in run.trials if not trial.stage}
+        launched |= seeds.difference(*run.added_seeds)
+    for run in history.absent:
+        if run.setting.key == row.setting.key and not run.exploratory:
+            launched.update(run.registered_seeds)
+    return not launched.issubset(row.run.seeds)

@@ -92,6 +92,10 @@ class History:
                 anchor = keep
         return runs[-1], anchor
 
+    def is_own(self, record: BaseRecord) -> bool:
+        """Whether a record is the claim's, and not borrowed."""
+        return record.id in self._own_ids
+
     def counts(self, trial: Trial) -> bool:
         """Whether a trial may enter a verdict. One that is exploratory or retracted can still be bad news."""
         return trial.record not in self._uncounted
@@ -106,6 +110,10 @@ class History:
         """Every trial that was given one of these, whatever it read, oldest first."""
         trials = [trial for given in set(givens) for trial in self._by_given.get(given, ())]
         return sorted(trials, key=lambda trial: (trial.record, trial.id))
+
+    @cached_property
+    def _own_ids(self) -> set[str]:
+        return {record.id for record in self.records}
 
     @cached_property
     def _runs(self) -> list[RunRecord]:

@@ -9,14 +9,20 @@ from ara_cli.filesystem.files import Files, load_cache
 from ara_cli.formats.format2.convert import as_absent
 from ara_cli.git.branches import common_dir
 from ara_cli.judge.history import History
-from ara_cli.schema.record import RunRecord
+from ara_cli.schema.claim import SEEDS_AXIS
+from ara_cli.schema.record import AuditRecord, Record, RunRecord
 from ara_cli.store.workspace import Workspace
 
 
-def remember(workspace: Workspace, run: RunRecord) -> None:
-    if not run.overrides:  # a run with other params is no version of the claim
-        path = _folder(workspace, run.claim.id) / run.id
-        disk.write_whole(path, json.dumps(as_absent(run).plain()).encode())
+def remember(workspace: Workspace, record: Record) -> None:
+    """Note a record's verdict, if it is one on the claim's own experiment."""
+    run = _as_run(record)
+    if run is None:
+        return
+    content = json.dumps(as_absent(run).plain()).encode()
+    # Another branch may know the claim only by a former id.
+    for name in (run.claim.id, *run.claim.aliases):
+        disk.write_whole(_folder(workspace, name) / run.id, content)
 
 
 def newly_absent(workspace: Workspace, names: Iterable[str], history: History) -> list[RunRecord]:
@@ -29,6 +35,26 @@ def newly_absent(workspace: Workspace, names: Iterable[str], history: History) -
             if content:
                 absent[record_id] = RunRecord.model_validate(content)
     return [absent[record_id] for record_id in sorted(absent)]
+
+
+def _as_run(record: Record) -> RunRecord | None:
+    """A run as it is, and a replication as the exploratory run on its seeds. Other params give no version."""
+    if isinstance(record, RunRecord):
+        return None if record.overrides else record
+    if not isinstance(record, AuditRecord) or record.axis != SEEDS_AXIS:
+        return None
+    (replication,) = record.variants
+    return RunRecord(
+        id=record.id,
+        kind="run",
+        ara=record.ara,
+        claim=record.claim,
+        setting=record.setting,
+        experiment=record.experiment,
+        seeds=replication.seeds,
+        exploratory=True,
+        verdict=replication.verdict,
+    )
 
 
 def _folder(workspace: Workspace, claim_id: str) -> Path:

@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+import ara_cli
 from tests.cli.scripts import edit, scoring, shown
 
 # The n-th launch prints the n-th word of $SCRIPTED as its score, or crashes: it stands for a nondeterministic GPU.
@@ -19,6 +20,14 @@ MEAN = {"good": {"check": "acc > 0.5", "over": "mean"}}
 @pytest.fixture
 def claim(repo):
     return scoring(repo)
+
+
+@pytest.fixture
+def project(repo, monkeypatch):
+    """The same project through the API, which is much quicker than the command line."""
+    for name, value in repo.env.items():
+        monkeypatch.setenv(name, value)
+    return ara_cli.open(repo.root)
 
 
 def scripted(repo, claim, scores, **keys):
@@ -188,3 +197,162 @@ def test_an_absolute_path_given_with_set_is_not_published(repo, claim):
     assert repo.record()["overrides"] == {"model": "…/best.pt"}
     assert repo.git("grep", "a-client", "HEAD", check=False) == ""
     repo.ara("verify")
+
+
+LOW = {"low": "acc < 0.89"}  # true on the first seeds, and false on 50 and 51
+
+
+def test_a_failed_replication_outlasts_the_retraction_of_the_run_and_an_edit(repo, claim, project):
+    claim(gates=LOW)
+    first = project.run("C1").record
+    project.audit("C1", seeds=[50, 51])
+    project.retract(first, "start afresh")
+    edit(repo, "level.txt", "0.851")
+    assert project.run("C1").warnings == ["earlier failed"]
+
+
+def test_a_failed_replication_outlasts_a_reset(repo, claim, project):
+    claim(gates=LOW)
+    project.run("C1")
+    project.audit("C1", seeds=[50, 51])
+    repo.git("reset", "--hard", "HEAD~")
+    assert project.run("C1").warnings == ["earlier refuted"]
+    assert project.verify().ok
+
+
+def test_a_failed_replication_outlasts_a_new_arm(repo, claim, project):
+    arms = {"a": {"size": 1}}
+    claim(gates={"low": "a.acc < 0.89"}, run={"arms": arms})
+    project.run("C1")
+    project.run("C1", seeds=[50])
+    claim(gates={"low": "a.acc < 0.89"}, run={"arms": arms | {"b": {"size": 2}}})
+    assert project.run("C1").warnings == ["earlier failed"]
+
+
+@pytest.mark.parametrize(("route", "warning"), [("another claim", "earlier refuted"), ("keep", "earlier failed")])
+def test_a_version_that_the_claim_itself_never_ran_is_judged_too(repo, claim, project, route, warning):
+    claim(), claim("B", gates={"runs": "acc > 0"})
+    list(project.run_each(["C1", "B"]))
+    edit(repo, "level.txt", "0.5")
+    if route == "keep":
+        project.keep("C1", check=True)
+    else:
+        project.run("B")
+    edit(repo, "level.txt", "0.86")
+    assert project.run("C1").warnings == [warning]
+
+
+def test_code_from_before_a_claim_was_made_is_no_version_of_it(repo, claim, project):
+    claim("B", gates={"runs": "acc > 0"})
+    project.run("B")
+    edit(repo, "level.txt", "0.95")
+    claim(gates={"good": "acc > 0.9"})
+    assert project.run("C1").warnings == []
+
+
+def test_a_refutation_outlasts_a_keep_whose_trials_another_claim_replaces(repo, claim, project):
+    claim(gates={"good": "acc >= 0.9"}), claim("B")
+    list(project.run_each(["C1", "B"]))
+    edit(repo, "score.sh", (repo.root / "score.sh").read_text().replace("level + seed", "0.95 + seed"))
+    project.keep("C1", reason="a refactoring")
+    project.run("B", fresh=True)
+    assert shown(repo) == ["supported", "earlier refuted"]
+
+
+def test_a_refutation_outlasts_the_merge_of_two_branches(repo, claim, project):
+    claim(gates={"good": "acc >= 0.9"})
+    repo.commit()
+    repo.git("branch", "other")
+    project.run("C1")
+    repo.git("switch", "other")
+    edit(repo, "level.txt", "0.95")
+    project.run("C1")
+    repo.git("merge", "--no-edit", "main")
+    assert shown(repo) == ["supported", "earlier refuted"]
+
+
+def test_a_refutation_under_a_new_id_shows_on_a_branch_with_the_old_one(repo, claim, project):
+    claim().unlink()
+    repo.git("switch", "-c", "renamed")
+    claim("NEW", aliases=["C1"])
+    edit(repo, "level.txt", "0.5")
+    repo.commit()
+    project.run("NEW")
+    repo.git("switch", "main")
+    claim()
+    assert project.run("C1").warnings == ["earlier refuted"]
+
+
+def test_a_refuted_profile_outlasts_a_reset(repo, claim, project):
+    claim(gates=LOW, profiles={"late": {"params": {"size": 2}, "seeds": [50, 51]}})
+    project.run("C1", profile="late")
+    repo.git("reset", "--hard", "HEAD~")
+    assert project.run("C1").warnings == ["refuted on late"]
+
+
+def test_a_gate_set_after_a_peek_that_was_reset_is_post_hoc(repo, claim, project):
+    claim(gates={"runs": "acc > 0"})
+    project.run("C1", seeds=[0, 1, 2])
+    repo.git("reset", "--hard", "HEAD~")
+    claim(gates={"good": "acc > 0.849"})
+    assert project.run("C1").warnings == ["post hoc"]
+
+
+def test_a_crash_after_a_try_and_before_the_result_that_counts_is_a_retry(repo, claim):
+    scripted(repo, claim, "0.9 crash 0.91 0.92 0.9")
+    repo.run("--seeds", "0")
+    repo.run(expect=5)
+    assert repo.run()["qualifiers"] == ["retried"]
+
+
+def test_an_undecided_version_outlasts_more_seeds_that_crashed(repo, claim):
+    scripted(repo, claim, "0.51 0.6 0.9 crash crash crash " + "0.6 0.61 0.62 " * 2, gates=MEAN)
+    repo.run(expect=4)
+    repo.run("--more", expect=5)
+    edit(repo, "scripted.sh", SCRIPTED + "true")
+    assert repo.run()["qualifiers"] == ["earlier failed"]
+
+
+def test_more_seeds_after_a_checked_refactoring_leave_no_warning(repo, claim, project):
+    claim(gates={"good": {"check": "acc > 0.849", "over": "mean"}})
+    assert project.run("C1").status == "inconclusive"
+    edit(repo, "level.txt", "0.850")
+    project.keep("C1", check=True)
+    result = project.run("C1", more=True)
+    assert (result.status, result.warnings) == ("supported", [])
+    edit(repo, "level.txt", "0.86")
+    assert project.run("C1").warnings == []
+
+
+def test_more_seeds_on_a_merged_branch_are_not_dropped_seeds(repo, claim, project):
+    claim()
+    project.run("C1")
+    repo.git("branch", "other")
+    project.run("C1", more=True)
+    repo.git("switch", "other")
+    project.run("C1")
+    repo.git("merge", "--no-edit", "main")
+    assert shown(repo) == ["supported"]
+
+
+def test_a_replication_clears_post_hoc_for_later_code_but_not_for_other_params(repo, claim, project):
+    claim("A")
+    project.run("A")
+    claim(gates={"high": "acc > 0.84"})
+    project.run("C1")
+    project.audit("C1", seeds=[7, 8])
+    edit(repo, "level.txt", "0.86")
+    assert project.run("C1").warnings == []
+    claim(gates={"high": "acc > 0.84"}, run={"params": {"size": 1}})
+    project.run("C1", params={"size": 2}, seeds=[0, 1, 2, 7, 8])
+    claim(gates={"high": "acc > 0.84"}, run={"params": {"size": 2}})
+    assert project.run("C1").warnings == ["post hoc"]
+
+
+def test_a_claim_that_was_registered_in_time_and_then_renamed_is_not_post_hoc(repo, claim, project):
+    claim("A"), claim()
+    repo.commit()
+    project.run("A")
+    (repo.root / "claims/C1.yaml").unlink()
+    claim("NEW", aliases=["C1"])
+    assert project.run("NEW").warnings == []
