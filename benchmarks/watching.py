@@ -8,6 +8,7 @@ import json
 import os
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -16,12 +17,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import yaml
-from ledgers import ARA, commit, repository, sh
 
 from ara_cli.runner import process
 from ara_cli.watch.observation import Mode
 
 ROOT = Path(__file__).resolve().parents[1]
+ARA = str(Path(sys.executable).with_name("ara"))
 CALLS = 50_000
 OPENS = f"""
 #include <fcntl.h>
@@ -64,6 +65,10 @@ class Way(NamedTuple):
 class Timing(NamedTuple):
     seconds: float
     held_seconds: float
+
+
+def sh(folder: Path, *argv: str) -> None:
+    subprocess.run(argv, cwd=folder, check=True, capture_output=True, stdin=subprocess.DEVNULL)
 
 
 @cache
@@ -143,14 +148,15 @@ def c05(folder: Path) -> None:
 def files(folder: Path, most: int) -> None:
     print("\nara run, on a trial that reads each file of an ignored folder")
     for count in (most // 10, most):
-        project = repository(folder / str(count))
+        project = folder / str(count)
+        project.mkdir()
         (project / ".gitignore").write_text("data/\n")
         (project / "read_all.py").write_text(READ_ALL)
         for number in range(count):
             if number % 1000 == 0:
                 (project / f"data/{number // 1000}").mkdir(parents=True)
             (project / f"data/{number // 1000}/{number}").write_text(str(number))
-        commit(project)
+        sh(project, "sh", "-c", "git init && git add --all && git commit --message Add")
         sh(project, ARA, "init")
         options = ["--command", f"{sys.executable} read_all.py", "--metrics", "stdout", "--gate", "read=bytes > 0"]
         sh(project, ARA, "claim", "add", "C", "--statement", "It reads.", *options)
