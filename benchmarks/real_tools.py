@@ -1,11 +1,13 @@
-"""Run real tools under each watcher, and see what makes their claims stale. Prints the table of docs/reads.md.
+"""Whether real tools go stale when they should, and only then. It prints the table in docs/watching.md.
 
-    python benchmarks/real_tools.py ENVIRONMENT [TOOL…]
+    python benchmarks/real_tools.py install FOLDER       # once; needs the network, micromamba and about 3 GB
+    python benchmarks/real_tools.py check FOLDER [--only NAME] [--watch auto|python] [--keep FOLDER]
 
-ENVIRONMENT is a Python environment with torch, transformers, accelerate, datasets, lightning, hydra-core,
-mlflow-skinny, wandb, papermill, ipykernel, uv and pytest. Node, make and gcc come from the PATH. Nothing goes online.
+The check is offline, and also needs make, cc, node, npm and git-lfs. It exits with status 1 if the kernel watcher
+misses a change, or if either watcher raises a false alarm.
 """
 
+import argparse
 import json
 import os
 import subprocess
@@ -14,166 +16,151 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+import yaml
+from real_tools_projects import PROJECTS, Project
+
 ARA = Path(sys.executable).with_name("ara")
-QUIET_SETTINGS = {
-    "GIT_CONFIG_GLOBAL": os.devnull,
+PACKAGES = "torch==2.13.0 transformers datasets accelerate pandas pyarrow lightning hydra-core mlflow wandb"
+PACKAGES += " papermill ipykernel uv pytest"
+OLD_LINTERS, NEW_LINTERS = {"RUFF": "0.6.9", "PYFLAKES": "3.3.2"}, {"RUFF": "0.7.4", "PYFLAKES": "3.4.0"}
+OFFLINE = {
     "HF_HUB_OFFLINE": "1",
-    "MLFLOW_ALLOW_FILE_STORE": "true",
-    "MLFLOW_DISABLE_TELEMETRY": "true",
-    "OMP_NUM_THREADS": "1",
-    "UV_OFFLINE": "1",
-    "WANDB_ERROR_REPORTING": "false",
     "WANDB_MODE": "offline",
+    "WANDB_ERROR_REPORTING": "false",
+    "MLFLOW_DISABLE_TELEMETRY": "true",
+    "DO_NOT_TRACK": "1",
+    "UV_OFFLINE": "1",
+    "UV_NO_INDEX": "1",
+    "npm_config_offline": "true",
+    "npm_config_audit": "false",
+    "npm_config_update_notifier": "false",
 }
-
-# Each experiment imports this module, which reports the metrics.
-MODULE = "import os\nopen(os.environ['ARA_OUT'] + '/metrics.json', 'w').write('{\"ok\": 1}')\ndef f(x): return x * %d\n"
-PYPROJECT = '[project]\nname = "p"\nversion = "1"\nrequires-python = ">=3.9"\n[tool.ruff]\nline-length = %d\n'
-COMMON = {
-    ".gitignore": "__pycache__\nlocal\n.venv\nnode_modules\n/program\n",
-    "m.py": MODULE % 1,
-    "README.md": "",
-    "other.py": "",
-    "pyproject.toml": PYPROJECT % 80,
-}
-UNRELATED = {
-    "README.md": "More.",
-    "other.py": "x = 1",
-    "new.py": "",
-    "conf/optimiser/adam.yaml": "lr: 5",
-    "tests/test_other.py": "x = 1",
-    "pyproject.toml": PYPROJECT % 100 + "[dependency-groups]\nlint = ['ruff==2']\n",
-    "package.json": '{"devDependencies": {"eslint": "2"}}',
-}
-
-LOADER = """import glob, m, torch
-class Rows(torch.utils.data.Dataset):
-    names = sorted(glob.glob("local/rows/*"))
-    def __len__(self): return len(self.names)
-    def __getitem__(self, index): return float(open(self.names[index]).read())
-torch.save(list(torch.utils.data.DataLoader(Rows(), num_workers=2)), "local/best.pt")
-torch.load("local/best.pt")
-"""
-TRAINER = """import json, m, torch, transformers
-class Model(torch.nn.Linear):
-    def forward(self, x): return {"loss": super().forward(x).sum()}
-rows = [{"x": torch.tensor([value])} for value in json.load(open("rows.json"))]
-arguments = transformers.TrainingArguments("out", max_steps=2, save_steps=1, report_to=[], use_cpu=True)
-transformers.Trainer(Model(1, 1), arguments, train_dataset=rows).train()
-"""
-LIGHTNING = """import lightning, m, torch
-class Model(lightning.LightningModule):
-    def __init__(self): super().__init__(); self.layer = torch.nn.Linear(1, 1)
-    def training_step(self, batch): return self.layer(batch).sum()
-    def configure_optimizers(self): return torch.optim.SGD(self.parameters(), 0.1)
-lightning.Trainer(max_epochs=1).fit(Model(), torch.utils.data.DataLoader(torch.ones(4, 1)))
-"""
-PARQUET = """import m, os, pandas
-if not os.path.exists("local/rows.parquet"): pandas.DataFrame({"a": [1]}).to_parquet("local/rows.parquet")
-pandas.read_parquet("local/rows.parquet")
-"""
-DATASETS = "import datasets, m\ndatasets.load_dataset('json', data_files='local/rows.jsonl')['train'].map(dict)"
-MLFLOW = "import m, mlflow\nmlflow.set_tracking_uri('mlruns')\nmlflow.log_metric('a', 1)"
-CELL = {"cell_type": "code", "metadata": {}, "execution_count": None, "outputs": [], "source": "import m"}
-KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python", "language": "python"}}
-NOTEBOOK = json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": KERNEL, "cells": [CELL]})
+UNRELATED_WORK = "echo $RANDOM >> notes.md; echo x=$RANDOM > other_$RANDOM.py; mkdir -p docs; date > docs/$RANDOM.txt"
 
 
-class Tool(NamedTuple):
-    files: dict[str, str]
-    change: tuple[str, str] = ("m.py", MODULE % 2)  # a file that decides the result, and its new content
-    command: str = "python t.py"
+class Outcome(NamedTuple):
+    status: str  # after the first run, with its qualifiers
+    false_alarms: list[str]  # the harmless steps that changed the status
+    missed: list[str]  # the changes that did not make the claim stale
+
+    def cell(self) -> str:
+        parts = [f"`{self.status}`"]
+        if self.false_alarms:
+            parts.append("false alarm after " + ", ".join(self.false_alarms))
+        if self.missed:
+            parts.append("misses " + ", ".join(self.missed))
+        return "; ".join(parts)
 
 
-TOOLS = {
-    "DataLoader": Tool({"t.py": LOADER, "local/rows/a": "1", "local/rows/b": "2"}, ("local/rows/b", "3")),
-    "torchrun": Tool(
-        {"t.py": "import m"},
-        command="python -m torch.distributed.run --standalone --local-addr 127.0.0.1 --nproc-per-node 2 t.py",
-    ),
-    "torch.compile": Tool({"t.py": "import m, torch\ntorch.compile(m.f)(torch.ones(3))"}),
-    "Trainer": Tool({"t.py": TRAINER, "rows.json": "[1.0, 2.0]"}, ("rows.json", "[1.0]")),
-    "datasets": Tool({"t.py": DATASETS, "local/rows.jsonl": '{"x": 1}'}, ("local/rows.jsonl", '{"x": 2}')),
-    "Parquet": Tool({"t.py": PARQUET, "local/empty": ""}, ("local/rows.parquet", "other")),
-    "Lightning": Tool({"t.py": LIGHTNING}),
-    "Hydra": Tool(
-        {
-            "t.py": "import hydra, m\n@hydra.main('conf', 'config', None)\ndef main(config): pass\nmain()",
-            "conf/config.yaml": "defaults: [{optimiser: sgd}]",
-            "conf/optimiser/sgd.yaml": "lr: 1",
-        },
-        ("conf/optimiser/sgd.yaml", "lr: 2"),
-    ),
-    "MLflow": Tool({"t.py": MLFLOW}),
-    "W&B": Tool({"t.py": "import m, wandb\nwandb.init(project='p').log({'a': 1})"}),
-    "papermill": Tool({"n.ipynb": NOTEBOOK}, command="papermill n.ipynb n.ipynb -p seed 1"),
-    "uv": Tool({"t.py": "import m"}, command="uv run t.py"),
-    "pytest": Tool(
-        {"tests/test_m.py": "import m\ndef test(): pass", "tests/test_other.py": ""},
-        command="python -m pytest tests/test_m.py",
-    ),
-    "make": Tool(
-        {
-            "Makefile": "run: program\n\t./program > $$ARA_OUT/metrics.json\nprogram: m.c m.h\n\tgcc -o $@ m.c\n",
-            "m.c": '#include <stdio.h>\n#include "m.h"\nint main() { printf("{\\"ok\\": %d}", OK); }',
-            "m.h": "#define OK 1",
-        },
-        ("m.h", "#define OK 2"),
-        "make",
-    ),
-    "Node": Tool(
-        {
-            "t.js": "require('fs').writeFileSync(process.env.ARA_OUT + '/metrics.json', require('scorer'))",
-            "package.json": '{"devDependencies": {"eslint": "1"}}',
-            "node_modules/scorer/index.js": "module.exports = JSON.stringify({ok: 1})",
-            "node_modules/scorer/package.json": '{"version": "1"}',
-        },
-        ("node_modules/scorer/package.json", '{"version": "2"}'),
-        "node t.js",
-    ),
-}
+class Scratch:
+    """A project in a new repository, with a home folder of its own."""
+
+    def __init__(self, folder: Path, tools: Path) -> None:
+        self.root = folder / "project"
+        for name in ("project", "home", "tmp"):
+            (folder / name).mkdir(parents=True)
+        self.env = OFFLINE | {
+            "PATH": f"{tools}/venv/bin{os.pathsep}{os.environ['PATH']}",
+            "HOME": str(folder / "home"),
+            "TMPDIR": str(folder / "tmp"),
+            "LANG": "C.UTF-8",
+            "OMP_NUM_THREADS": "1",
+            "TOOLS": str(tools),
+            "UV_FIND_LINKS": str(tools / "wheels"),
+            "MAMBA_ROOT_PREFIX": str(tools / "mamba"),
+        }
+        self.shell("git config --global user.name Test; git config --global user.email test@example.com; git init")
+
+    def shell(self, line: str, **env: str) -> str:
+        done = subprocess.run(["bash", "-ec", line], cwd=self.root, env=self.env | env, capture_output=True, text=True)
+        if done.returncode:
+            raise RuntimeError(f"{line}\n{done.stdout}{done.stderr}")
+        return done.stdout
+
+    def write(self, name: str, text: str) -> None:
+        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / name).write_text(text)
+
+    def status_after(self, line: str, **env: str) -> str:
+        """Do something, commit it, and return the claim's status with its qualifiers."""
+        self.shell(f"{line.strip()}\ngit add -A; git commit --allow-empty -m Work", **env)
+        (claim,) = json.loads(self.shell(f"{ARA} status --json"))["claims"]
+        return " ".join([claim["status"], *(word for word in claim["qualifiers"] if word != "single seed")])
 
 
-def try_tool(tool: Tool, watch: str, environment: Path) -> str:
-    """The status after two runs and unrelated work, and the status after the change that matters."""
-    with tempfile.TemporaryDirectory() as scratch:
-        root = Path(scratch, "project")
-        env = os.environ | QUIET_SETTINGS | {"HOME": scratch, "PATH": f"{environment}/bin:{os.environ['PATH']}"}
+def check(project: Project, watch: str, scratch: Scratch) -> Outcome:
+    run = {"command": project.command, "metrics": "stdout", "watch": watch, "timeout": 600}
+    claim = {"id": "C1", "statement": "It runs.", "run": run, "gates": {"runs": "score > 0"}}
+    files = {
+        ".gitignore": "\n".join(["__pycache__/", *project.ignored.split(), ""]),
+        "claims/C1.yaml": yaml.dump(claim),
+    }
+    for name, text in (files | project.files).items():
+        scratch.write(name, text)
+    scratch.shell(project.setup)
+    scratch.status_after(project.linter, **OLD_LINTERS)
+    if project.warm:
+        scratch.shell(project.command)
+    status = scratch.status_after(f"{ARA} run C1")
 
-        def call(*command: str | Path) -> str:
-            return subprocess.run(command, cwd=root, env=env, capture_output=True, text=True, check=True).stdout
+    harmless = {
+        "unrelated work": UNRELATED_WORK,
+        "a second run": f"{ARA} run C1",
+        "more unrelated work": UNRELATED_WORK,
+        "a linter's upgrade": project.linter,
+    }
+    false_alarms = [name for name, line in harmless.items() if scratch.status_after(line, **NEW_LINTERS) != status]
 
-        def commit(files: dict[str, str]) -> None:
-            for name, content in files.items():
-                (root / name).parent.mkdir(parents=True, exist_ok=True)
-                (root / name).write_text(content)
-            call("git", "add", "--all")
-            call("git", "-c", "user.name=T", "-c", "user.email=t@example.com", "commit", "--allow-empty", "-m", "Work")
-
-        def status() -> str:
-            (claim,) = json.loads(call(ARA, "status", "--json"))["claims"]
-            return ", ".join([claim["status"], *(word for word in claim["qualifiers"] if word != "single seed")])
-
-        root.mkdir()
-        call("git", "init")
-        run = {"command": tool.command, "watch": watch}
-        claim = {"id": "C1", "statement": "It runs.", "gates": {"ok": "ok > 0"}, "run": run}
-        commit(COMMON | tool.files | {"claims/C1.yaml": json.dumps(claim)})
-        call(ARA, "run", "C1")
-        call(ARA, "run", "C1")
-        commit(UNRELATED)
-        after_unrelated_work = status()
-        commit(dict([tool.change]))
-        return f"{after_unrelated_work} → {status()}"
+    missed = []
+    for number, (name, line) in enumerate(project.changes.items()):
+        # A run comes between two changes, so that the first cannot be taken for the second.
+        if number and scratch.status_after(f"{ARA} run C1") != status:
+            false_alarms.append(f"the run before the change of {name}")
+        if not scratch.status_after(line).startswith("stale"):
+            missed.append(name)
+    return Outcome(status, false_alarms, missed)
 
 
-def main() -> None:
-    environment, *names = sys.argv[1:]
+def install(tools: Path) -> None:
+    """Fetch all that the check uses, so that it can run offline."""
+    pip = [tools / "venv/bin/python", "-m", "pip", "--quiet"]
+    subprocess.run([sys.executable, "-m", "venv", tools / "venv"], check=True)
+    subprocess.run([*pip, "install", *PACKAGES.split()], check=True)
+    for linters, six in ((OLD_LINTERS, "1.16.0"), (NEW_LINTERS, "1.17.0")):
+        wheels = [f"ruff=={linters['RUFF']}", f"six=={six}"]
+        subprocess.run([*pip, "download", "--dest", tools / "wheels", *wheels], check=True)
+        packages = ["python=3.12", f"six={six}", f"pyflakes={linters['PYFLAKES']}"]
+        create = ["micromamba", "create", "-qy", "-r", tools / "mamba", "-n", six, "-c", "conda-forge", *packages]
+        subprocess.run(create, check=True)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("action", choices=["install", "check"])
+    parser.add_argument("tools", type=lambda text: Path(text).resolve())
+    parser.add_argument("--only", action="append", help="a part of a tool's name")
+    parser.add_argument("--watch", choices=["auto", "python"])
+    parser.add_argument("--keep", type=Path, help="leave the projects in this folder")
+    options = parser.parse_args()
+    if options.action == "install":
+        install(options.tools)
+        return 0
+
+    failed = False
     print("| Tool | Changed | Kernel watcher | Python watcher |\n| --- | --- | --- | --- |")
-    for name in names or TOOLS:
-        results = [try_tool(TOOLS[name], watch, Path(environment).absolute()) for watch in ("auto", "python")]
-        print(f"| {name} | `{TOOLS[name].change[0]}` | {' | '.join(results)} |", flush=True)
+    with tempfile.TemporaryDirectory() as temporary:
+        for number, (name, project) in enumerate(PROJECTS.items()):
+            if options.only and not any(part in name for part in options.only):
+                continue
+            cells = []
+            for watch in [options.watch] if options.watch else ["auto", "python"]:
+                scratch = Scratch(Path(options.keep or temporary, f"{number}-{watch}").resolve(), options.tools)
+                outcome = check(project, watch, scratch)
+                cells.append(outcome.cell())
+                failed |= bool(outcome.false_alarms) or (watch == "auto" and outcome != ("supported", [], []))
+            print(f"| {name} | {', '.join(project.changes)} | {' | '.join(cells)} |", flush=True)
+    return int(failed)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
