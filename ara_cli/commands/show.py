@@ -15,7 +15,7 @@ def show(claim_id: flags.ClaimId, json: flags.Json = False) -> None:
         print_json(details)
     else:
         stages = [f"{output.name}: {output.path or 'not on this machine'}" for output in details.stages]
-        claim_text.print_claim(details.judged, details.waiting, details.local_files + stages)
+        claim_text.print_claim(details.judged, details.waiting, details.local_files, stages)
     for problem in details.problems:
         messages.say(problem)
     for record_id in details.deleted:

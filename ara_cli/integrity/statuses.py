@@ -1,20 +1,13 @@
 """`ara status --check`. It stays light, since it runs in CI and in hooks."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from ara_cli.errors import AraError, suggest
 from ara_cli.ledger.status import ClaimRow
-from ara_cli.reports.shared_files import CONFLICT, FIX, PAGE, TREE, read
+from ara_cli.reports import shared_files
+from ara_cli.reports.shared_files import FIX, PAGE, TREE
 from ara_cli.schema.qualifiers import WARNINGS
 from ara_cli.store.workspace import Workspace
-from ara_cli.views.markdown import setting_label
-
-_STATUSES = ("supported", "refuted", "inconclusive", "invalid", "stale", "open")
-_STATUS = r"[^*|\n]*\*\*([^*\n]*)\*\*"
-_VERDICT = re.compile(rf"\A# .*\n\s*{_STATUS}")
-_SETTING_ROW = re.compile(rf"^\| *+(.*?[^ \n]) *\|{_STATUS}", re.M)  # on a claim's page, above its first section
-_INDEX_ROW = re.compile(rf"^\| *(?:\[`([^`\n]+)`\]\([^)\n]*\)|↳\s(.*?[^ \n])) *\|{_STATUS}", re.M)
 
 
 def check_statuses(workspace: Workspace, rows: Sequence[ClaimRow], *, strict: bool, allow: Sequence[str]) -> list[str]:
@@ -51,32 +44,31 @@ def _warnings(rows: Sequence[ClaimRow], allowed: set[str]) -> Iterator[str]:
 
 
 def wrong_statuses(workspace: Workspace, rows: Sequence[ClaimRow]) -> list[str]:
-    """A message for each shared page that shows another status for a setting of these claims, or holds a conflict."""
-    true = {
-        (row.id, setting_label(each.name) if rank else None): each
-        for row in rows
-        for rank, each in enumerate(row.settings)
-    }
-    pages = {workspace.evidence / name: "" for name in (PAGE, TREE)}
-    pages |= {workspace.evidence / row.id / PAGE: row.id for row in rows}
-    problems = []
-    for path, owner in pages.items():
-        if CONFLICT.search(data := read(path) or b""):
-            problems.append(f"{workspace.name(path)} holds a merge conflict.")
-            continue
-        for claim_id, label, status in _shown(data.decode(errors="replace"), owner) if path.name == PAGE else ():
-            if (now := true.get((claim_id, label))) and status.lower() in _STATUSES and status != now.status:
-                subject = claim_id + f" on {now.name}" * bool(label)
-                problems.append(f"{workspace.name(path)} shows {subject} as {status}, but it is {now.status}.")
+    """A message for each shared page that shows another status for a setting of these claims, or may do so."""
+    by_id = {row.id: row for row in rows}
+    problems, outdated = [], []
+    for name in (PAGE, TREE, *(f"{row.id}/{PAGE}" for row in rows)):
+        data = shared_files.read(workspace.evidence / name) or b""
+        if shared_files.has_conflict(data):
+            problems.append(f"evidence/{name} holds a merge conflict.")
+        elif name != TREE and shared_files.is_ours(data):
+            facts = shared_files.facts_of(data)
+            if not shared_files.is_intact(data):
+                problems.append(f"evidence/{name} was edited by hand.")
+            elif facts is None:
+                outdated.append(f"evidence/{name}")
+            else:
+                problems += [f"evidence/{name} shows {wrong}." for wrong in _wrong(facts.statuses, by_id)]
+    if outdated:
+        others = f" and {len(outdated) - 1:,} more" if outdated[1:] else ""
+        problems.append(f"Outdated, and from an older ara, so not checked: {outdated[0]}{others}.")
     return [*problems[:-1], f"{problems[-1]}\n{FIX}"] if problems else []
 
 
-def _shown(page: str, claim_id: str) -> Iterator[tuple[str, str | None, str]]:
-    """Each claim, setting and status on a claim's page or, without a claim, on the index. The main setting is None."""
-    if claim_id:
-        yield from ((claim_id, None, status) for status in _VERDICT.findall(page))
-        yield from ((claim_id, row[1], row[2]) for row in _SETTING_ROW.finditer(page.partition("\n## ")[0]))
-        return
-    for named, label, status in _INDEX_ROW.findall(page):
-        claim_id = named or claim_id
-        yield claim_id, label or None, status
+def _wrong(shown: dict[str, dict[str, str]], rows: dict[str, ClaimRow]) -> Iterator[str]:
+    for claim_id, statuses in shown.items():
+        settings = rows[claim_id].settings if claim_id in rows else []
+        for setting in settings:
+            if statuses.get(setting.name, setting.status) != setting.status:
+                subject = claim_id if setting is settings[0] else f"{claim_id} on {setting.name}"
+                yield f"{subject} as {statuses[setting.name]}, but it is {setting.status}"

@@ -1,250 +1,239 @@
 """A claim's page, `evidence/<ID>/README.md`: what a reviewer needs, most important first."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
-from ara_cli.judge.amendments import amendments
+from ara_cli.exchange.evidence_pointers import evidence_pointers
 from ara_cli.judge.claim_status import ClaimStatus, SettingStatus
-from ara_cli.judge.history import History
-from ara_cli.reports import figures, mermaid, sections
+from ara_cli.reports import figures, links, mermaid, plots, provenance, sections
+from ara_cli.reports.claim_history import history_section
+from ara_cli.reports.links import RecordLinks
 from ara_cli.reports.sections import Gallery
 from ara_cli.schema.claim import SEEDS_AXIS, Claim
-from ara_cli.schema.record import MAIN, AuditRecord, JudgedRecord, Record, RunRecord
+from ara_cli.schema.record import MAIN, AuditRecord, TrialRecord
+from ara_cli.views import gate_words, trace, words
 from ara_cli.views import markdown as md
-from ara_cli.views import number_format, trace, words
 
-_RECENT = 12
-_RECORD = md.wide("Record", 27)
+
+def cited_commits(status: ClaimStatus) -> list[str]:
+    """The commits that a claim's page cites, unless they are gone."""
+    commits = set()
+    for row in status.settings:
+        if row.run:
+            commits |= {row.run.commit, row.run.registered, status.history.runs(row.setting.key)[0].registered}
+    return sorted(filter(None, commits))
 
 
 @dataclass
-class Places:
-    """Where the things lie that pages link to."""
+class ClaimPage:
+    """A claim, with all else that its page shows."""
 
-    records: Mapping[str, str]  # the folder under evidence/ of each record that is committed
-    claim_files: Mapping[str, str]  # by id
-    dependencies: Mapping[str, Sequence[str]]
-    statuses: Mapping[str, str]
+    status: ClaimStatus
+    file_name: str
+    tree: trace.Node
+    records: RecordLinks
+    dependencies: Mapping[str, str]  # the status of each
+    gone_commits: Collection[str]
 
-    def record(self, record_id: str, here: str) -> str:
-        """A link to a record from the folder `here` of evidence/; from evidence/ itself if that is empty."""
-        label = md.code(record_id)
-        if not (folder := self.records.get(record_id)):
-            return f"{label} (not committed here)"
-        return md.link(label, f"{'' if folder == here else '../' * bool(here) + folder + '/'}{record_id}/README.md")
+    def __post_init__(self) -> None:
+        self.claim, self.history = self.status.claim, self.status.history
+        self._judged = [row for row in self.status.settings if row.judgement]
+        self._gallery = Gallery()
 
+    def files(self) -> dict[str, bytes]:
+        """The page and its plots, by file name."""
+        claim, settings = self.claim, self.status.settings
+        title = f"{claim.id}: {claim.title}" if claim.title.strip() else claim.id
+        first, others = self._judged[:1], self._judged[1:]
+        first_screen = [
+            f"# {md.text(title, 360)}",
+            self._verdict(self.status.main),
+            md.bullets([f"On {md.text(row.setting.name, 200)}: {self._verdict(row)}" for row in settings[1:]], None),
+            *self._alarms(),
+            md.text(claim.statement, 20_000),
+            md.bullets(self._context()),
+            *map(self._gates, first),
+            "" if first else md.section("## Gates", figures.planned_gates(claim)),
+            self._limits(),
+        ]
+        rest = [
+            md.section("## Warnings", md.bullets(sections.warnings(settings))),
+            md.section("## Findings", sections.findings(settings)),
+            *map(self._gates, others),
+            md.section("## Figures", figures.metrics(claim, self._judged, claim.reported)),
+            self._of_settings("## Sweep", lambda row: figures.grid(row.sweep)),
+            self._of_settings("## Stages", _stages),
+            self._of_settings("## Plots", self._plots),
+            self._of_settings("## Samples", lambda row: sections.samples(sections.shown_trials(row))),
+            self._ablations(),
+            md.section("## Exploration tree", mermaid.tree(claim.id, self.tree) if "children" in self.tree else ""),
+            history_section(self.status, self.records),
+            self._of_settings("## Provenance", self._provenance),
+            self._footer(),
+        ]
+        return {"README.md": md.page(first_screen + rest)} | self._gallery.files
 
-def claim_files(claim_status: ClaimStatus, places: Places) -> dict[str, bytes]:
-    """The page and its plots, by file name."""
-    claim, history, gallery = claim_status.claim, claim_status.history, Gallery()
-    rows = [row for row in claim_status.settings if row.judgement]
-    named = [row.setting.key for row in rows] != [MAIN]
+    # The first screen.
 
-    def each_setting(heading: str, parts: Sequence[str], fold: bool = False) -> str:
-        titles = [f"### Setting: {md.text(row.setting.name, 200)}" * named for row in rows]
-        shown = [md.section(title, part) for title, part in zip(titles, parts, strict=True) if part]
-        return md.section(heading, *([*shown[:1], md.folded("The other settings", *shown[1:])] if fold else shown))
+    def _verdict(self, row: SettingStatus) -> str:
+        if not (row.run and row.judgement):
+            reason = words.why_open(row, self.history)
+        elif row.changes:
+            changes = words.some(list(dict.fromkeys(change.public for change in row.changes)), 3, "; ")
+            reason = f"since record {self.records.to(row.run.id)}, {md.text(changes)}"
+        else:
+            reason = f"{md.text(words.why(row.judgement.verdict))}, as of record {self.records.to(row.run.id)}"
+            if row.run.verdict.status != row.status:
+                reason += f". That record says {row.run.verdict.status}, but other trials count now than then"
+        return f"{sections.status(row.status, row.qualifiers, row.was)}: {reason}."
 
-    page = [
-        f"# {md.text(claim.id)}" + f": {md.text(claim.title, 300)}" * bool(claim.title.strip()),
-        _verdict(claim_status, claim_status.main, places),
-        _settings(claim_status, places),
-        _asides(claim_status, places),
-        sections.statement(claim),
-        sections.scope(claim, claim_status.settings),
-        each_setting("## Gates", [_gates(claim, row) for row in rows])
-        or md.section("## Gates", figures.planned_gates(claim)),
-        md.section("## Figures", figures.beside_reported(claim, rows)),
-        each_setting(
-            "## Plots",
-            [gallery.of_trials(_judged(claim, r), r.judgement, r.setting.key) for r in rows if r.judgement],
-            fold=True,
-        ),
-        _ablations(claim_status, places, gallery),
-        md.section("## Exploration tree", _tree(claim, history)),
-        _history(claim_status, places),
-        each_setting("## Provenance", [_provenance(claim_status, row) for row in rows], fold=True),
-        _footer(claim, places),
-    ]
-    return {"README.md": md.page(page)} | gallery.files
+    def _alarms(self) -> list[str]:
+        found = []
+        for moved in self.status.amendments.values():
+            before = md.text(words.on_setting(moved.before.verdict.status, moved.before.setting), 220)
+            found.append(f"The claim was {before}, and then {md.link('its goalposts were amended', '#amendments')}.")
+        for what, ids in (("Deleted", self.history.deleted), ("Edited or unreadable", self.history.unreadable)):
+            if ids:
+                found.append(f"**{what}, and so not counted:** {', '.join(map(md.code, ids))}.")
+        return list(dict.fromkeys(found))
 
+    def _context(self) -> list[str]:
+        claim = self.claim
+        paths = [given.path for row in self._judged if row.run for given in row.run.experiment.inputs.values()]
+        depends_on = [f"{links.to_claim(other)} ({status})" for other, status in self.dependencies.items()]
+        facts = {
+            "Falsified if": md.text(claim.falsified_if),
+            "In scope": "; ".join(map(md.text, claim.scope.inside[: md.ROWS])),
+            "Inputs": ", ".join(map(md.code, dict.fromkeys(paths))),
+            "Depends on": ", ".join(depends_on),
+            "The authors reported": _reported(claim),
+            "Imported": _imported(claim),
+            "Its authors' evidence": words.some(list(map(md.text, evidence_pointers(claim))), 30, "; "),
+        }
+        return [f"**{name}:** {fact}" for name, fact in facts.items() if fact]
 
-def folder_page(folder: str, why: str, history: History, places: Places) -> bytes:
-    """The page of a folder of records that is not a readable claim's own. `why` is Markdown."""
-    records = md.section("## Records", _records(history, places, folder))
-    return md.page([f"# {md.text(folder)}", why, records, md.link("All claims", "../README.md")])
+    def _gates(self, row: SettingStatus) -> str:
+        assert row.judgement
+        verdict = row.judgement.verdict
+        more = "" if row.changes else gate_words.more_command(self.claim.id, row.setting)
+        parts = [
+            words.OF_THE_LAST_RUN if row.changes else "",
+            figures.gates(verdict, more) or "The claim has no gates.",
+            self._gallery.add(plots.margins(row.judgement), row.setting.key),
+            figures.passed_checks(verdict),
+        ]
+        if self._claim_of(row).checks != self.claim.checks:
+            parts += ["The claim's gates are now:", figures.planned_gates(self.claim) or "none"]
+        return md.section(f"## {md.text(words.on_setting('Gates', row.setting), 210)}", *parts)
 
+    def _limits(self) -> str:
+        scope = self.claim.scope
+        if not scope.inside and not scope.out:
+            return "The claim does not say how far it reaches."
+        return md.section("## What it does not show", md.bullets(list(map(md.text, scope.out))))
 
-def _footer(claim: Claim, places: Places) -> str:
-    name = f"claims/{places.claim_files[claim.id]}"
-    aliases = [f"Also known as {md.text(', '.join(claim.aliases))}"] * bool(claim.aliases)
-    return " · ".join([md.link(md.code(name), f"../../{name}"), *aliases, md.link("All claims", "../README.md")])
+    # The rest.
 
+    def _of_settings(self, heading: str, part_of: Callable[[SettingStatus], str]) -> str:
+        """A section with a part for each setting that has one. All but the first are folded away."""
+        parts = []
+        for row in self._judged:
+            is_only_main = len(self._judged) == 1 and row.setting.key == MAIN
+            title = "" if is_only_main else f"### Setting: {md.text(row.setting.name, 200)}"
+            part = part_of(row)
+            if part:
+                parts.append(md.blocks(title, part))
+        return md.section(heading, *parts[:1], md.folded("The other settings", *parts[1:]))
 
-def _judged(claim: Claim, row: SettingStatus) -> Claim:
-    """The claim that a setting's verdict was made under."""
-    return row.run.claim if row.run and row.changes else claim
+    def _claim_of(self, row: SettingStatus) -> Claim:
+        """The claim that a setting's verdict was made under."""
+        return row.run.claim if row.run and row.changes else self.claim
 
+    def _plots(self, row: SettingStatus) -> str:
+        return self._gallery.curves_and_lists(self._claim_of(row), row, row.setting.key)
 
-def _verdict(claim_status: ClaimStatus, row: SettingStatus, places: Places) -> str:
-    if not (row.run and row.judgement):
-        reason = words.why_open(row, claim_status.history)
-    elif row.changes:
-        changes = "; ".join(change.public for change in row.changes[:3]) + f"; and {len(row.changes) - 3:,} more" * (
-            len(row.changes) > 3
+    def _ablations(self) -> str:
+        parts, present = [], []
+        for row in self.status.settings:
+            for finding in row.findings:
+                audit, claim = finding.record, self._claim_of(row)
+                present.append(audit)
+                parts += [
+                    f"### {_audit_name(audit)}",
+                    f"{md.text(finding.sentence)} From record {self.records.to(audit.id)}.",
+                    figures.variants(claim, finding),
+                    self._gallery.of_audit(claim, finding, audit.id),
+                ]
+        shown = {audit.id for audit in present}
+        said = {(audit.setting.key, audit.finding) for audit in present}
+        audits = [record for record in self.history.unretracted if isinstance(record, AuditRecord)]
+        outdated = [
+            f"{_audit_name(audit)}, in {self.records.to(audit.id)}: {md.text(audit.finding)}"
+            for audit in audits
+            if audit.id not in shown and (audit.setting.key, audit.finding) not in said
+        ]
+        note = "Outdated audits, which were of an earlier version of the experiment or have been made again:"
+        parts.append(md.section(note, md.bullets(outdated, None)))
+        waiting = [axis for axis in self.claim.ablations if all(audit.axis != axis for audit in present)]
+        if waiting:
+            parts.append(f"Declared, and not audited on the present experiment: {', '.join(map(md.code, waiting))}.")
+        return md.section("## Ablations", *parts)
+
+    def _provenance(self, row: SettingStatus) -> str:
+        assert row.run
+        first = self.history.runs(row.setting.key)[0]
+        registered = self._commit(row.run.registered) or "the claim file was not committed before this run"
+        if first.registered and first.registered != row.run.registered:
+            registered += f"; for the first run, {self._commit(first.registered)}"
+        commits = {"Pre-registration": registered, "Code": self._commit(row.run.commit)}
+        # A run that only judged stored metrics ran on no machine; the trials' own records know theirs.
+        holders = [self.history.by_id[record_id] for record_id in dict.fromkeys(trial.record for trial in row.trials)]
+        launched = [holder for holder in holders if isinstance(holder, TrialRecord)]
+        facts = provenance.provenance(row.run, row.trials, launched, commits)
+        return md.blocks(
+            provenance.inherited_variables(row.trials),
+            md.folded("The commits, the command, the machine and what was read", facts),
+            provenance.how_to_reproduce(row.run),
         )
-        reason = f"since record {places.record(row.run.id, claim_status.claim.id)}, {md.text(changes)}"
-    else:
-        why = md.text(words.why(row.judgement.verdict))
-        reason = f"{why}, as of record {places.record(row.run.id, claim_status.claim.id)}"
-        if (then := row.run.verdict.status) != row.status:
-            reason += f". That record says {then}, but other trials count now than when it was written"
-    return f"{sections.status(row.status, row.qualifiers, row.was)}: {reason}."
+
+    def _commit(self, commit: str | None) -> str:
+        if commit in self.gone_commits:
+            return "a commit that a squash merge or a rebase has since taken away"
+        return f"commit {md.code(commit[:12])}" if commit else ""
+
+    def _footer(self) -> str:
+        name = f"claims/{self.file_name}"
+        parts = [md.link(md.code(name), f"../../{name}")]
+        if self.claim.aliases:
+            parts.append(f"Also known as {md.text(', '.join(self.claim.aliases))}")
+        return " · ".join([*parts, links.TO_INDEX])
 
 
-def _settings(claim_status: ClaimStatus, places: Places) -> str:
-    rows = [
-        [md.setting_label(row.setting.name), _verdict(claim_status, row, places)] for row in claim_status.settings[1:]
-    ]
-    return md.table(["Other\u00a0setting", "Its verdict"], rows, None)
-
-
-def _asides(claim_status: ClaimStatus, places: Places) -> str:
-    claim, history, found = claim_status.claim, claim_status.history, []
-    for before in (each.before for each in amendments(history).values()):
-        setting = f" on {md.text(before.setting.name, 200)}" * (before.setting.key != MAIN)
-        amended = md.link("its goalposts were amended", "#amendments")
-        found.append(f"The claim was {before.verdict.status}{setting}, and then {amended}.")
-    if claim.imported:
-        source = f" from {md.text(claim.imported.source, 200)}" * bool(claim.imported.source.strip())
-        typed = f" Its authors typed the status “{md.text(claim.imported.status)}”. That is their word, not a verdict."
-        found.append(f"Imported{source}." + typed * bool(claim.imported.status.strip()))
-    if others := places.dependencies[claim.id]:
-        linked = [f"{md.link(md.text(each), f'../{each}/README.md')} ({places.statuses[each]})" for each in others]
-        found.append(f"Depends on {', '.join(linked)}.")
-    for what, ids in (("Deleted", history.deleted), ("Edited or unreadable", history.unreadable)):
-        found += [f"**{what}, and so not counted:** {', '.join(map(md.code, ids))}."] * bool(ids)
-    return md.blocks(*dict.fromkeys(found))
-
-
-def _gates(claim: Claim, row: SettingStatus) -> str:
-    if not row.judgement:
+def _reported(claim: Claim) -> str:
+    """The authors' own verdict and why figures may not compare. Their figures stand further down, beside ours."""
+    reported = claim.reported
+    if not reported or not (reported.status.strip() or reported.note.strip()):
         return ""
-    table = figures.gates(row.judgement.verdict) or "The claim has no gates."
-    if not row.changes:
-        return table
-    moved = _judged(claim, row).checks != claim.checks
-    return md.blocks(
-        words.OF_THE_LAST_RUN,
-        table,
-        md.section("The claim's gates are now:", figures.planned_gates(claim) or "none") * moved,
-    )
+    verdict = f"“{md.text(reported.status)}”." if reported.status.strip() else ""
+    source = f"Source: {md.text(reported.source).removesuffix('.')}." if reported.source.strip() else ""
+    # With figures, the source is named above them.
+    return " ".join(filter(None, [verdict, md.text(reported.note), "" if reported.metrics else source]))
 
 
-def _ablations(claim_status: ClaimStatus, places: Places, gallery: Gallery) -> str:
-    claim, history, parts = claim_status.claim, claim_status.history, []
-    for row in claim_status.settings:
-        for finding in row.findings:
-            audit, judged = finding.record, _judged(claim, row)
-            parts += [
-                f"### {_audit_name(audit)}",
-                f"{md.text(finding.sentence)} From record {places.record(audit.id, claim.id)}.",
-                figures.variants(judged, finding),
-                gallery.of_audit(judged, finding, audit.id),
-            ]
-    present = [finding.record for row in claim_status.settings for finding in row.findings]
-    shown = {audit.id for audit in present}
-    said = {(audit.setting.key, audit.finding) for audit in present}
-    outdated = [
-        f"{_audit_name(each)}, in {places.record(each.id, claim.id)}: {md.text(each.finding)}"
-        for each in history.unretracted
-        if isinstance(each, AuditRecord) and each.id not in shown and (each.setting.key, each.finding) not in said
-    ]
-    note = "Outdated audits, which were of an earlier version of the experiment or have been made again:"
-    parts.append(md.section(note, md.bullets(outdated, None)))
-    if waiting := [axis for axis in claim.ablations if all(audit.axis != axis for audit in present)]:
-        parts.append(f"Declared, and not audited on the present experiment: {', '.join(map(md.code, waiting))}.")
-    return md.section("## Ablations", *parts)
+def _imported(claim: Claim) -> str:
+    if not claim.imported:
+        return ""
+    sentence = f"from {md.text(claim.imported.source, 200) or 'another ledger'}."
+    if claim.imported.status.strip():
+        typed = md.text(claim.imported.status)
+        sentence += f" Its authors typed the status “{typed}”. That is their word, not a verdict."
+    return sentence
+
+
+def _stages(row: SettingStatus) -> str:
+    return figures.stages(row.judged.experiment, row.trials) if row.judged else ""
 
 
 def _audit_name(audit: AuditRecord) -> str:
-    name = "Replication on other seeds" if audit.axis == SEEDS_AXIS else f"Audit of {md.text(audit.axis, 200)}"
-    return name + f", on {md.text(audit.setting.name, 200)}" * (audit.setting.key != MAIN)
-
-
-def _tree(claim: Claim, history: History) -> str:
-    return mermaid.tree(claim.id, trace.claim_node(claim, history)) if history.records else ""
-
-
-def _history(claim_status: ClaimStatus, places: Places) -> str:
-    history, here = claim_status.history, claim_status.claim.id
-    moves = [sections.amendment(each, places.record(each.before.id, here)) for each in amendments(history).values()]
-    return md.section(
-        "## History",
-        _records(history, places, here),
-        md.section("### Amendments", *moves),
-        md.section("### Dropped seeds", _dropped(claim_status, places)),
-        md.section("### Trials without a valid result", _failures(claim_status, places)),
-    )
-
-
-def _records(history: History, places: Places, here: str) -> str:
-    def table(records: Sequence[Record]) -> str:
-        rows = [[places.record(each.id, here), md.text(words.event(each, history))] for each in records]
-        return md.table([_RECORD, "What happened"], rows, None)
-
-    earlier = history.records[:-_RECENT]
-    return md.blocks(
-        md.folded(words.count(len(earlier), "earlier record"), table(earlier)), table(history.records[-_RECENT:])
-    )
-
-
-def _dropped(claim_status: ClaimStatus, places: Places) -> str:
-    """Seeds that were run and no longer count, with what they gave."""
-    rows = []
-    for row in claim_status.settings:
-        kept = set(row.run.seeds if row.run else ())
-        last: dict[int, tuple[RunRecord, str]] = {}
-        for run in claim_status.history.runs(row.setting.key) if kept else ():
-            last |= {
-                trial.seed: (run, sections.ending(trial))
-                for trial in run.trials
-                if trial.seed not in kept and not trial.stage
-            }
-            gave: dict[int, list[str]] = {}
-            for gate in run.verdict.gates:
-                for seed in (
-                    seed for seed in gate.seeds if seed.seed not in kept and not (gate.validity and seed.holds)
-                ):
-                    gave.setdefault(seed.seed, []).append(
-                        f"{gate.name} {number_format.seed_value(seed)}{' ✗' * (not seed.holds)}"
-                    )
-            last |= {seed: (run, ", ".join(results)) for seed, results in gave.items()}
-        setting = md.text(row.setting.name, 200) * (row.setting.key != MAIN)
-        rows += [
-            [str(seed), setting, md.text(result), places.record(run.id, claim_status.claim.id)]
-            for seed, (run, result) in sorted(last.items())
-        ]
-    return md.table(["Seed", "Setting", "It gave", _RECORD], rows, None)
-
-
-def _failures(claim_status: ClaimStatus, places: Places) -> str:
-    """Every trial that did not finish or was not valid, also where a later one of its seed was."""
-    rows = []
-    for record in claim_status.history.records:
-        by_fault: dict[str, list[str]] = {}
-        for trial, fault in sections.endings(record) if isinstance(record, JudgedRecord) else ():
-            by_fault.setdefault(fault, []).append(trial.name)
-        link = places.record(record.id, claim_status.claim.id)
-        rows += [[link, md.text("; ".join(names), 300), md.text(fault)] for fault, names in by_fault.items() if fault]
-    return md.table([_RECORD, "Trials", "What happened"], rows, None)
-
-
-def _provenance(claim_status: ClaimStatus, row: SettingStatus) -> str:
-    if not row.run:
-        return ""
-    # A run that only judged stored metrics ran on no machine; the trials' own records know theirs.
-    history = claim_status.history
-    holders = (history.by_id[record_id] for record_id in dict.fromkeys(trial.record for trial in row.trials))
-    launched = [record for record in holders if isinstance(record, JudgedRecord)]
-    return sections.provenance(row.run, launched, history.runs(row.setting.key)[0], row.reads)
+    name = "Replication on other seeds" if audit.axis == SEEDS_AXIS else f"Audit of {audit.axis}"
+    return md.text(words.on_setting(name, audit.setting), 420)

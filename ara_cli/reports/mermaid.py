@@ -20,6 +20,7 @@ _OUTLINES = {
 # Mermaid also reads Markdown, bare addresses and the word "direction" inside a quoted label.
 _SYNTAX = re.compile(r"[^\w ,.'()/?=-]|_|\.(?![\d ]|$)|(?<=direction) ", re.A)
 _DRAWN_BRANCHES = 12
+LONGEST = 50_000  # characters; Mermaid draws no longer source
 
 
 class Box(NamedTuple):
@@ -41,7 +42,8 @@ def graph(boxes: Mapping[str, Box], edges: Iterable[tuple[str, str]]) -> str:
     names = {key: f"n{number}" for number, key in enumerate(boxes)}
     lines = ["flowchart LR", '  %%{init: {"flowchart": {"wrappingWidth": 360, "nodeSpacing": 20, "padding": 10}}}%%']
     for key, box in boxes.items():
-        lines.append(f'  {names[key]}["{label(box)}"]' + f":::{box.outline}" * (box.outline in _OUTLINES))
+        outline = f":::{box.outline}" if box.outline in _OUTLINES else ""
+        lines.append(f'  {names[key]}["{label(box)}"]{outline}')
     lines += [f"  {names[start]} --> {names[end]}" for start, end in edges]
     used = {box.outline for box in boxes.values()}
     lines += [f"  classDef {name} {style}" for name, style in _OUTLINES.items() if name in used]
@@ -51,17 +53,23 @@ def graph(boxes: Mapping[str, Box], edges: Iterable[tuple[str, str]]) -> str:
 def tree(claim_id: str, question: Node) -> str:
     """A claim's exploration tree. Of a long one the latest branches are drawn, and failures before the others."""
     boxes, edges, left_out = {question["id"]: Box(claim_id)}, [], 0
+    room = LONGEST - 2_000  # the rest is for the heading and the styles
     todo = [question]
     for parent in todo:
-        children = _chosen(parent.get("children", []), _DRAWN_BRANCHES if len(boxes) < 60 else 1)
-        left_out += len(parent.get("children", [])) - len(children)
-        for child in children:
-            if child["type"] == "dead_end" and parent["type"] == "experiment":
-                continue  # the run's own box says so
-            boxes[child["id"]] = _box(child)
-            edges.append((parent["id"], child["id"]))
-            todo.append(child)
-    note = f"{left_out:,} earlier branches are not drawn; the history lists every record." * bool(left_out)
+        children = parent.get("children", [])
+        if parent["type"] == "experiment":  # a failed run's own box says that it is a dead end
+            children = [child for child in children if child["type"] != "dead_end"]
+        left_out += len(children)
+        for child in _chosen(children, _DRAWN_BRANCHES if len(boxes) < 60 else 1):
+            box = _box(child)
+            box = box._replace(heading=f"{child['timestamp'][:10]} {box.heading}")
+            room -= len(label(box).encode()) + 50  # with its name, its outline and its arrow
+            if room > 0:
+                boxes[child["id"]] = box
+                edges.append((parent["id"], child["id"]))
+                todo.append(child)
+                left_out -= 1
+    note = f"{left_out:,} earlier branches are not drawn; the history lists every record." if left_out else ""
     return markdown.blocks(graph(boxes, edges), note)
 
 
@@ -80,7 +88,7 @@ def _chosen(nodes: Sequence[Node], count: int) -> list[Node]:
 def _box(node: Node) -> Box:
     kind, title = node["type"], node["title"]
     if "status" in node:
-        heading = f"{plain.line(title, 64)}: {node['status']}"  # a long title must not push the status out
+        heading = f"{plain.line(title, 54)}: {node['status']}"  # a long title must not push the status out
         uncounted = node["status"] not in ("refuted", "invalid") and title.startswith(("Retracted", "Exploratory"))
         return Box(heading, node["result"], "uncounted" if uncounted else node["status"])
     if kind == "experiment":
@@ -89,4 +97,4 @@ def _box(node: Node) -> Box:
         return Box(title, f"Reason: {node['reason']}", "inconclusive")
     if "rationale" in node:
         return Box(title, f"Reason: {node['rationale']}")
-    return Box(kind.replace("_", " ").capitalize(), title, "refuted" * (kind == "dead_end"))
+    return Box(kind.replace("_", " ").capitalize(), title, "refuted" if kind == "dead_end" else "")

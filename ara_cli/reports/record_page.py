@@ -1,6 +1,7 @@
-"""The files that lie beside a record's `evidence.yaml`. They never change, so they link only to each other."""
+"""The files that lie beside a record's `evidence.yaml`.
 
-from functools import reduce
+They never change. So they link only to each other, and cite no commit, which a squash merge may take away.
+"""
 
 from ara_cli.events import Events
 from ara_cli.judge.amendments import amendments
@@ -9,27 +10,25 @@ from ara_cli.judge.bad_news import Judged
 from ara_cli.judge.claim_status import Present, SettingStatus, Staleness, claim_status, verdict_qualifiers
 from ara_cli.judge.history import History
 from ara_cli.judge.record_rules import rules_of
-from ara_cli.judge.verdict import Judgement
+from ara_cli.judge.sweep import sweep_of
 from ara_cli.judge.version import Version, judge_record
-from ara_cli.reports import figures, sections
+from ara_cli.reports import figures, plots, provenance, sections
 from ara_cli.reports.sections import Gallery
 from ara_cli.schema.experiment import Experiment
 from ara_cli.schema.qualifiers import Kind, Qualifier
-from ara_cli.schema.reads import Reads
 from ara_cli.schema.record import (
-    MAIN,
     AuditRecord,
     JudgedRecord,
     KeepRecord,
     NoteRecord,
     Record,
-    RetractionRecord,
     RunRecord,
     SweepRecord,
+    TrialRecord,
 )
 from ara_cli.schema.trial import Trial
+from ara_cli.views import gate_words, number_format, trace, words
 from ara_cli.views import markdown as md
-from ara_cli.views import number_format, trace, words
 
 _BUDGET = 300_000  # bytes of page and plots; `evidence.yaml` needs the rest of a record's megabyte
 
@@ -50,55 +49,69 @@ def full_page(record: Record, history: History) -> dict[str, bytes]:
     """A record's page with its plots."""
     gallery = Gallery()
     if isinstance(record, RunRecord):
-        verdict, *body = _run(record, history, gallery)
+        body = _run(record, history, gallery)
     elif isinstance(record, AuditRecord):
-        verdict, *body = _audit(record, history, gallery)
-    elif isinstance(record, SweepRecord) or (isinstance(record, KeepRecord) and record.differences):
-        verdict, body = md.text(words.event(record, history)), [sections.statement(record.claim)]
+        body = _audit(record, history, gallery)
+    elif isinstance(record, SweepRecord):
+        body = _sweep(record, history)
+    elif isinstance(record, KeepRecord):
+        body = _keep(record)
+    elif isinstance(record, NoteRecord):
+        body = [f"**{record.type.replace('_', ' ').capitalize()}:** {md.text(record.text, 20_000)}"]
     else:
-        verdict, *body = _annotation(record)
-    return {"README.md": md.page([_title(record), verdict, _links(record), *body])} | gallery.files
+        body = [f"The record {md.code(record.retracts)} no longer counts. It stays in the ledger.", _reason(record)]
+    if isinstance(record, TrialRecord):
+        body += _trials(record)
+    opening, *rest = body
+    claim = f"**The claim:** {md.text(record.claim.statement, 20_000)}"
+    return {"README.md": md.page([_title(record), opening, claim, *rest, _links(record)])} | gallery.files
 
 
 def _title(record: Record) -> str:
     kind = f"exploratory {record.kind}" if isinstance(record, RunRecord) and record.exploratory else record.kind
-    setting = record.setting if isinstance(record, JudgedRecord | KeepRecord) else None
-    on = f" on {md.text(setting.name)}" if setting and setting.key != MAIN else ""
-    return f"# {md.text(record.claim.id)}: {kind}{on}, {sections.when(record)}"
+    if isinstance(record, TrialRecord):
+        kind = words.on_setting(kind, record.setting)
+    return f"# {md.text(record.claim.id)}: {md.text(kind)}, {sections.when(record)}"
 
 
 def _links(record: Record) -> str:
     files = f"{md.link('evidence.yaml', 'evidence.yaml')} and {md.link(trace.TREE_FILE, trace.TREE_FILE)}"
     return (
-        f"Record {md.code(record.id)}, in full in {files}. This page never changes: a later run or retraction is in "
-        f"{md.link('the folder of the claim', '../')}."
+        f"Record {md.code(record.id)}, in full in {files}. This page never changes: the claim's scope, and any later "
+        f"run or retraction, are in {md.link('the folder of the claim', '../')}."
     )
 
 
+def _reason(record: Record) -> str:
+    return f"**Reason:** {md.text(record.reason)}" if record.reason.strip() else ""
+
+
 def _run(record: RunRecord, history: History, gallery: Gallery) -> list[str]:
-    claim, verdict, judgement = record.claim, record.verdict, judge_record(history, record)
-    row = _status_when_made(record, history, judgement)
-    beside = row.qualifiers
-    sentence = f"{sections.status(verdict.status, beside)}: {md.text(words.why(verdict))}."
+    verdict, row = record.verdict, _status_when_made(record, history)
+    assert row.judgement
+    sentence = f"{sections.status(verdict.status, row.qualifiers)}: {md.text(words.why(verdict))}."
+    more = gate_words.more_command(record.claim.id, record.setting)
     if record.exploratory:
-        changed = ", ".join(words.assignments(record.overrides))
-        sentence = (
-            f"**Exploratory, and never counted**{f' ({md.text(changed)})' * bool(changed)}. On its own: {sentence}"
-        )
+        changed = md.text(", ".join(words.assignments(record.overrides)))
+        sentence = f"{words.with_aside('**Exploratory, and never counted**', changed)}. On its own: {sentence}"
+        more = ""
     moved = amendments(history).get(record.id)
+    absent = [f"{md.code(run.id)}, {md.text(words.absent_run(run))}" for run in record.absent]
+    gates = [figures.gates(verdict, more), gallery.add(plots.margins(row.judgement)), figures.passed_checks(verdict)]
     return [
         sentence,
-        sections.statement(claim),
-        sections.scope(claim, [row]),
-        md.section("## Gates", figures.gates(verdict)),
+        md.section("## Gates", *gates),
+        md.section("## Warnings", md.bullets(sections.warnings([row]))),
+        md.section("## Findings", sections.findings([row])),
         md.section("## Amendment", sections.amendment(moved, md.code(moved.before.id)) if moved else ""),
-        md.section("## Figures", figures.beside_reported(claim, [row])),
-        md.section("## Plots", gallery.of_trials(claim, judgement)),
-        *_trials(record),
+        md.section("## Runs that this branch lacked", md.bullets(absent)),
+        md.section("## Figures", figures.metrics(record.claim, [row], None)),
+        md.section("## Sweep", figures.grid(row.sweep)),
+        md.section("## Plots", gallery.curves_and_lists(record.claim, row)),
     ]
 
 
-def _status_when_made(record: RunRecord, history: History, judgement: Judgement) -> SettingStatus:
+def _status_when_made(record: RunRecord, history: History) -> SettingStatus:
     """A run's status with the qualifiers that the records before it give it."""
 
     def look_at_files(run: RunRecord, experiment: Experiment, trials: list[Trial]) -> Present:
@@ -108,60 +121,80 @@ def _status_when_made(record: RunRecord, history: History, judgement: Judgement)
         row = claim_status(record.claim, history, look_at_files).of(record.setting)
         if row.run is record:
             return row
+    judgement = judge_record(history, record)
     qualifiers = list(verdict_qualifiers(history, record.claim, record.setting, judgement))
     if record.uncommitted:
         qualifiers.append(Qualifier(Kind.UNCOMMITTED_CODE))
     judged = Judged(record, record.experiment, Version(history, record.trials), rules_of(record), judgement)
-    return SettingStatus(record.setting, record.verdict.status, qualifiers, judged)
+    row = SettingStatus(record.setting, record.verdict.status, qualifiers, judged)
+    if record.exploratory:
+        row.sweep = None  # the tuning trials are not its own
+    return row
 
 
 def _audit(record: AuditRecord, history: History, gallery: Gallery) -> list[str]:
     claim, finding = record.claim, assess(record, history)
-    details = [
-        md.blocks(
-            f"**{md.text(variant.name, 80)}** {sections.params(variant.params)}".strip(),
-            figures.gates(variant.verdict),
-        )
-        for variant in record.variants[:20]
-    ]
+    details = []
+    for variant in record.variants[:20]:
+        heading = f"**{md.text(variant.name, 80)}** {sections.params(variant.params)}".strip()
+        details += [heading, figures.gates(variant.verdict)]
     return [
         md.text(record.finding),
-        sections.statement(claim),
         md.section("## Variants", figures.variants(claim, finding), gallery.of_audit(claim, finding)),
         "Variants never count towards the claim's status.",
         md.folded("Each variant, seed by seed", *details),
-        *_trials(record),
     ]
 
 
-def _trials(record: JudgedRecord) -> list[str]:
-    """The record's own trials, failures first, and where they came from."""
-    rows = [
-        [
-            md.text(trial.name, 120),
-            md.text(fault or "finished", 200) + ", not launched by ara" * trial.recorded,
-            "" if trial.seconds is None else f"{number_format.number(trial.seconds, 3)} s",
-            "" if trial.peak_memory_mb is None else f"{number_format.number(trial.peak_memory_mb, 2)} MB",
-            md.text(", ".join(f"{name} {value}" for name, value in trial.environment.items()), 120),
-            md.text(", ".join(trial.omitted), 120),
-        ]
-        for trial, fault in sorted(sections.endings(record), key=lambda each: not each[1])
-    ]
-    reads = reduce(Reads.merged, {id(trial.reads): trial.reads for trial in record.trials}.values(), Reads())
-    table = md.table(["Trial", "Ending", "Time", "Peak memory", "Ran with", "Left on the machine"], rows, 40)
+def _sweep(record: SweepRecord, history: History) -> list[str]:
+    sweep = sweep_of(Version.of(history, record), record.experiment)
     return [
-        md.section("## Trials", table or "None were launched: the gates were judged on the trials of earlier records."),
-        md.section("## Provenance", sections.provenance(record, [record], record, reads)),
+        "These trials chose each arm's best point. No gate reads them: the winners run on the registered seeds.",
+        md.section("## Sweep", figures.grid(sweep)),
     ]
 
 
-def _annotation(record: NoteRecord | RetractionRecord | KeepRecord) -> list[str]:
-    reason = f"**Reason:** {md.text(record.reason)}" * bool(record.reason.strip())
-    if isinstance(record, NoteRecord):
-        said = [f"**{record.type.replace('_', ' ').capitalize()}:** {md.text(record.text, 20_000)}"]
-    elif isinstance(record, RetractionRecord):
-        said = [f"The record {md.code(record.retracts)} no longer counts. It stays in the ledger.", reason]
+def _keep(record: KeepRecord) -> list[str]:
+    if record.differences:
+        opening = "After a change of code, one seed of every arm was run again and differed. **Nothing is carried.**"
+    elif record.checked:
+        opening = "The verdict is carried over a change of code: one seed of every arm gave the same metrics again."
     else:
-        changes = md.section("**What changed**", md.bullets([md.text(each) for each in record.changes]))
-        said = ["The verdict is carried over a change of code. Nothing was run.", reason, changes]
-    return [*said, sections.statement(record.claim)]
+        opening = "The verdict is carried over a change of code. Nothing was run."
+    return [
+        opening,
+        _reason(record),
+        md.section("## What changed", md.bullets(list(map(md.text, record.changes)))),
+        md.section("## What differed", md.bullets(list(map(md.text, record.differences)))),
+    ]
+
+
+def _trials(record: TrialRecord) -> list[str]:
+    """The record's own trials, failures first, and where they came from."""
+    rows = []
+    for trial, fault in sorted(sections.endings(record), key=lambda pair: not pair[1]):
+        ending = md.text(fault or "finished", 200)
+        rows.append(
+            [
+                md.text(trial.name, 120),
+                f"{ending}, not launched by ara" if trial.recorded else ending,
+                "" if trial.seconds is None else f"{number_format.number(trial.seconds, 3)} s",
+                "" if trial.peak_memory_mb is None else f"{number_format.number(trial.peak_memory_mb, 2)} MB",
+                md.text(", ".join(f"{name} {value}" for name, value in trial.environment.items()), 120),
+                md.text(", ".join(trial.omitted), 120),
+            ]
+        )
+    table = md.table(["Trial", "Ending", "Time", "Peak memory", "Ran with", "Left on the machine"], rows, 40)
+    if isinstance(record, KeepRecord) and not table:
+        return []
+    return [
+        md.section("## Samples", sections.samples(record.trials)),
+        md.section("## Stages", figures.stages(record.experiment, record.trials) if table else ""),
+        md.section("## Trials", table or "None were launched: the gates were judged on the trials of earlier records."),
+        "## Provenance",
+        provenance.inherited_variables(record.trials),
+        md.folded(
+            "The command, the machine and what was read", provenance.provenance(record, record.trials, [record], {})
+        ),
+        provenance.how_to_reproduce(record) if isinstance(record, JudgedRecord) else "",
+    ]

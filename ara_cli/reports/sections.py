@@ -1,6 +1,5 @@
 """The parts that a record's page and a claim's page share, apart from their tables of figures."""
 
-import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -8,16 +7,15 @@ from ara_cli.judge.amendments import Amendment
 from ara_cli.judge.audit import Finding
 from ara_cli.judge.claim_status import SettingStatus
 from ara_cli.judge.record_rules import rules_of
-from ara_cli.judge.verdict import Judgement, sample
+from ara_cli.judge.verdict import sample
 from ara_cli.reports import figures, plots
 from ara_cli.schema.base import fingerprint
 from ara_cli.schema.claim import Claim
-from ara_cli.schema.qualifiers import Kind, Qualifier
-from ara_cli.schema.reads import Reads
-from ara_cli.schema.record import MAIN, AuditRecord, JudgedRecord, Machine, Record
+from ara_cli.schema.qualifiers import Kind, Qualifier, in_order
+from ara_cli.schema.record import MAIN, AuditRecord, JudgedRecord, Record, TrialRecord
 from ara_cli.schema.trial import Trial
 from ara_cli.views import markdown as md
-from ara_cli.views import number_format, words
+from ara_cli.views import words
 from ara_cli.views.audits import compared_variants
 from ara_cli.views.goalposts import goalposts
 
@@ -38,8 +36,8 @@ _MEANINGS = {
     Kind.UNCOMMITTED_CODE: "sources that ran were not in git",
     Kind.UNWATCHED: "nobody saw which files the trials read, so a change may go unnoticed",
     Kind.RECORDED: "ara did not launch the trials, and only judged their metrics",
-    Kind.SINGLE_SEED: "there is one seed, so nothing is known of the spread",
 }
+_OPEN_NOTES, _SAMPLES = 3, 12
 
 
 class Gallery:
@@ -48,162 +46,145 @@ class Gallery:
     def __init__(self) -> None:
         self.files: dict[str, bytes] = {}
 
-    def add(self, plot: plots.Plot | None, *identity: str) -> str:
-        """Keep a plot, and give its Markdown. `identity` tells it from others of its kind."""
+    def add(self, plot: plots.Plot | None, identity: str = MAIN) -> str:
+        """Keep a plot, and give its Markdown. `identity`, such as a setting's key, tells it from others of its kind."""
         if not plot:
             return ""
-        name = f"plot-{plot.kind}{f'-{fingerprint(identity)[:8]}' * bool(identity)}.svg"
+        suffix = "" if identity == MAIN else f"-{fingerprint([identity])[:8]}"
+        name = f"plot-{plot.kind}{suffix}.svg"
         self.files[name] = plot.data
         return md.image(plot.title, name)
 
-    def of_trials(self, claim: Claim, judgement: Judgement, setting: str = MAIN) -> str:
-        drawn = plots.margins(judgement), plots.curves(judgement), plots.levels(claim, judgement)
-        return md.blocks(*(self.add(plot, *[setting] * (setting != MAIN)) for plot in drawn))
+    def curves_and_lists(self, claim: Claim, row: SettingStatus, identity: str = MAIN) -> str:
+        if not row.judgement:
+            return ""
+        curves = plots.curves(shown_trials(row), row.judgement.verdict.unit)
+        return md.blocks(self.add(curves, identity), self.add(plots.levels(claim, row.judgement), identity))
 
-    def of_audit(self, claim: Claim, finding: Finding, *identity: str) -> str:
-        return self.add(plots.ablation(claim, finding.record.axis, compared_variants(finding)), *identity)
+    def of_audit(self, claim: Claim, finding: Finding, identity: str = MAIN) -> str:
+        return self.add(plots.ablation(claim, finding.record.axis, compared_variants(finding)), identity)
+
+
+def shown_trials(row: SettingStatus) -> list[Trial]:
+    """Each seed's latest trials, after the stages that led to them. Tuning trials are left out."""
+    if not row.judged:
+        return []
+    latest = [trial for found in row.judged.judgement.latest for trial in found.trials]
+    if not row.judged.experiment.stages:
+        return latest
+    used = {(stage, output) for trial in latest for stage, output in trial.after.items()}
+    stages = []
+    for trial in sorted(row.trials, key=lambda trial: len(trial.after), reverse=True):
+        if (trial.stage, trial.output) in used:
+            used.update(trial.after.items())
+            stages.append(trial)
+    return [*sorted(stages, key=lambda trial: (trial.seed, trial.id)), *latest]
 
 
 def status(word: str, beside: Iterable[Qualifier], was: str | None = None) -> str:
     """A status with its qualifiers."""
-    asides = "; ".join(filter(None, [was and f"was {was}", ", ".join(words.published(beside))]))
-    return md.state(word) + f" ({md.text(asides)})" * bool(asides)
+    asides = [f"was {was}" if was else "", ", ".join(words.published(beside))]
+    return words.with_aside(md.state(word), md.text("; ".join(filter(None, asides))))
 
 
 def when(record: Record) -> str:
     return f"{record.time:%Y-%m-%d %H:%M} UTC"
 
 
-def statement(claim: Claim) -> str:
-    falsified = f"**Falsified if:** {md.text(claim.falsified_if)}" * bool(claim.falsified_if.strip())
-    return md.section("## Statement", md.text(claim.statement, 20_000), falsified)
+def warnings(rows: Sequence[SettingStatus]) -> list[str]:
+    """Each warning of these settings, with what it means."""
+    found = in_order(qualifier for row in rows for qualifier in row.qualifiers if qualifier.kind in _MEANINGS)
+    return [f"**{md.text(qualifier.text)}:** {_MEANINGS[qualifier.kind]}." for qualifier in found]
 
 
-def scope(claim: Claim, rows: Sequence[SettingStatus]) -> str:
-    """The scope notes, what the audits and the trials found, and what the qualifiers mean."""
-    found: dict[str, list[str]] = {}  # each sentence, with the settings that it was found on
-    for row in rows:
-        for each in (*(f"Audit: {finding.sentence}" for finding in row.findings), *row.notes):
-            found.setdefault(each, []).append(row.setting.name)
+def by_setting(rows: Sequence[SettingStatus], sentences: Sequence[Sequence[str]]) -> list[str]:
+    """Each setting's sentences, once each. One that is not true of every setting with a verdict names its own."""
+    found: dict[str, list[str]] = {}
+    for row, own in zip(rows, sentences, strict=True):
+        for sentence in own:
+            found.setdefault(sentence, []).append(row.setting.name)
     everywhere = [row.setting.name for row in rows if row.judgement or row is rows[0]]
-    findings = [f"On {md.text(', '.join(on))}: " * (on != everywhere) + md.text(each) for each, on in found.items()]
-    marks = {mark.text: _MEANINGS[mark.kind] for row in rows for mark in row.qualifiers if mark.kind in _MEANINGS}
-    inside, outside = (md.bullets([md.text(each) for each in notes]) for notes in (claim.scope.inside, claim.scope.out))
-    return md.blocks(
-        "## What this shows and what it does not",
-        md.section("**In scope**", inside),
-        md.section("**Out of scope**", outside),
-        "The claim does not say how far it reaches." * (not inside and not outside),
-        md.section("**Found by measurement**", md.bullets(findings)),
-        md.section(
-            "**What the qualifiers mean**",
-            md.bullets([f"{md.text(each)}: {meaning}." for each, meaning in marks.items()]),
-        ),
-    )
+    return [
+        md.text(sentence if names == everywhere else f"On {', '.join(names)}: {sentence}")
+        for sentence, names in found.items()
+    ]
+
+
+def findings(rows: Sequence[SettingStatus]) -> str:
+    """What audits and sweeps found; then what the trials noted, which is folded away where it is bookkeeping."""
+    of_sweeps = [row.sweep.findings if row.sweep else [] for row in rows]
+    main, notes = [], []
+    for row, of_sweep in zip(rows, of_sweeps, strict=True):
+        main.append([*(f"Audit: {finding.sentence}" for finding in row.findings), *of_sweep])
+        notes.append([note for note in row.notes if note not in of_sweep])
+    found, noted = by_setting(rows, main), by_setting(rows, notes)
+    # A probe notes its dropped rows and its dead parameters on every run.
+    is_routine = len(noted) > _OPEN_NOTES or any(row.run and row.run.experiment.probe for row in rows)
+    if is_routine:
+        return md.blocks(
+            md.bullets(found), md.folded(f"{words.count(len(noted), 'note')} from the trials", md.bullets(noted))
+        )
+    return md.bullets(found + noted)
+
+
+def samples(trials: Sequence[Trial]) -> str:
+    """The outputs that trials chose to show: those of the first seed that has any."""
+    with_samples = [trial for trial in trials if trial.samples]
+    parts = []
+    for trial in [trial for trial in with_samples if trial.seed == with_samples[0].seed][:6]:
+        listed = md.bullets([md.text(text, 1000) for text in trial.samples], _SAMPLES)
+        parts += [f"From {md.text(trial.name, 120)}:", listed]
+    return md.blocks(*parts)
 
 
 def amendment(moved: Amendment, earlier: str) -> str:
     """What moved and why, and the earlier gates with their verdict. `earlier` names the earlier run."""
     before, after = goalposts(moved.before), goalposts(moved.after)
     rows = [
-        [md.text(name, 120), *(md.code(each[name], 2100) if name in each else "none" for each in (before, after))]
+        [md.text(name, 120), *(md.code(side[name], 2100) if name in side else "none" for side in (before, after))]
         for name in before | after
         if before.get(name) != after.get(name)
     ]
-    setting = f" of {md.text(moved.after.setting.name)}" * (moved.after.setting.key != MAIN)
+    subject = md.text(words.on_setting("the goalposts", moved.after.setting))
     reason = md.text(moved.after.reason) or "none was given."
     return md.blocks(
-        f"On {when(moved.after)} the goalposts{setting} moved, after a verdict. **Reason:** {reason}",
+        f"On {when(moved.after)} {subject} moved, after a verdict. **Reason:** {reason}",
         md.table(["What moved", "Before", "After"], rows),
         f"Under the earlier goalposts, in {earlier}, the claim was {md.state(moved.before.verdict.status)}:",
         figures.gates(moved.before.verdict),
     )
 
 
-def ending(trial: Trial) -> str:
-    """How a trial ended, in plain text."""
-    return trial.ending + f" ({trial.detail})" * bool(trial.detail)
-
-
-def endings(record: JudgedRecord) -> list[tuple[Trial, str]]:
+def endings(record: TrialRecord) -> list[tuple[Trial, str]]:
     """Each of a record's own trials, with why it gave no valid result, or with nothing if it did."""
-    rules = rules_of(record)
-    variants = {each.name: each.params for each in record.variants} if isinstance(record, AuditRecord) else {}
-    groups: dict[tuple[str | None, int], list[Trial]] = {}
+    faults = _faults(record) if isinstance(record, JudgedRecord) else {}
+    found = []
     for trial in record.trials:
-        if trial.ending == "finished" and not trial.stage:
-            groups.setdefault((trial.variant, trial.seed), []).append(trial)
-    faults = {}
-    for (variant, seed), trials in groups.items():
-        if len(trials) == len(rules.arms):  # an arm that was run again alone has its partner in another record
-            found = sample(replace(rules, params=rules.params | variants.get(variant or "", {})), trials).faults
-            faults[variant, seed] = f"invalid ({found[0].sentence.splitlines()[0].removesuffix('.')})" if found else ""
-    return [
-        (
-            t,
-            faults.get((t.variant, t.seed), "")
-            if t.ending == "finished" and not t.stage
-            else ""
-            if t.ending == "finished"
-            else ending(t),
-        )
-        for t in record.trials
-    ]
-
-
-def provenance(record: JudgedRecord, launched: Sequence[JudgedRecord], first: JudgedRecord, reads: Reads) -> str:
-    """Where a verdict came from, and the command that checks it.
-
-    `launched` are the records that hold its trials, and `first` is the setting's first run.
-    """
-    experiment = record.experiment
-    registered = _commit(record.registered) or "the claim file was not committed before this run"
-    if first.registered and first.registered != record.registered:
-        registered += f"; for the first run, {_commit(first.registered)}"
-    dirty = ", ".join(md.code(name.removeprefix("@")) for name in record.uncommitted[:20])
-    facts = {
-        "Pre-registration": registered,
-        "Code": "; ".join(filter(None, [_commit(record.commit), f"not in git then: {dirty}" * bool(dirty)])),
-        "Command": md.code(words.command_line(experiment), 2000),
-        "Arms": ", ".join(f"{md.text(arm)} {params(own)}".strip() for arm, own in experiment.arms.items()),
-        "Inputs": "; ".join(
-            f"{md.text(name)}: {md.code(each.path)}, SHA-256 {md.code(each.sha256[:12])}"
-            for name, each in experiment.inputs.items()
-        ),
-        "Machine": md.text("; ".join(dict.fromkeys(_machine(each.machine) for each in launched if each.machine))),
-        "Packages": md.text(", ".join(f"{name} {version}" for name, version in sorted(reads.packages.items()))),
-        "Inherited variables": ", ".join(map(md.code, reads.variables)),
-        "Written by": f"ara {md.text(record.ara)}",
-    }
-    files = reads.sources
-    sources = [[md.code(name.removeprefix("@")), md.code(digest[:12])] for name, digest in files.items()]
-    values = [[md.code(name), md.code(number_format.exact(value))] for name, value in experiment.params.items()]
-    inputs = [f"--input {shlex.quote(f'{name}=PATH')}" for name, each in experiment.inputs.items() if each.outside]
-    launchable = experiment.command or experiment.probe
-    return md.blocks(
-        md.bullets([f"**{name}:** {fact}" for name, fact in facts.items() if fact]),
-        md.folded(words.count(len(sources), "source"), md.table(["Source", "SHA-256"], sources, 500)),
-        md.folded(words.count(len(values), "param"), md.table(["Param", "Value"], values)),
-        md.blocks("To run it again and compare:", md.fence(" ".join(["ara reproduce", record.id, *inputs]), "sh"))
-        if launchable
-        else "The claim has no command, so ara cannot run it again.",
-    )
+        if trial.ending != "finished":
+            found.append((trial, words.ending(trial)))
+        else:
+            found.append((trial, "" if trial.stage else faults.get((trial.variant, trial.seed), "")))
+    return found
 
 
 def params(values: dict[str, object]) -> str:
     return md.code(" ".join(words.assignments(values)))
 
 
-def _commit(commit: str | None) -> str:
-    return f"commit {md.code(commit[:12])}" if commit else ""
-
-
-def _machine(machine: Machine) -> str:
-    parts = [
-        machine.gpu,
-        machine.cpu,
-        words.count(machine.threads, "thread") if machine.threads else "",
-        machine.system,
-    ]
-    parts += [f"Python {machine.python}" * bool(machine.python), *(f"{k} {v}" for k, v in machine.packages.items())]
-    return ", ".join(filter(None, parts))
+def _faults(record: JudgedRecord) -> dict[tuple[str | None, int], str]:
+    """By variant and seed, why finished trials are not valid."""
+    rules = rules_of(record)
+    variants = {variant.name: variant.params for variant in record.variants} if isinstance(record, AuditRecord) else {}
+    groups: dict[tuple[str | None, int], list[Trial]] = {}
+    for trial in record.trials:
+        if trial.ending == "finished" and not trial.stage:
+            groups.setdefault((trial.variant, trial.seed), []).append(trial)
+    faults = {}
+    for (variant, seed), trials in groups.items():
+        if len(trials) != len(rules.arms):  # an arm that was run again alone has its partner in another record
+            continue
+        own_rules = replace(rules, params=rules.params | variants[variant]) if variant in variants else rules
+        found = sample(own_rules, trials).faults
+        if found:
+            faults[variant, seed] = f"invalid ({found[0].sentence.splitlines()[0].removesuffix('.')})"
+    return faults

@@ -48,7 +48,7 @@ class Axis:
         """About `count` round values, each as its pixel and its label."""
         rough = (self.high - self.low) / (count + 1)
         power = 10.0 ** math.floor(math.log10(rough))
-        step = next(each * power for each in (1, 2, 5, 10) if each * power >= rough * 0.999)
+        step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= rough * 0.999)
         step = max(step, 1) if self.log else step
         places = [k * step for k in range(math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1)]
         values = [10.0**place if self.log else place for place in places]
@@ -65,8 +65,8 @@ def text(x: float, y: float, words: str, room: float = WIDTH, colour: str = "dim
 
 def width(words: str) -> float:
     """About how many pixels a line takes."""
-    # The built-in `sum` rounds floats otherwise from Python 3.12 on, which moved a label by a tenth of a pixel.
-    return math.fsum(13 if unicodedata.east_asian_width(letter) in "WF" else 6.9 for letter in words)
+    wide = 0 if words.isascii() else sum(unicodedata.east_asian_width(character) in "WF" for character in words)
+    return 13 * wide + 6.9 * (len(words) - wide)
 
 
 def line(points: Iterable[tuple[float, float]], colour: str, thickness: float = 1) -> str:
@@ -87,6 +87,14 @@ def cross(x: float, y: float, colour: str) -> str:
     return line([(x - 4, y - 4), (x + 4, y + 4), (x, y), (x - 4, y + 4), (x + 4, y - 4)], colour, 2)
 
 
+def x_ticks(x: Axis, top: float, bottom: float, count: int) -> list[str]:
+    """A horizontal axis's grid lines, with their labels below."""
+    shapes = []
+    for place, label in x.ticks(count):
+        shapes += [line([(place, top), (place, bottom)], "grid"), text(place, bottom + 15, label, anchor="middle")]
+    return shapes
+
+
 def panel_width(columns: int) -> float:
     return (WIDTH - _PAD) / columns - _PAD
 
@@ -102,19 +110,22 @@ def figure(title: str, key: Sequence[tuple[str, str]], panels: Sequence[Panel], 
             x = _PAD + column * (panel_width(columns) + _PAD)
             body += [f'<g transform="translate({x:.1f} {y:.1f})">', *dict.fromkeys(panel.shapes), "</g>"]
         y += max(panel.height for panel in row) + 10
-    light, dark = ("".join(f".{name}{{color:{value}}}" for name, value in each.items()) for each in (_LIGHT, _DARK))
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{y:.0f}" viewBox="0 0 {WIDTH} {y:.0f}">',
         f"<title>{html.escape(plain.line(title, 200))}</title>",
         "<style>text{font:13px -apple-system,'Segoe UI',Helvetica,Arial,sans-serif}.title{font-weight:600}",
         "text,tspan,rect,circle{fill:currentColor}polyline{fill:none;stroke:currentColor;stroke-linejoin:round}",
-        f"{light}\n@media (prefers-color-scheme:dark){{{dark}}}</style>",
+        f"{_classes(_LIGHT)}\n@media (prefers-color-scheme:dark){{{_classes(_DARK)}}}</style>",
         f'<rect width="{WIDTH}" height="{y:.0f}" rx="6" class="grid"/>',
         f'<rect x="1" y="1" width="{WIDTH - 2}" height="{y - 2:.0f}" rx="5" class="card"/>',
         *body,
         "</svg>\n",
     ]
     return "\n".join(lines).encode()
+
+
+def _classes(colours: dict[str, str]) -> str:
+    return "".join(f".{name}{{color:{value}}}" for name, value in colours.items())
 
 
 def _tick(value: float) -> str:

@@ -23,6 +23,7 @@ _STYLES = {
     "open": "cyan",
 }
 _RICH_ROWS = 300  # Rich takes a millisecond a row, and nobody reads more than this on a screen
+_MOST_PADDING = 64  # in a pipe, a longer cell does not widen its column for all the other rows
 
 
 def state(word: str) -> Span:
@@ -49,13 +50,16 @@ def table(
     header: Sequence[str] | None, rows: Sequence[Sequence[Cell]], whole: Collection[int] = (), indent: int = 0
 ) -> None:
     """Columns in `whole` never wrap. Columns that are empty in every row are left out."""
-    used = [index for index in range(len(rows[0]) if rows else 0) if any(_plain(row[index]) for row in rows)]
-    widths = {index: max(_width(_plain(row[index])) for row in [*rows, *filter(None, [header])]) for index in used}
-    if not sys.stdout.isatty() or len(rows) > _RICH_ROWS:
-        for row in [*filter(None, [header]), *rows]:
-            cells = [(" ".join(_plain(row[index]).splitlines()), widths[index]) for index in used]
-            print(" " * indent + "  ".join(text + " " * (width - _width(text)) for text, width in cells).rstrip())
+    if not rows:
         return
+    texts = [[_plain(cell) for cell in row] for row in rows]
+    used = [index for index in range(len(rows[0])) if any(row[index] for row in texts)]
+    if header:
+        texts.insert(0, list(map(harmless, header)))
+    if not is_for_a_screen(len(rows)):
+        _print_aligned([[" ".join(row[index].splitlines()) for index in used] for row in texts], indent)
+        return
+    widths = {index: max(width(row[index]) for row in texts) for index in used}
     from rich import box
     from rich.padding import Padding
     from rich.table import Table
@@ -73,6 +77,18 @@ def table(
     for row in rows:
         grid.add_row(*(_text(row[index]) for index in used))
     _console().print(Padding(grid, (0, 0, 0, indent), expand=False), crop=False)
+
+
+def is_for_a_screen(rows: int) -> bool:
+    """Whether so many rows are laid out for a terminal, and not as plain lines."""
+    return sys.stdout.isatty() and rows <= _RICH_ROWS
+
+
+def width(text: str) -> int:
+    """How many of a terminal's columns a line takes."""
+    if text.isascii():
+        return len(text)
+    return len(text) + sum(unicodedata.east_asian_width(character) in "WF" for character in text)
 
 
 def columns() -> int:
@@ -102,5 +118,11 @@ def _text(cell: Cell) -> "Text":
     return Text.assemble(*_spans(cell))
 
 
-def _width(text: str) -> int:
-    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
+def _print_aligned(rows: list[list[str]], indent: int) -> None:
+    sizes = [list(map(width, row)) for row in rows]
+    widths = [max((size for size in column if size <= _MOST_PADDING), default=0) for column in zip(*sizes, strict=True)]
+    lines = []
+    for row, own_sizes in zip(rows, sizes, strict=True):
+        cells = [text + " " * (wanted - size) for text, size, wanted in zip(row, own_sizes, widths, strict=True)]
+        lines.append((" " * indent + "  ".join(cells)).rstrip())
+    print("\n".join(lines))

@@ -1,36 +1,130 @@
-"""The table of `ara status`."""
+"""The table of `ara status`: settings side by side where they fit, one below the other where they do not."""
 
-from ara_cli.ledger.status import Status
+from ara_cli.ledger.status import ClaimRow, SettingRow, Status
+from ara_cli.schema.qualifiers import texts
 from ara_cli.terminal import printing
 from ara_cli.terminal.printing import Cell, Span
+from ara_cli.views import effects, overview, plain
+from ara_cli.views.overview import Group
+
+_COLUMN = 46  # the least width in which a title, or a setting's verdict, reads well
 
 
 def status_spans(status: str, was: str | None) -> list[Span]:
-    return [printing.state(status), *([f" (was {was})"] if was else [])]
+    return [printing.state(status), f" (was {was})"] if was else [printing.state(status)]
 
 
 def print_status(table: Status) -> None:
-    """A row for each claim, and one below it for each further setting."""
-    rows: list[list[Cell]] = []
-    narrow = printing.columns() < 120
-    for claim in table.claims:
-        asides = [f"typed status: {claim.imported_status}"] * bool(claim.imported_status)
-        asides += ["a run is under way"] * bool(claim.running) + ["not committed yet"] * bool(claim.waiting)
-        title = claim.title if len(claim.title) <= 100 else f"{claim.title[:99]}…"
-        for index, setting in enumerate(claim.settings):
-            beside = ", ".join(setting.qualifiers)
-            if index:
-                rows.append([f"  {setting.name}", status_spans(setting.status, setting.was), beside, ""])
-                continue
-            beside = f"{beside} ({'; '.join(asides)})".lstrip() if asides else beside
-            last: list[Cell] = (
-                [[beside, ("\n" * bool(beside) + title, "dim")], ""] if narrow else [beside, (title, "dim")]
-            )
-            rows.append([(claim.id, "bold"), status_spans(setting.status, setting.was), *last])
-    printing.table(["Claim", "Status", "Qualifiers and title" if narrow else "Qualifiers", "Title"], rows, whole=(0, 1))
+    """The claims in their groups, and then the evidence that has no claim."""
+    groups = overview.groups(table.claims)
+    on_a_screen = printing.is_for_a_screen(sum(len(claim.settings) for claim in table.claims))
+    for group in groups:
+        if group is not groups[0]:
+            printing.line()
+        _print_heading(group, named=len(groups) > 1)
+        if not on_a_screen:
+            _print_lines(group)
+        elif printing.columns() >= _COLUMN * (1 + len(group.settings)):
+            _print_side_by_side(group)
+        else:
+            _print_stacked(group)
+    if on_a_screen and len(table.claims) > 1:
+        printing.line()
+        printing.line((f"{overview.tally(table.claims)}.", "dim"))
     for name, verdict in table.orphaned_verdicts.items():
+        advice = f"If it was renamed, list {name} under its aliases."
         printing.line(
-            ("orphaned", "yellow"),
-            f" ({verdict or 'no verdict'}): evidence/{name} belongs to no claim. "
-            f"If it was renamed, list {name} under its aliases.",
+            ("orphaned", "yellow"), f" ({verdict or 'no verdict'}): evidence/{name} belongs to no claim. {advice}"
         )
+
+
+def _print_heading(group: Group, *, named: bool) -> None:
+    labels = ", ".join(group.labels)
+    if named:
+        # The mark keeps a heading from being taken for the row of a claim, whose id starts alike.
+        printing.line((f"» {group.prefix or 'Other claims'}", "bold"), (f"  all: {labels}" if labels else "", "dim"))
+    elif labels:
+        printing.line((f"All: {labels}", "dim"))
+
+
+def _print_lines(group: Group) -> None:
+    """For a pipe: one line for each claim, which starts with its id, and an indented one for each further setting."""
+    rows: list[list[Cell]] = []
+    for claim in group.claims:
+        for setting in claim.settings:
+            is_main = setting is claim.settings[0]
+            beside = [*setting.warnings, *texts(group.context(setting, under_heading=False))]
+            rows.append(
+                [
+                    claim.id if is_main else f"  {setting.name}",
+                    status_spans(setting.status, setting.was),
+                    ", ".join(beside),
+                    plain.line(claim.title, 100) if is_main else "",
+                    overview.gates_passed(setting),
+                    _deciding(setting),
+                    _asides(claim) if is_main else "",
+                ]
+            )
+    printing.table(["Claim", "Status", "Qualifiers", "Title", "Passed", "Deciding gate", "Notes"], rows)
+
+
+def _print_side_by_side(group: Group) -> None:
+    header = ["Claim"]
+    for name in group.settings:
+        title = name if len(group.settings) > 1 else "Verdict"
+        labels = ", ".join(group.labels_by_setting[name])
+        header.append(f"{title} ({labels})" if labels else title)
+    rows: list[list[Cell]] = []
+    for claim in group.claims:
+        cells = {setting.name: _verdict(group, setting) for setting in claim.settings}
+        titled = _lines([[plain.line(claim.title, 100)], [(claim.id, "bold")], [(_asides(claim), "dim")]])
+        rows.append([titled, *(cells.get(setting, "") for setting in group.settings)])
+    printing.table(header, rows)
+
+
+def _print_stacked(group: Group) -> None:
+    for name, labels in group.labels_by_setting.items():
+        if labels:
+            printing.line((f"On {name}, all: {', '.join(labels)}", "dim"))
+    for claim in group.claims:
+        printing.line(plain.line(claim.title, 100), "  ", (claim.id, "bold"))
+        for setting in claim.settings:
+            where = f"{setting.name}: " if len(group.settings) > 1 else ""
+            printing.line(where, *_verdict(group, setting, between="; "), indent=2)
+        if _asides(claim):
+            printing.line((_asides(claim), "dim"), indent=2)
+
+
+def _verdict(group: Group, setting: SettingRow, between: str = "\n") -> list[Span]:
+    first = status_spans(setting.status, setting.was)
+    if setting.warnings:
+        first += [", ", (", ".join(setting.warnings), "yellow")]
+    if overview.gates_passed(setting):
+        first.append(f", {overview.gates_passed(setting)}")
+    context = ", ".join(texts(group.context(setting)))
+    return _lines([first, [(_deciding(setting), "dim")], [(context, "dim")]], between)
+
+
+def _lines(lines: list[list[Span]], between: str = "\n") -> list[Span]:
+    """The lines that hold any text, joined."""
+    spans: list[Span] = []
+    for line in lines:
+        if any(span if isinstance(span, str) else span[0] for span in line):
+            spans += [between, *line] if spans else line
+    return spans
+
+
+def _deciding(setting: SettingRow) -> str:
+    gate = setting.deciding_gate
+    return f"{plain.line(gate.name, 60)} {effects.brief(gate)}" if gate else ""
+
+
+def _asides(claim: ClaimRow) -> str:
+    asides = []
+    if claim.imported_status:
+        asides.append(f"typed status: {plain.line(claim.imported_status, 60)}")
+    if claim.running:
+        asides.append("a run is under way")
+    if claim.waiting:
+        asides.append("not committed yet")
+    return "; ".join(asides)

@@ -8,7 +8,9 @@ from ara_cli.schema.claim import SEEDS_AXIS
 def compared_variants(finding: Finding) -> dict[str, Judgement]:
     """An audit's variants, after its baseline unless one of them is the baseline."""
     audit = finding.record
+    baseline = {"(baseline)": finding.baseline}
     if audit.axis == SEEDS_AXIS:
-        return {"(baseline)": finding.baseline} | {f"seeds {name}": each for name, each in finding.variants.items()}
-    same = any(is_baseline(audit, variant) for variant in audit.variants)
-    return finding.variants if same else {"(baseline)": finding.baseline} | finding.variants
+        return baseline | {f"seeds {name}": judgement for name, judgement in finding.variants.items()}
+    if any(is_baseline(audit, variant) for variant in audit.variants):
+        return finding.variants
+    return baseline | finding.variants

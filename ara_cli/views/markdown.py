@@ -57,14 +57,10 @@ def state(word: str) -> str:
     return f"{_MARKS[word]}\u00a0**{word}**"
 
 
-def setting_label(name: str) -> str:
-    """A setting's name beside its status, where `ara status --check` reads it back."""
-    return text(name, 200)
-
-
 def table(header: Sequence[str], rows: Sequence[Sequence[str]], limit: int | None = ROWS) -> str:
     """Columns that are empty in every row are left out, and so is a table without rows."""
-    if not (used := [index for index in range(len(header)) if any(row[index] for row in rows)]):
+    used = [index for index in range(len(header)) if any(row[index] for row in rows)]
+    if not used:
         return ""
     lines = [f"| {' | '.join(row[i] for i in used)} |" for row in (header, [":--"] * len(header), *rows[:limit])]
     return blocks("\n".join(lines), _more(len(rows), limit))
@@ -73,6 +69,11 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]], limit: int | Non
 def wide(heading: str, characters: int) -> str:
     """A column's heading, padded so that a browser does not break the ids below it at their hyphens."""
     return heading + "&numsp;" * (min(characters, 27) + 1 - len(heading))
+
+
+def unbroken(markdown: str) -> str:
+    """A few words that a browser keeps on one line."""
+    return markdown.replace(" ", "\u00a0")
 
 
 def bullets(items: Sequence[str], limit: int | None = ROWS) -> str:

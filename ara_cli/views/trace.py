@@ -1,35 +1,27 @@
-"""Records as nodes of the exploration tree.
+"""Records as an exploration tree.
 
 A claim's question has the id `claim:<ID>`, and a record's node has the record's id, with `:pivot` or `:dead-end` after
-it for the nodes that it brings along. So a node has the same id in every tree.
+it for the nodes that it brings along. Reruns that changed nothing are told in the node of the first.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
-from typing import Any
 
-from ara_cli.judge.amendments import Amendment, amendments
+from ara_cli.judge.amendments import amendments
 from ara_cli.judge.claim_status import ClaimStatus
 from ara_cli.judge.history import History
+from ara_cli.judge.record_rules import goalposts_of
 from ara_cli.ledger.names import ClaimNames
-from ara_cli.schema.claim import SEEDS_AXIS, Claim
-from ara_cli.schema.record import (
-    MAIN,
-    AuditRecord,
-    KeepRecord,
-    NoteRecord,
-    Record,
-    RetractionRecord,
-    RunRecord,
-    SweepRecord,
-)
+from ara_cli.schema.claim import Claim
+from ara_cli.schema.record import AuditRecord, KeepRecord, NoteRecord, Record, RetractionRecord, RunRecord
 from ara_cli.schema.trace import Trace
 from ara_cli.store import yaml_text
-from ara_cli.views import plain, words
-from ara_cli.views.goalposts import goalposts
+from ara_cli.views import plain, trace_nodes, words
+from ara_cli.views.trace_nodes import Node as Node
 
 TREE_FILE = "exploration_tree.yaml"
-Node = dict[str, Any]
+TREE_START = b"tree:\n"
+EMPTY: Node = {"id": "ledger", "type": "question", "title": "No claim is registered yet."}
 
 
 def question_id(claim_id: str) -> str:
@@ -38,51 +30,86 @@ def question_id(claim_id: str) -> str:
 
 def record_tree(record: Record, history: History) -> list[Node]:
     """One record under its claim's question."""
-    top, _ = _nodes(record, history, amendments(history).get(record.id))
-    return [_question(record.claim) | {"children": [top]}]
+    node = trace_nodes.record_node(record, history)
+    amendment = amendments(history).get(record.id)
+    return [_question(record.claim) | {"children": [trace_nodes.pivot(amendment, node) if amendment else node]}]
 
 
 def claim_node(claim: Claim, history: History, records: Iterable[Record] | None = None) -> Node:
     """A claim's question, with its records below it. An audit, keep or retraction hangs on the record that it is of."""
     question, moved = _question(claim), amendments(history)
-    by_id: dict[str, Node] = {}
+    node_of: dict[str, Node] = {}
     runs: dict[str, list[str]] = {}  # by setting, those that counted at the time
-    for record in history.records if records is None else records:
-        top, own = _nodes(record, history, moved.get(record.id))
+    for told_together in _with_reruns(history.records if records is None else records, history):
+        record = told_together[0]
+        node = trace_nodes.record_node(record, history)
+        _add_reruns(node, told_together[1:])
         parent = question
         if isinstance(record, RetractionRecord):
-            parent = by_id.get(record.retracts, question)
-            runs = {setting: [each for each in ids if each != record.retracts] for setting, ids in runs.items()}
+            parent = node_of.get(record.retracts, question)
+            runs = {setting: [run for run in ids if run != record.retracts] for setting, ids in runs.items()}
         else:
-            by_id[record.id] = own
-        if isinstance(record, AuditRecord | KeepRecord):
-            parent = by_id[ids[-1]] if (ids := runs.get(record.setting.key)) else question
+            node_of[record.id] = node
+        if isinstance(record, AuditRecord | KeepRecord) and runs.get(record.setting.key):
+            parent = node_of[runs[record.setting.key][-1]]
         elif isinstance(record, RunRecord) and not record.exploratory:
             runs.setdefault(record.setting.key, []).append(record.id)
-        parent.setdefault("children", []).append(top)
+        if record.id in moved:
+            node = trace_nodes.pivot(moved[record.id], node)
+        parent.setdefault("children", []).append(node)
     return question
+
+
+def as_top_level(question: Node, standing: str, depends_on: Sequence[str] = ()) -> Node:
+    """A claim's node as the whole ledger's tree has it: with how it stands now, and with its dependencies."""
+    node = {key: value for key, value in question.items() if key != "children"}
+    node["description"] += f"\n{standing}"
+    if depends_on:
+        node["also_depends_on"] = [question_id(other) for other in depends_on]
+    if "children" in question:
+        node["children"] = question["children"]
+    return node
+
+
+def standing(claim_status: ClaimStatus) -> str:
+    """A claim's status as a sentence."""
+    main = claim_status.main
+    beside = words.published(main.qualifiers)
+    if main.was:
+        beside.insert(0, f"was {main.was}")
+    return f"Status: {words.with_aside(main.status, ', '.join(beside))}."
+
+
+def orphan_nodes(orphans: Sequence[History], claim_ids: Iterable[str], placed: Iterable[str]) -> list[Node]:
+    """The nodes of the folders that no claim owns. `placed` are the records that the claims' own nodes hold."""
+    taken, placed = set(map(question_id, claim_ids)), set(placed)
+    nodes = []
+    for history in orphans:
+        records = [record for record in history.records if record.id not in placed]
+        if not records:
+            continue
+        placed.update(history.ids)
+        node = as_top_level(claim_node(records[-1].claim, history, records), "Its claim file is gone or broken.")
+        if node["id"] in taken:
+            node["id"] += f":{records[0].id}"
+        taken.add(node["id"])
+        nodes.append(node)
+    return nodes
 
 
 def ledger_tree(
     claim_statuses: Sequence[ClaimStatus], imported: Sequence[Node] = (), orphans: Sequence[History] = ()
 ) -> list[Node]:
     """The top-level nodes of the whole ledger: its claims, the records that no claim owns, and the imported trees."""
-    claims = [(each.claim, each.history, _stands(each)) for each in claim_statuses]
-    claims += [(each.records[-1].claim, each, "Its claim file is gone or broken.") for each in orphans if each.records]
-    nodes: dict[str, Node] = {}
+    links = without_cycles(_dependencies(claim_statuses))
+    nodes = []
     placed: set[str] = set()  # two claims that share an alias share records
-    for claim, history, status in claims:
-        node = claim_node(claim, history, [record for record in history.records if record.id not in placed])
-        placed.update(history.ids)
-        node["description"] += f"\n{status}"
-        if (first := nodes.setdefault(claim.id, node)) is not node:
-            first["children"] = first.get("children", []) + node.get("children", [])
-    for claim_id, others in _without_cycles(dependencies(claim_statuses)).items():
-        if others:
-            links = {"also_depends_on": [question_id(other) for other in others]}
-            nodes[claim_id] = {k: v for k, v in nodes[claim_id].items() if k != "children"} | links | nodes[claim_id]
-    empty = {"id": "ledger", "type": "question", "title": "No claim is registered yet."}
-    return [*nodes.values(), *imported] or [empty]
+    for status in claim_statuses:
+        records = [record for record in status.history.records if record.id not in placed]
+        placed.update(status.history.ids)
+        question = claim_node(status.claim, status.history, records)
+        nodes.append(as_top_level(question, standing(status), links[status.claim.id]))
+    return [*nodes, *orphan_nodes(orphans, links, placed), *imported] or [dict(EMPTY)]
 
 
 def tree_bytes(tree: Sequence[Node]) -> bytes:
@@ -92,7 +119,31 @@ def tree_bytes(tree: Sequence[Node]) -> bytes:
     return yaml_text.dump(content)
 
 
-def dependencies(claim_statuses: Sequence[ClaimStatus]) -> dict[str, list[str]]:
+def tree_part(nodes: Sequence[Node]) -> bytes:
+    """Top-level nodes as they stand in a file after `TREE_START`, so that parts can be kept and joined."""
+    if not nodes:
+        return b""
+    # A question's links lead to other parts, so they cannot be checked here.
+    Trace.model_validate({"tree": [node | {"also_depends_on": []} for node in nodes]})
+    data = yaml_text.dump({"tree": list(nodes)}).removeprefix(TREE_START)
+    # After text that ends in blank lines, YAML marks the end of the document.
+    return data[:-4] if data.endswith(b"\n...\n") else data
+
+
+def without_cycles(graph: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+    """The strict form allows no cycle, so the last link of each is left out."""
+    links = {claim: list(others) for claim, others in graph.items()}
+    while True:
+        try:
+            TopologicalSorter(links).prepare()
+        except CycleError as error:
+            needed, needing = error.args[1][-2:]
+            links[needing].remove(needed)
+        else:
+            return links
+
+
+def _dependencies(claim_statuses: Sequence[ClaimStatus]) -> dict[str, list[str]]:
     """What each claim depends on among these, by the ids that their own files spell."""
     names = ClaimNames((status.claim.id, status.claim.aliases) for status in claim_statuses)
     return {
@@ -101,93 +152,63 @@ def dependencies(claim_statuses: Sequence[ClaimStatus]) -> dict[str, list[str]]:
     }
 
 
-def _without_cycles(graph: Mapping[str, list[str]]) -> Mapping[str, list[str]]:
-    """The strict form allows no cycle, so the last link of each is left out."""
-    while True:
-        try:
-            TopologicalSorter(graph).prepare()
-        except CycleError as error:
-            needed, needing = error.args[1][-2:]
-            graph[needing].remove(needed)
-        else:
-            return graph
-
-
-def _stands(claim_status: ClaimStatus) -> str:
-    main = claim_status.main
-    beside = [f"was {main.was}"] * bool(main.was) + words.published(main.qualifiers)
-    return f"Status: {main.status}" + f" ({', '.join(beside)})" * bool(beside) + "."
-
-
 def _question(claim: Claim) -> Node:
     title, statement = f"{claim.id}: {plain.line(claim.heading, 300)}", plain.line(claim.statement, 20_000)
     return {"id": question_id(claim.id), "type": "question", "title": title, "description": statement}
 
 
-def _nodes(record: Record, history: History, amendment: Amendment | None) -> tuple[Node, Node]:
-    """The node to hang in the tree, and the record's own: that one, or the child of its pivot."""
-    evidence = {"timestamp": f"{record.time:%Y-%m-%dT%H:%M:%SZ}", "evidence": f"evidence/{record.claim.id}/{record.id}"}
-    node = {"id": record.id} | _content(record, history) | evidence
-    if retraction := history.retractions.get(record.id):
-        node["title"] = f"Retracted. {node['title']}"
-        node["provenance"] = f"retracted by {retraction.id}"
-    if isinstance(record, RunRecord) and record.verdict.status in ("refuted", "invalid"):
-        node["children"] = [_dead_end(record) | {"timestamp": node["timestamp"]}]
-    if not amendment:
-        return node, node
-    before, after = goalposts(amendment.before), goalposts(amendment.after)
-    pivot = {
-        "id": f"{record.id}:pivot",
-        "type": "pivot",
-        "title": f"Goalposts moved: {amendment.moved}",
-        "prior_direction": f"{_only_in(before, after)} (verdict: {amendment.before.verdict.status})",
-        "new_direction": _only_in(after, before),
-        "reason": record.reason or "None was given.",
-    }
-    return pivot | evidence | {"children": [node]}, node
+def _with_reruns(records: Iterable[Record], history: History) -> list[list[Record]]:
+    """Each record that brought news, followed by those that only did the same again."""
+    groups: list[list[Record]] = []
+    last_group: dict[tuple[str, str], list[Record]] = {}  # by setting, and by the axis of an audit
+    for record in records:
+        if isinstance(record, NoteRecord):
+            last_group.clear()  # what was written down after a run belongs to that run
+        if not isinstance(record, RunRecord | AuditRecord):
+            groups.append([record])
+            continue
+        key = (record.setting.key, record.axis if isinstance(record, AuditRecord) else "")
+        group = last_group.get(key)
+        if group and _changed_nothing(group[-1], record, history):
+            group.append(record)
+        else:
+            last_group[key] = [record]
+            groups.append(last_group[key])
+    return groups
 
 
-def _only_in(one: dict[str, str], other: dict[str, str]) -> str:
-    parts = [f"{name}: {text}" for name, text in one.items() if other.get(name) != text]
-    lacking = [f"without {name}" for name in other if name not in one]
-    return plain.line("; ".join(parts or lacking) or "the same checks")
+def _changed_nothing(before: Record, after: RunRecord | AuditRecord, history: History) -> bool:
+    """Whether a record asked the same as the one before and got the same answer, from the same code or to the digit."""
+    if after.reason or before.id in history.retractions or after.id in history.retractions:
+        return False
+    if isinstance(before, AuditRecord) and isinstance(after, AuditRecord):
+        return before.finding == after.finding
+    assert isinstance(before, RunRecord) and isinstance(after, RunRecord)
+
+    def asked_and_answered(run: RunRecord) -> object:
+        outcomes = [gate.outcome for gate in run.verdict.gates]
+        return run.exploratory, run.overrides, run.seeds, run.verdict.status, run.verdict.faults, outcomes
+
+    def figures(run: RunRecord) -> object:
+        return [[(seed.holds, seed.value, seed.bound) for seed in gate.seeds] for gate in run.verdict.gates]
+
+    if asked_and_answered(before) != asked_and_answered(after) or goalposts_of(before) != goalposts_of(after):
+        return False
+    ran_the_same = (before.experiment.hash, before.outdated, before.format1) == (
+        after.experiment.hash,
+        after.outdated,
+        after.format1,
+    )
+    return ran_the_same or figures(before) == figures(after)
 
 
-def _content(record: Record, history: History) -> Node:
-    if isinstance(record, NoteRecord):
-        key = {"decision": "choice", "dead_end": "why_failed"}.get(record.type, "description")
-        return {"type": record.type, "title": plain.line(record.text, 100), key: record.text}
-    if isinstance(record, RetractionRecord):
-        choice = f"The record {record.retracts} no longer counts."
-        return {"type": "decision", "title": "Retraction", "choice": choice, "rationale": record.reason}
-    if isinstance(record, SweepRecord) or (isinstance(record, KeepRecord) and record.differences):
-        title = "Sweep" if isinstance(record, SweepRecord) else "Check of a change of code"
-        return {"type": "experiment", "title": title, "outcome": words.event(record, history)}
-    if isinstance(record, KeepRecord):
-        choice = f"The verdict stands although {', '.join(record.changes)}."
-        return {"type": "decision", "title": "Verdict kept", "choice": choice, "rationale": record.reason}
-    setting = f" on {record.setting.name}" * (record.setting.key != MAIN)
-    if isinstance(record, AuditRecord):
-        title = "Replication" if record.axis == SEEDS_AXIS else f"Audit of {record.axis}"
-        outcome = "; ".join(f"{variant.name}: {variant.verdict.status}" for variant in record.variants)
-        return {"type": "experiment", "title": title + setting, "result": record.finding, "outcome": outcome}
-    return {
-        "type": "experiment",
-        "title": ("Exploratory run, not counted" if record.exploratory else "Run") + setting,
-        "description": words.event(record, history),
-        "status": record.verdict.status,
-        "result": words.why(record.verdict),
-    }
-
-
-def _dead_end(run: RunRecord) -> Node:
-    refuted = run.verdict.status == "refuted"
-    failed = [f"{gate.name}: {gate.check.strip()}" for gate in run.verdict.gates if gate.outcome == "fail"]
-    return {
-        "id": f"{run.id}:dead-end",
-        "type": "dead_end",
-        "title": "Refuted" if refuted else "No valid result",
-        "hypothesis": plain.line(run.claim.statement),
-        "failure_mode": words.why(run.verdict),
-        "why_failed": "; ".join((failed if refuted else run.verdict.faults)[:10]) or "There is no valid trial.",
-    }
+def _add_reruns(node: Node, reruns: Sequence[Record]) -> None:
+    if not reruns:
+        return
+    last = reruns[-1]
+    node["title"] += f" ({len(reruns) + 1:,} times)"
+    again = f"Done again with the same outcome, last on {last.time:%Y-%m-%d}."
+    node["description"] = f"{node['description']}. {again}" if "description" in node else again
+    node["evidence"] = [node["evidence"], *map(trace_nodes.folder_of, reruns)]
+    if "children" in node and isinstance(last, RunRecord):
+        node["children"] = [trace_nodes.dead_end(last)]  # a later note on the failure follows the last run

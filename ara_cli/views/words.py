@@ -8,24 +8,51 @@ from typing import Any
 from ara_cli.judge.claim_status import SettingStatus
 from ara_cli.judge.history import History
 from ara_cli.schema.claim import SEEDS_AXIS, Claim
-from ara_cli.schema.experiment import Experiment
+from ara_cli.schema.experiment import Experiment, StageCommand
 from ara_cli.schema.expression import Path, spell
 from ara_cli.schema.qualifiers import Kind, Qualifier, texts
-from ara_cli.schema.record import MAIN, AuditRecord, KeepRecord, NoteRecord, Record, RetractionRecord, SweepRecord
+from ara_cli.schema.record import (
+    MAIN,
+    AuditRecord,
+    KeepRecord,
+    NoteRecord,
+    Record,
+    RetractionRecord,
+    RunRecord,
+    Setting,
+    SweepRecord,
+)
+from ara_cli.schema.trial import Trial
 from ara_cli.schema.verdict import Verdict
 from ara_cli.views.number_format import exact
 
 OF_THE_LAST_RUN = "These are the gates and the figures of the last run. The claim or its code has changed since."
+INHERITED_ADVICE = "Their values are not recorded. Put any that matters under run.env."
+WATCHERS = {
+    "kernel": "the kernel watcher, which sees every process",
+    "python": "the Python watcher, which misses the files that C libraries open",
+    "none": "no watcher: the sources are those that the command names, imports or declares",
+}
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
-def some(names: Sequence[str], most: int = 5) -> str:
+def some(names: Sequence[str], most: int = 5, separator: str = ", ") -> str:
     """The first few names, and how many more there are."""
-    listed = ", ".join(names[:most])
+    listed = separator.join(names[:most])
     return f"{listed} and {len(names) - most:,} more" if len(names) > most else listed
+
+
+def with_aside(text: str, aside: str) -> str:
+    """Text, with an aside in brackets if there is one."""
+    return f"{text} ({aside})" if aside else text
+
+
+def on_setting(text: str, setting: Setting) -> str:
+    """Text, with the setting that it is about unless that is the main one."""
+    return text if setting.key == MAIN else f"{text} on {setting.name}"
 
 
 def assignments(params: Mapping[str, Any]) -> list[str]:
@@ -33,26 +60,30 @@ def assignments(params: Mapping[str, Any]) -> list[str]:
 
 
 def key_metrics(claim: Claim) -> dict[str, Path]:
-    """The metrics that the gates read, by name."""
-    return {spell(path): path for gate in claim.gates.values() for path in gate.tree.paths("metrics")}
+    """The metrics that the gates read, by name. A gate over items reads columns instead."""
+    gates = [gate for gate in claim.gates.values() if gate.over != "items"]
+    return {spell(path): path for gate in gates for path in gate.tree.paths("metrics")}
 
 
 def why(verdict: Verdict) -> str:
     """The reason for a verdict's status, as a clause."""
-    gates = [gate for gate in verdict.gates if not gate.validity]
-    seeds = count(max((len(gate.seeds) for gate in gates), default=0), verdict.unit)
-    failed, undecided = ([gate.name for gate in gates if gate.outcome == each] for each in ("fail", "undecided"))
     if verdict.status == "invalid":
-        more = f" (and {len(verdict.faults) - 1} more)" * (len(verdict.faults) > 1)
-        return (
-            verdict.faults[0].splitlines()[0].removesuffix(".") + more if verdict.faults else "there is no valid trial"
-        )
+        if not verdict.faults:
+            return "there is no valid trial"
+        first, *others = verdict.faults
+        return with_aside(first.splitlines()[0].removesuffix("."), f"and {len(others)} more" if others else "")
+    gates = [gate for gate in verdict.gates if not gate.validity]
     if not gates:
         return "it has no gates"
-    if names := failed or undecided:
-        verb = ("fails", "fail") if failed else ("is undecided", "are undecided")
-        return f"{', '.join(names)} {verb[len(names) > 1]} on {seeds}"
-    return {1: "its gate passes", 2: "both gates pass"}.get(len(gates), f"all {len(gates)} gates pass") + f" on {seeds}"
+    failed = [gate.name for gate in gates if gate.outcome == "fail"]
+    undecided = [gate.name for gate in gates if gate.outcome == "undecided"]
+    if failed:
+        clause = f"{', '.join(failed)} {'fail' if failed[1:] else 'fails'}"
+    elif undecided:
+        clause = f"{', '.join(undecided)} {'are' if undecided[1:] else 'is'} undecided"
+    else:
+        clause = {1: "its gate passes", 2: "both gates pass"}.get(len(gates), f"all {len(gates)} gates pass")
+    return f"{clause} on {count(max(len(gate.seeds) for gate in gates), verdict.unit)}"
 
 
 def published(qualifiers: Iterable[Qualifier]) -> list[str]:
@@ -64,41 +95,63 @@ def why_open(row: SettingStatus, history: History) -> str:
     return "its runs are all retracted" if history.runs(row.setting.key) else "there is no evidence yet"
 
 
-def command_line(experiment: Experiment) -> str:
+def command_line(step: Experiment | StageCommand) -> str:
     """The command as it would be typed in a claim, where a placeholder needs no quotes."""
-    if experiment.probe:
-        return f"python -m {experiment.probe}"
-    bare = (re.sub(r"\{\w+\}", "x", word) for word in experiment.command)
-    return " ".join(
-        word if shlex.quote(filled) == filled else shlex.quote(word)
-        for word, filled in zip(experiment.command, bare, strict=True)
-    )
+    if step.probe:
+        return f"python -m {step.probe}"
+    typed = []
+    for word in step.command:
+        filled = re.sub(r"\{\w+\}", "x", word)
+        typed.append(word if shlex.quote(filled) == filled else shlex.quote(word))
+    return " ".join(typed)
+
+
+def watched_by(trials: Iterable[Trial]) -> str:
+    """Which watchers saw what these trials read."""
+    return "; ".join(WATCHERS[watcher] for watcher in sorted({trial.reads.watcher for trial in trials}))
+
+
+def ending(trial: Trial) -> str:
+    """How a trial ended."""
+    return with_aside(trial.ending, trial.detail)
+
+
+def absent_run(run: RunRecord) -> str:
+    """A run that this branch lacks, with its verdict."""
+    kind = "exploratory run" if run.exploratory else "run"
+    return f"{on_setting(kind, run.setting)}: {run.verdict.status} ({why(run.verdict)})"
 
 
 def event(record: Record, history: History) -> str:
     """One line of a claim's history, without the record's id."""
-    if isinstance(record, NoteRecord):
-        text = f"{record.type.replace('_', ' ')}: {record.text}"
-    elif isinstance(record, RetractionRecord):
-        text = f"retracted {record.retracts}"
-    elif isinstance(record, SweepRecord):
-        text = f"sweep ({count(len(record.trials), 'trial')} launched)"
-    elif isinstance(record, KeepRecord) and record.differences:
-        text = f"checked after a change of code, and not kept ({'; '.join(record.differences[:3])})"
-    elif isinstance(record, KeepRecord):
-        text = f"verdict kept over a change of code ({', '.join(record.changes)})"
-    elif isinstance(record, AuditRecord):
-        text = f"{'replication' if record.axis == SEEDS_AXIS else f'audit of {record.axis}'}: {record.finding}"
-    else:
-        how = "recorded" if any(trial.recorded for trial in record.trials) else "launched"
-        parts = [f"{count(len(record.trials), 'trial')} {how}" if record.trials else "judged on earlier trials"]
-        parts += assignments(record.overrides)
-        failures = [f"{trial.name}: {trial.ending}" for trial in record.trials if trial.ending != "finished"]
-        parts += failures[:4] + [f"and {len(failures) - 4} more"] * (len(failures) > 4)
-        kind = "exploratory run, not counted" if record.exploratory else "run"
-        setting = f" on {record.setting.name}" * (record.setting.key != MAIN)
-        text = f"{kind}{setting}: {record.verdict.status} ({'; '.join(parts)})"
-    text += f". Reason: {record.reason}" * bool(record.reason)
-    if retraction := history.retractions.get(record.id):
-        text = f"RETRACTED ({retraction.reason}): {text}"
+    text = _what_happened(record)
+    if record.reason:
+        text += f". Reason: {record.reason}"
+    if record.id in history.retractions:
+        text = f"RETRACTED ({history.retractions[record.id].reason}): {text}"
     return " ".join(text.split())
+
+
+def _what_happened(record: Record) -> str:
+    if isinstance(record, NoteRecord):
+        return f"{record.type.replace('_', ' ')}: {record.text}"
+    if isinstance(record, RetractionRecord):
+        return f"retracted {record.retracts}"
+    if isinstance(record, SweepRecord):
+        return f"{on_setting('sweep', record.setting)} ({count(len(record.trials), 'trial')} launched)"
+    if isinstance(record, KeepRecord) and record.differences:
+        return f"checked after a change of code, and not kept ({'; '.join(record.differences[:3])})"
+    if isinstance(record, KeepRecord):
+        checked = ", after a check" if record.checked else ""
+        return f"verdict kept over a change of code{checked} ({some(record.changes, 8)})"
+    if isinstance(record, AuditRecord):
+        kind = "replication" if record.axis == SEEDS_AXIS else f"audit of {record.axis}"
+        return f"{kind}: {record.finding}"
+    how = "recorded" if any(trial.recorded for trial in record.trials) else "launched"
+    parts = [f"{count(len(record.trials), 'trial')} {how}" if record.trials else "judged on earlier trials"]
+    parts += assignments(record.overrides)
+    failures = [f"{trial.name}: {trial.ending}" for trial in record.trials if trial.ending != "finished"]
+    if failures:
+        parts.append(some(failures, 4, "; "))
+    kind = "exploratory run, not counted" if record.exploratory else "run"
+    return f"{on_setting(kind, record.setting)}: {record.verdict.status} ({'; '.join(parts)})"
