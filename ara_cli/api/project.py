@@ -15,6 +15,7 @@ from ara_cli.git.discovery import find_workspace, workspace_at
 from ara_cli.store.workspace import Workspace
 
 if TYPE_CHECKING:
+    from ara_cli.api.record_details import RecordDetails
     from ara_cli.api.results import AuditResult, ClaimDetails, RunResult, Saved
     from ara_cli.engine.author import Started, WrittenClaim
     from ara_cli.engine.local_files import Space
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from ara_cli.papers.update import PaperResult
     from ara_cli.reports.report import Report
     from ara_cli.schema.record import NoteType
+    from ara_cli.views.record_diff import Diff
+    from ara_cli.views.result_rows import ResultRow
 
 StrPath = str | os.PathLike[str]
 OnEvent = Callable[[Event], object]
@@ -90,6 +93,35 @@ class Project:
             deleted=entry.history.deleted,
             judged=status,
         )
+
+    def show_record(self, record: str) -> "RecordDetails":
+        """One record, by its id, a unique start or end of it, or its folder: its verdict, gates and trials."""
+        from ara_cli.api.record_details import RecordDetails
+
+        entry, found = self._ledger().record(record)
+        return RecordDetails.of(found, entry.history)
+
+    def names_a_record(self, name: str) -> bool:
+        """Whether a name is for `show_record`, and not for `show`."""
+        from ara_cli.api.record_details import names_a_record
+
+        return names_a_record(self._ledger(), name)
+
+    def results(self, prefix: str = "", *, all: bool = False) -> list["ResultRow"]:
+        """A row for each number of each counted trial of the claims that start with `prefix`, for `pandas.DataFrame`.
+
+        With `all`, the other trials are there too, and each row says whether it is `counted`.
+        """
+        from ara_cli.views.result_rows import result_rows
+
+        return result_rows(self._ledger(), prefix, uncounted_too=all)
+
+    def diff(self, first: str, second: str | None = None) -> "Diff":
+        """What differs between two records, or between one claim's last two runs. Of two, a claim is its last run."""
+        from ara_cli.api.record_details import runs_to_compare
+        from ara_cli.views.record_diff import diff
+
+        return diff(*runs_to_compare(self._ledger(), first, second))
 
     def verify(self) -> "Verification":
         """Whether every record and page is as ara wrote it (`ok`), and the `findings` if not. It runs no experiment."""

@@ -1,16 +1,43 @@
 """`ara show`."""
 
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
 from ara_cli.commands import flags
 from ara_cli.commands.output import print_json
 
+if TYPE_CHECKING:
+    from ara_cli.api.record_details import RecordDetails
+    from ara_cli.api.results import ClaimDetails
 
-def show(claim_id: flags.ClaimId, json: flags.Json = False) -> None:
-    """One claim: its gates on each seed, scope, history, and why it has its status."""
+_HELP = "A claim's id or alias; or a record's id, a unique start or end of it, or its folder."
+
+
+def show(
+    name: Annotated[str, typer.Argument(metavar="ID|RECORD", help=_HELP, autocompletion=flags.complete_id)],
+    json: flags.Json = False,
+) -> None:
+    """One claim: its gates on each seed, scope, history, and why it has its status. Or one record."""
+    project = flags.open_project(name)
+    if project.names_a_record(name):
+        _show_record(project.show_record(name), json)
+    else:
+        _show_claim(project.show(name), json)
+
+
+def _show_record(details: "RecordDetails", json: bool) -> None:
+    from ara_cli.terminal.record_text import print_record
+
+    if json:
+        print_json(details)
+    else:
+        print_record(details.stored, details.history)
+
+
+def _show_claim(details: "ClaimDetails", json: bool) -> None:
     from ara_cli.terminal import claim_text, messages
 
-    details = flags.open_project(claim_id).show(claim_id)
     if json:
         print_json(details)
     else:

@@ -6,11 +6,11 @@ from ara_cli.filesystem.files import digest_bytes
 from ara_cli.git import sparse
 from ara_cli.git.command import digests_at, last_commit
 from ara_cli.git.filters import lfs_target
-from ara_cli.store.workspace import Workspace
 from ara_cli.ledger.ledger import Ledger
 from ara_cli.reports import shared_files
 from ara_cli.reports.render import render
 from ara_cli.reports.shared_files import FIX, PAGE, TREE
+from ara_cli.store.workspace import Workspace
 from ara_cli.views.words import some
 
 

@@ -10,6 +10,7 @@ from ara_cli.judge.history import History
 from ara_cli.ledger.claim_cache import Answer
 from ara_cli.ledger.gate_summary import deciding_gate
 from ara_cli.ledger.ledger import Entry, Ledger, givens_of
+from ara_cli.schema.qualifiers import Kind
 from ara_cli.schema.record import RunRecord, TrialRecord
 from ara_cli.store.workspace import Workspace
 
@@ -77,11 +78,13 @@ def _setting_row(setting: SettingStatus) -> dict[str, Any]:
     verdict = setting.judgement.verdict if setting.judgement else None
     gates = [gate for gate in verdict.gates if not gate.validity] if verdict else []
     deciding = deciding_gate(verdict) if verdict else None
+    # What a claim rests on changes with other claims' files, so the table adds it.
+    own = [qualifier for qualifier in setting.qualifiers if qualifier.kind != Kind.RESTS_ON]
     return {
         "name": setting.setting.name,
         "status": setting.status,
         "was": setting.was,
-        "qualifiers": [[qualifier.kind.value, qualifier.subject] for qualifier in setting.qualifiers],
+        "qualifiers": [[qualifier.kind.value, qualifier.subject] for qualifier in own],
         "record": setting.run.id if setting.run else None,
         "gates_passed": sum(gate.outcome == "pass" for gate in gates),
         "gates_judged": len(gates),

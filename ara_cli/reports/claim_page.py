@@ -54,9 +54,10 @@ class ClaimPage:
             md.bullets(self._context()),
             *map(self._gates, first),
             "" if first else md.section("## Gates", figures.planned_gates(claim)),
-            self._limits(),
         ]
         rest = [
+            f"**Falsified if:** {md.text(claim.falsified_if)}" if claim.falsified_if.strip() else "",
+            *(figures.passed_checks(row.judgement.verdict) for row in first if row.judgement),
             md.section("## Warnings", md.bullets(sections.warnings(settings))),
             md.section("## Findings", sections.findings(settings)),
             *map(self._gates, others),
@@ -99,11 +100,12 @@ class ClaimPage:
 
     def _context(self) -> list[str]:
         claim = self.claim
-        paths = [given.path for row in self._judged if row.run for given in row.run.experiment.inputs.values()]
+        paths = [given.path for row in self._judged[:1] if row.run for given in row.run.experiment.inputs.values()]
         depends_on = [f"{links.to_claim(other)} ({status})" for other, status in self.dependencies.items()]
         facts = {
-            "Falsified if": md.text(claim.falsified_if),
             "In scope": "; ".join(map(md.text, claim.scope.inside[: md.ROWS])),
+            "What it does not show": "; ".join(map(md.text, claim.scope.out[: md.ROWS])),
+            "Scope": "" if claim.scope.inside or claim.scope.out else "the claim does not say how far it reaches.",
             "Inputs": ", ".join(map(md.code, dict.fromkeys(paths))),
             "Depends on": ", ".join(depends_on),
             "The authors reported": _reported(claim),
@@ -120,17 +122,12 @@ class ClaimPage:
             words.OF_THE_LAST_RUN if row.changes else "",
             figures.gates(verdict, more) or "The claim has no gates.",
             self._gallery.add(plots.margins(row.judgement), row.setting.key),
-            figures.passed_checks(verdict),
         ]
+        if row is not self._judged[0]:  # the first screen has no room for them
+            parts.append(figures.passed_checks(verdict))
         if self._claim_of(row).checks != self.claim.checks:
             parts += ["The claim's gates are now:", figures.planned_gates(self.claim) or "none"]
         return md.section(f"## {md.text(words.on_setting('Gates', row.setting), 210)}", *parts)
-
-    def _limits(self) -> str:
-        scope = self.claim.scope
-        if not scope.inside and not scope.out:
-            return "The claim does not say how far it reaches."
-        return md.section("## What it does not show", md.bullets(list(map(md.text, scope.out))))
 
     # The rest.
 

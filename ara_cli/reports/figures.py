@@ -133,6 +133,7 @@ def stages(experiment: Experiment, trials: Sequence[Trial]) -> str:
 
 
 def _gate_table(shown: Sequence[GateResult], verdict: Verdict) -> str:
+    bases = {gate_words.judged_on(gate, verdict.unit) for gate in shown if gate.thresholds}
     rows = []
     for gate in shown:
         summary = GateSummary.of(gate)
@@ -140,7 +141,7 @@ def _gate_table(shown: Sequence[GateResult], verdict: Verdict) -> str:
         if effect and gate_words.rearranged(gate):
             effect = f"{md.code(gate.measures, 2000)} = {effect}"
         needs = md.unbroken(md.text(effects.needs(summary)))
-        if needs:
+        if needs and len(bases) > 1:
             needs += f" {gate_words.judged_on(gate, verdict.unit)}"
         values = [md.text(value.text).replace(" ✗", "\u00a0✗") for value in gate_words.seed_values(gate, verdict)]
         rows.append(
@@ -152,7 +153,8 @@ def _gate_table(shown: Sequence[GateResult], verdict: Verdict) -> str:
                 ", ".join(values),
             ]
         )
-    return md.table(["Gate", "Outcome", "Effect", "Needs", md.unbroken(gate_words.seeds_heading(verdict))], rows)
+    needs = f"Needs {md.unbroken(bases.pop())}" if len(bases) == 1 else "Needs"
+    return md.table(["Gate", "Outcome", "Effect", needs, md.unbroken(gate_words.seeds_heading(verdict))], rows)
 
 
 def _outcome(gate: GateResult) -> str:

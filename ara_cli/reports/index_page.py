@@ -1,5 +1,6 @@
 """The index, `evidence/README.md`: the project's introduction, and a row for each claim."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from ara_cli.ledger.status import ClaimRow, SettingRow
@@ -18,7 +19,6 @@ _MEANINGS = {
     "stale": "the experiment or the gates have changed since the last run",
     "open": "there is no evidence",
 }
-_SETTING_COLUMNS = 3
 _MOST_DRAWINGS = 6
 _LARGEST_GRAPH = 300  # GitHub draws no more than 500 edges
 
@@ -40,47 +40,53 @@ def index_page(
         f"Every run, failure and decision is in {md.link(TREE, TREE)}. `ara verify` checks this folder.",
     ]
     summary = f"**{overview.tally(claims)}.**" if claims else "No claim is registered yet."
-    if any(setting.deciding_gate for claim in claims for setting in claim.settings):
-        summary += " After each verdict comes the deciding gate, with its effect and [95% interval]."
+    gates = [setting.deciding_gate for claim in claims for setting in claim.settings if setting.deciding_gate]
+    if any(gate.interval and gate.over != "each" for gate in gates):
+        summary += " Each verdict names its deciding gate, with the effect and its [95% interval]."
+    elif gates:
+        summary += " Each verdict names its deciding gate, with the effect."
     return md.page(
         [
             "" if introduction.startswith("# ") else "# Claims and their evidence",
             introduction,
             summary,
-            *(_group(group, has_heading=len(groups) > 1) for group in groups),
+            *(_group(group, is_named=len(groups) > 1) for group in groups),
             md.section("## Claim files that cannot be read", md.bullets([md.code(name) for name in broken], None)),
             md.section("## Evidence without a claim", md.bullets(folders, None)),
             md.folded("Which claim rests on which", _graph(claims, dependencies)),
-            " ".join(legend),
+            md.folded("What the statuses mean, and how to check them", " ".join(legend)),
         ]
     )
 
 
-def _group(group: Group, *, has_heading: bool) -> str:
-    labels = md.text(", ".join(group.labels))
-    if has_heading:
-        heading = f"### {words.with_aside(md.text(group.prefix) or 'Other claims', labels and f'all: {labels}')}"
-    else:
-        heading = f"All of them: {labels}." if labels else ""
+def _group(group: Group, *, is_named: bool) -> str:
+    """A table with the main setting in one column, and the others in a second that the commonest one heads."""
+    main = group.settings[0]
+    others = Counter(setting.name for claim in group.claims for setting in claim.settings[1:])
+    commonest = max(others, key=others.__getitem__, default=None)
 
-    # A setting has a column of its own while there is room; after that, all but the main one share a column.
-    columns = group.settings if len(group.settings) <= _SETTING_COLUMNS else group.settings[:1]
-    header = ["Claim"]
-    for name in columns:
-        title = name if len(group.settings) > 1 else "Verdict"
-        header.append(md.text(words.with_aside(title, ", ".join(group.labels_by_setting[name])), 300))
+    def heading(title: str, labels: list[str]) -> str:
+        return md.text(words.with_aside(title, ", ".join(labels)), 300)
+
+    def cell(setting: SettingRow) -> str:
+        if setting.name in (main, commonest):
+            return _cell(setting, group.context(setting))
+        return f"On {md.text(setting.name, 200)}: {_cell(setting, group.context(setting, under_heading=False))}"
+
+    claims = f"{group.prefix or 'Other'} claims" if is_named else "Claims"
+    header = [
+        md.text(words.with_aside(claims, f"all: {', '.join(group.labels)}" if group.labels else "")),
+        heading(f"On {main}" if others else "Verdict", group.labels_by_setting[main]),
+        heading(f"On {commonest}", group.labels_by_setting[commonest]) if commonest else "",
+    ]
     rows = []
     for claim in group.claims:
         title = md.link(md.text(claim.title, 160), f"{claim.id}/README.md")
-        cells = {setting.name: _cell(setting, group.context(setting)) for setting in claim.settings}
-        others = [
-            f"{md.text(setting.name, 200)}: {_cell(setting, group.context(setting, under_heading=False))}"
-            for setting in claim.settings
-            if setting.name not in columns
-        ]
-        own = [cells.get(name, "") for name in columns]
-        rows.append([f"{title} {md.code(claim.id)}", *own, " · ".join(others), _authors(claim)])
-    return md.blocks(heading, md.table([*header, "Other settings", "Its authors"], rows, None))
+        first, *further = claim.settings
+        further.sort(key=lambda setting: setting.name != commonest)
+        named = words.with_aside(f"{title} {md.code(claim.id)}", _authors(claim))
+        rows.append([named, cell(first), " · ".join(map(cell, further))])
+    return md.table(header, rows, None)
 
 
 def _cell(setting: SettingRow, context: list[Qualifier]) -> str:
@@ -91,15 +97,15 @@ def _cell(setting: SettingRow, context: list[Qualifier]) -> str:
     parts.append(md.unbroken(overview.gates_passed(setting)))
     gate = setting.deciding_gate
     if gate:
-        parts.append(f"{md.code(gate.name, 60)} {md.text(effects.brief(gate))}")
+        parts.append(f"{md.code(gate.name, 60)} {md.text(effects.brief(gate, crowded=True))}")
     parts.append(md.text(", ".join(words.published(context))))
     return "; ".join(filter(None, parts))
 
 
 def _authors(claim: ClaimRow) -> str:
     if claim.reported_status:
-        return md.text(claim.reported_status, 80)
-    return f"typed “{md.text(claim.imported_status, 80)}”" if claim.imported_status else ""
+        return f"authors: {md.text(claim.reported_status, 60)}"
+    return f"its authors typed “{md.text(claim.imported_status, 60)}”" if claim.imported_status else ""
 
 
 def _graph(claims: Sequence[ClaimRow], dependencies: Mapping[str, Sequence[str]]) -> str:

@@ -35,7 +35,7 @@ def margins(judgement: Judgement) -> Plot | None:
     key = [(f"● a {judgement.verdict.unit}", "dim")]
     if any(gate.over == "each" and not seed.holds for gate in gates for seed in gate.seeds):
         key.append(("× one that fails", "bad"))
-    key += [("━ the effect, with its interval", "s0"), ("| threshold, with the passing side shaded", "ink")]
+    key += [("━ the effect, with its [95% interval]", "s0"), ("| threshold, with the passing side shaded", "ink")]
     return _plot("margins", "Each gate's effect against its threshold", key, panels, columns)
 
 
@@ -115,8 +115,8 @@ def _effect(gate: GateResult, width: float) -> Panel:
     below = [x.at(threshold.value) for threshold in gate.thresholds if threshold.comparison.startswith("<")]
     passes_from, passes_to = max([left, *above]), min([right, *below])
 
-    figure = words.with_aside(effects.estimate(summary, 3), effects.interval(summary))
-    room_for_name = max(width - svg.width(figure) - 40, 60)
+    figure = effects.measured(summary)
+    room_for_name = max(0.85 * (right - left - svg.width(figure)), 60)  # bold letters are wider
     colour = _COLOURS.get(gate.outcome, "unsure")
     shapes = [
         svg.text(left, 13, f"{gate.name}: {gate.outcome}", room_for_name, f"{colour} title"),

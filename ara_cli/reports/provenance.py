@@ -2,14 +2,13 @@
 
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
-from functools import reduce
 
 from ara_cli.reports import sections
-from ara_cli.schema.reads import Reads
-from ara_cli.schema.record import JudgedRecord, Machine, TrialRecord
+from ara_cli.schema.record import JudgedRecord, TrialRecord
 from ara_cli.schema.trial import Trial
 from ara_cli.views import markdown as md
 from ara_cli.views import number_format, words
+from ara_cli.views.reads import merged_reads
 
 
 def provenance(
@@ -17,7 +16,7 @@ def provenance(
 ) -> str:
     """The facts about a record and some trials, which `holders` launched. `commits` are lines to go first, by name."""
     experiment, reads = record.experiment, merged_reads(trials)
-    machines = dict.fromkeys(_machine(holder.machine) for holder in holders if holder.machine)
+    machines = dict.fromkeys(words.machine(holder.machine) for holder in holders if holder.machine)
     facts = {
         **commits,
         "Not in git then": ", ".join(md.code(name.removeprefix("@")) for name in record.uncommitted[:20]),
@@ -59,19 +58,3 @@ def how_to_reproduce(record: JudgedRecord) -> str:
         if given.outside:
             command += ["--input", f"{name}=PATH"]
     return md.blocks("To run it again and compare:", md.fence(shlex.join(command), "sh"))
-
-
-def merged_reads(trials: Iterable[Trial]) -> Reads:
-    distinct = {id(trial.reads): trial.reads for trial in trials}
-    return reduce(Reads.merged, distinct.values()) if distinct else Reads()
-
-
-def _machine(machine: Machine) -> str:
-    parts = [machine.gpu, machine.cpu]
-    if machine.threads:
-        parts.append(words.count(machine.threads, "thread"))
-    parts.append(machine.system)
-    if machine.python:
-        parts.append(f"Python {machine.python}")
-    parts += [f"{name} {version}" for name, version in machine.packages.items()]
-    return ", ".join(filter(None, parts))

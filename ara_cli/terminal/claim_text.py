@@ -8,7 +8,6 @@ from ara_cli.judge.history import History
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.experiment import Experiment
 from ara_cli.schema.qualifiers import texts
-from ara_cli.schema.reads import Reads
 from ara_cli.schema.record import MAIN
 from ara_cli.schema.trial import Trial
 from ara_cli.terminal import printing
@@ -18,6 +17,7 @@ from ara_cli.terminal.verdict_text import print_audit, print_gates, print_sweep
 from ara_cli.text import harmless
 from ara_cli.views import gate_words, sweeps, words
 from ara_cli.views.goalposts import check
+from ara_cli.views.reads import merged_reads
 
 _HISTORY, _SAMPLES = 30, 5
 
@@ -69,10 +69,11 @@ def print_samples(trials: Sequence[Trial]) -> None:
             printing.line(" ".join(sample.split()), indent=2)
 
 
-def print_reads(reads: Reads, trials: Sequence[Trial]) -> None:
+def print_reads(trials: Sequence[Trial]) -> None:
     """What some trials read, and who saw it."""
     if not trials:
         return
+    reads = merged_reads(trials)
     printing.heading("What it read")
     inherited = f"{', '.join(reads.variables)}. {words.INHERITED_ADVICE}" if reads.variables else ""
     facts = {
@@ -134,7 +135,7 @@ def _print_setting(status: ClaimStatus, row: SettingStatus) -> None:
     print_stages(row.judged.experiment, row.trials)
     print_samples([trial for sample in judgement.latest for trial in sample.trials])
     if row is next(other for other in status.settings if other.judged):
-        print_reads(row.reads, row.trials)
+        print_reads(row.trials)
 
 
 def _print_history(history: History, waiting: Sequence[str]) -> None:

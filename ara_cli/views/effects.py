@@ -17,7 +17,7 @@ def estimate(gate: GateSummary, digits: int = 4) -> str:
 
 def interval(gate: GateSummary) -> str:
     """The effect's interval with its level, such as `95%: 0.01 to 0.03`; nothing if there is none."""
-    return f"{level(gate.level)}: {' to '.join(_ends(gate))}" if gate.interval and gate.level else ""
+    return f"{level(gate.level)}: {' to '.join(_ends(gate, 3))}" if gate.interval and gate.level else ""
 
 
 def level(share: float) -> str:
@@ -35,22 +35,26 @@ def measured(gate: GateSummary) -> str:
     """The effect with its interval, such as `0.02 [0.01, 0.03]`. The level is named unless it is 95%."""
     text = estimate(gate, 3)
     if gate.interval and gate.level:
-        text += f" [{', '.join(_ends(gate))}]"
+        text += f" [{', '.join(_ends(gate, 2))}]"
         if abs(gate.level - USUAL_LEVEL) > 1e-9:
             text += f" at {level(gate.level)}"
     return text
 
 
-def brief(gate: GateSummary) -> str:
-    """All of it in a few words, such as `0.02 [0.01, 0.03], needs ≥ 0.1`."""
+def brief(gate: GateSummary, *, crowded: bool = False) -> str:
+    """All of it in a few words, such as `0.02 [0.01, 0.03], needs ≥ 0.1`.
+
+    Where it is `crowded`, a plain gate goes without its interval, which decides nothing.
+    """
     seeds = f"holds on {gate.holds_on:,} of {gate.seeds:,}"
     if gate.effect is None:
         return seeds if gate.seeds and gate.over == "each" else gate.outcome
-    parts = [measured(gate), f"needs {needs(gate)}"]
+    parts = [estimate(gate, 3) if crowded and gate.over == "each" else measured(gate), f"needs {needs(gate)}"]
     if gate.over == "each" and 0 < gate.holds_on < gate.seeds:
         parts.append(seeds)
     return ", ".join(parts)
 
 
-def _ends(gate: GateSummary) -> list[str]:
-    return [uncrossed(end, list(gate.thresholds.values()), 3) for end in gate.interval or ()]
+def _ends(gate: GateSummary, digits: int) -> list[str]:
+    """An interval's ends, with enough digits to stay on their sides of the effect and of the thresholds."""
+    return [uncrossed(end, [gate.effect, *gate.thresholds.values()], digits) for end in gate.interval or ()]

@@ -15,6 +15,7 @@ from ara_cli.schema.record import (
     MAIN,
     AuditRecord,
     KeepRecord,
+    Machine,
     NoteRecord,
     Record,
     RetractionRecord,
@@ -109,6 +110,17 @@ def command_line(step: Experiment | StageCommand) -> str:
 def watched_by(trials: Iterable[Trial]) -> str:
     """Which watchers saw what these trials read."""
     return "; ".join(WATCHERS[watcher] for watcher in sorted({trial.reads.watcher for trial in trials}))
+
+
+def machine(machine: Machine) -> str:
+    parts = [machine.gpu, machine.cpu]
+    if machine.threads:
+        parts.append(count(machine.threads, "thread"))
+    parts.append(machine.system)
+    if machine.python:
+        parts.append(f"Python {machine.python}")
+    parts += [f"{name} {version}" for name, version in machine.packages.items()]
+    return ", ".join(filter(None, parts))
 
 
 def ending(trial: Trial) -> str:

@@ -55,41 +55,43 @@ def test_an_eventful_history_is_all_on_the_page(repo):
     repo.ara("audit", "C1", "--ablate", "boost")
     repo.ara("retract", repo.run("--set", "boost=0.1")["record"], "--reason", "A slip.")
     repo.run("--profile", "hard", expect=3)
-    repo.write("util.py", "BASE = 0.85  # same\n")
-    repo.ara("keep", "C1", "--reason", "Only a comment.")
+    repo.write("util.py", "BASE = 0.85\nUNUSED = 1\n")
+    repo.ara("keep", "C1", "--reason", "Only a name.")
     repo.ara("note", "C1", "--dead-end", "Dropout did nothing.")
     check_files(repo)  # the records' own pages need no report
     repo.ara("report")
 
     text = page(repo)
     verdict = text.splitlines()[1]
-    assert all(each in verdict for each in ("supported", "amended", "earlier refuted", "refuted on hard", amended))
+    assert all(word in verdict for word in ("supported", "amended", "earlier refuted", "refuted on hard", amended))
     in_order = [
         "The claim was refuted, and then its goalposts were amended.",
         "It learns.",
-        "this toy\nOut of scope\nthe world",
+        "this toy\nWhat it does not show: the world",
+        "good: acc >= 0.8\n✅ pass\n0.8505 (95%: 0.844 to 0.857)\n≥ 0.8\n0.85, 0.851",
+        "amended: the goalposts moved after a verdict",
         "On main: Audit: The claim depends on boost",
-        "good: acc >= 0.8\n✅ pass\n0.85\n0.851",
+        "Gates on hard",
         "their table",
         "0.8505 (0.85 to 0.851)\n0.5505 (0.55 to 0.551)\n0.87654",
-        "Plots",
-        "less\n❌ refuted\n❌ fail\n0.3505 (0.35 to 0.351)",
+        "less\n❌ refuted\n❌ fail 0.35 [0.34, 0.36]\n0.3505 (0.35 to 0.351)",
         "Exploration tree",
         "RETRACTED (A slip.): exploratory run, not counted",
-        "Only a comment.",
+        "Only a name.",
         "dead end: Dropout did nothing.",
         "Reason: The bar was a typo.",
         "the claim was ❌ refuted",
-        "good: acc >= 0.9\n❌ fail\n0.85 ✗\n0.851 ✗\n0.852 ✗",
+        "good: acc >= 0.9\n❌ fail\n0.851 (95%: 0.849 to 0.853)\n≥ 0.9\n0.85 ✗, 0.851 ✗, 0.852 ✗",
         "2\ngood 0.852 ✗",
         "seed 1\ncrashed (AssertionError",
         f"Pre-registration: commit {repo.git('rev-list', '-1', 'HEAD', '--', 'claims')[:12]}",
         "Machine: ",
+        "Watched by: the ",
         "util.py",
     ]
-    for each in in_order:
-        assert each in text
-        text = text[text.index(each) :]
+    for expected in in_order:
+        assert expected in text
+        text = text[text.index(expected) :]
     assert f"ara reproduce {amended}" in (repo.root / "evidence/C1/README.md").read_text()
     assert repo.json("verify") == {"ok": True, "records": len(repo.records()), "findings": [], "remarks": []}
     nodes = check_files(repo)
@@ -153,14 +155,14 @@ def test_verify_tells_an_edit_from_age_and_status_checks_the_pages(repo):
     ]
     for name in names:
         repo.write(name, (repo.root / name).read_bytes().replace(b"refuted", b"supported").replace(b"fail", b"pass"))
-    assert {each.split(" was edited")[0] for each in findings(repo)} == set(names)
+    assert {finding.split(" was edited")[0] for finding in findings(repo)} == set(names)
     repo.write(names[2], "All is well.\n")
     assert repo.json("report")["commit"] is None
     assert repo.git("status", "--short") == ""
 
     repo.git("rm", names[3])
     repo.commit()
-    assert [each.split(" was deleted")[0] for each in findings(repo)] == [names[3]]
+    assert [finding.split(" was deleted")[0] for finding in findings(repo)] == [names[3]]
     repo.git("rm", *names[:3])
     repo.commit()
     assert "evidence/README.md was deleted" in findings(repo)[0]
@@ -193,7 +195,7 @@ def test_settings_that_two_branches_named_alike_keep_their_own_figures(repo):
     repo.ara("report")
     assert "acc\n0.95\n0.15" in page(repo)
     plots = repo.root.glob("evidence/C1/plot-margins-*.svg")
-    assert sorted(">pass<" in path.read_text() for path in plots) == [False, True]
+    assert sorted(": pass<" in path.read_text() for path in plots) == [False, True]
     _, first, second = repo.status()["settings"]
     assert first["name"] == "new.json" and re.fullmatch(r"new\.json \([0-9a-f]{6}\)", second["name"])
     repo.ara("status", "--check")
@@ -244,8 +246,10 @@ def test_renamed_removed_and_broken_claims(repo):
     (record,) = repo.records("OLD")
     assert f"../OLD/{record.name}/README.md" in links((repo.root / "evidence/NEW/README.md").read_text())
     assert "belong to NEW" in page(repo, "OLD")
-    assert "Depends on NEW (supported)" in page(repo)
-    assert "GONE: Orphaned" in page(repo, "") and "claims/BAD.yaml" in page(repo, "")
+    assert "Depends on: NEW (supported)" in page(repo)
+    assert "GONE: Orphaned: no claim has this id. Its last verdict was ✅ supported" in page(
+        repo, ""
+    ) and "claims/BAD.yaml" in page(repo, "")
     assert "supported" not in page(repo, "BAD").splitlines()[1]
     assert list(repo.root.glob("evidence/OLD/*.svg")) == [mine]
     assert not (repo.root / "evidence/IDEA").exists()

@@ -8,6 +8,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from ara_cli.events import Events
+from ara_cli.judge.version import judge_record
 from ara_cli.reports import plots, record_page, svg
 from ara_cli.reports.record_page import full_page, record_files
 from tests.unit.views_helpers import run_record, shown
@@ -23,12 +25,12 @@ metrics = st.fixed_dictionaries({"acc": numbers, "base": numbers, "by": st.lists
 
 def shapes(plot, tag, colour):
     found = ElementTree.fromstring(plot.data).iterfind(f".//{{*}}g/{{*}}{tag}")
-    return [each.attrib for each in found if each.get("class") == colour]
+    return [shape.attrib for shape in found if shape.get("class") == colour]
 
 
 def judged(*args, **keys):
     record, history = run_record(*args, **keys)
-    return record.claim, history.judge_run(record)
+    return record.claim, judge_record(history, record)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +55,7 @@ def test_the_interval_is_drawn_round_the_mean():
     )
     plot = plots.margins(judgement)
     ends = [float(point.split(",")[0]) for point in shapes(plot, "polyline", "s0")[0]["points"].split()]
-    low, middle, high = (float(dot["cx"]) for dot in shapes(plot, "circle", "good"))
+    low, middle, high = (float(dot["cx"]) for dot in shapes(plot, "circle", "dim"))
     assert sum(ends) / 2 == pytest.approx(middle, abs=1)
     assert abs(ends[1] - ends[0]) / (high - low) == pytest.approx(4.303 / math.sqrt(3), rel=0.02)
 
@@ -98,19 +100,32 @@ def test_any_metrics_give_a_full_page_with_finite_plots(found, curve):
 
 def test_a_thousand_seeds_give_small_files_that_name_the_failing_seed():
     found = [{"acc": 0.5 if seed == 777 else 0.9 + seed / 1e5, "by": [seed, 1, 2]} for seed in range(1000)]
-    files = record_files(*run_record(found, curves={"loss": [0, 2, 1, 1]}))
+    files = record_files(*run_record(found, curves={"loss": [0, 2, 1, 1]}), Events())
     assert "holds on 999; not on seed 777 (0.5)" in shown(files["README.md"].decode())
     assert len(files) == 5
     assert sum(map(len, files.values())) < 100_000
 
 
-def test_a_huge_claim_gives_a_short_page():
-    files = record_files(*run_record([{"acc": 0.9}], statement="x " * 200_000, scope={"in": ["y" * 4000] * 100}))
+def test_a_page_over_its_budget_is_a_short_one(monkeypatch):
+    monkeypatch.setattr(record_page, "_BUDGET", 20_000)
+    files = record_files(*run_record([{"acc": 0.9}], params={f"p{n}": "y" * 400 for n in range(100)}), Events())
     assert "run: supported" in files["README.md"].decode()
-    assert sum(map(len, files.values())) < 50_000
+    assert sum(map(len, files.values())) < 2_000
 
 
-def test_a_fault_in_drawing_does_not_cost_the_record(monkeypatch, capsys):
-    monkeypatch.setattr(record_page.figures, "gates", lambda verdict: 1 / 0)
-    assert "run: refuted" in record_files(*run_record([{"acc": 0.1}]))["README.md"].decode()
-    assert "ZeroDivisionError" in capsys.readouterr().err
+def test_a_fault_in_drawing_does_not_cost_the_record(monkeypatch):
+    monkeypatch.setattr(record_page.figures, "gates", lambda *_: 1 / 0)
+    events = []
+    assert "run: refuted" in record_files(*run_record([{"acc": 0.1}]), Events(events.append))["README.md"].decode()
+    assert "ZeroDivisionError" in str(events)
+
+
+def test_a_chained_gate_shades_what_lies_between_its_thresholds():
+    gates = {"same": {"check": "-0.1 < acc - base < 0.1", "over": "mean"}}
+    _, judgement = judged([{"acc": 0.5 + gain, "base": 0.5} for gain in (-0.01, 0, 0.01)], gates=gates)
+    plot = plots.margins(judgement)
+    (zone,), (effect,) = shapes(plot, "rect", "zone"), shapes(plot, "circle", "s0")
+    start, width = float(zone["x"]), float(zone["width"])
+    thresholds = [float(line["points"].split(",")[0]) for line in shapes(plot, "polyline", "ink")]
+    assert thresholds == pytest.approx([start, start + width], abs=0.2)
+    assert float(effect["cx"]) == pytest.approx(start + width / 2, abs=0.2)

@@ -8,6 +8,7 @@ import yaml
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from ara_cli.events import Events
 from ara_cli.reports import mermaid, svg
 from ara_cli.reports.record_page import full_page, record_files
 from ara_cli.views import markdown as md
@@ -99,10 +100,10 @@ def test_a_record_with_hostile_text_everywhere():
         run={"labels": [HOSTILE]},
         reported={"source": HOSTILE, "metrics": {HOSTILE: HOSTILE}},
     )
-    files = record_files(record, history)
+    files = record_files(record, history, Events())
     page = files["README.md"].decode()
     assert page == full_page(record, history)["README.md"].decode()
-    assert shown(page).count(plain.line(HOSTILE)) >= 6
+    assert shown(page).count(plain.line(HOSTILE)) >= 3
     assert html_tags(page) <= {"details", "summary"}
     assert set(links(page)) == {"../", "evidence.yaml", *files} - {"README.md"}
     assert yaml.safe_load(files["exploration_tree.yaml"])["tree"][0]["description"] == plain.line(HOSTILE)

@@ -1,5 +1,6 @@
 """What is shown of a number, a param or a command says the same as the record."""
 
+import re
 import shlex
 
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 from ara_cli.reports.record_page import full_page
 from ara_cli.schema.experiment import Experiment
-from ara_cli.views import number_format, words
+from ara_cli.views import gate_words, number_format, words
 from tests.unit.views_helpers import run_record, shown
 
 
@@ -30,8 +31,9 @@ def test_a_gate_judged_on_the_numbers_that_are_shown_has_the_same_outcome(bound,
         return run_record([{"acc": acc, "base": base}], gates={"g": gate})[0].verdict.gates[0]
 
     gate = judged(bound + offset, bound)
-    acc, _, base = number_format.gate_value(gate, gate.seeds[0]).replace(",", "").partition(" vs ")
-    assert judged(float(acc), float(base or bound)).outcome == gate.outcome
+    value, _, base = gate_words.value_on(gate, gate.seeds[0]).replace(",", "").partition(" vs ")
+    threshold = gate.thresholds[0].value if gate.thresholds else bound
+    assert judged(float(value), float(base or threshold)).outcome == gate.outcome
 
 
 @pytest.mark.parametrize(
@@ -74,6 +76,20 @@ def test_an_amendment_shows_a_param_that_moved_in_full(check, before, after):
 
 def test_a_command_reads_back_as_its_words():
     command = ["python", "t.py", "{seed}", "--lr={lr}", "{out}/m.json", "{out}/a b", '{"k": 1}', ""]
-    line = words.command_line(Experiment(hash="h", command=command))
+    line = words.command_line(Experiment(command=command))
     assert shlex.split(line) == command
     assert line.startswith("python t.py {seed} --lr={lr} {out}/m.json '")
+
+
+def test_a_gate_shows_its_effect_and_interval_apart_from_its_threshold():
+    found = [{"ours": 0.88 + gain, "base": 0.88} for gain in (0.01, 0.02, 0.06)]
+    text = page(found, gates={"gain": {"check": "ours >= base + 0.02", "over": "mean"}})
+    assert "undecided\nours - base = 0.03 (95%: -0.0357 to 0.0957)\n≥ 0.02\n0.01, 0.02, 0.06\n" in text
+    assert re.search(r"gain is undecided: about \d+ seeds in all would decide it.* ara run C1 --more", text)
+
+
+def test_chained_and_spread_gates_say_what_they_need():
+    gates = {"same": {"check": "-1 < acc < 1", "over": "mean"}, "stable": {"check": "acc < 2", "over": "std"}}
+    text = page([{"acc": 0.1}, {"acc": 0.2}, {"acc": 0.3}], gates=gates)
+    assert "0.2 (95%: -0.0484 to 0.448)\n> -1 and < 1 over the mean" in text
+    assert re.search(r"pass\nstd 0.1 \(95%: 0.052\d to 0.628\)\n< 2 of the spread\n0.1, 0.2, 0.3\n", text)
