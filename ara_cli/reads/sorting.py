@@ -33,6 +33,7 @@ _BUILD_TOOLS = ("make", "gmake", "ninja", "cmake", "snakemake", "scons")
 _DATA = (
     ".csv", ".tsv", ".json", ".jsonl", ".txt", ".parquet", ".arrow", ".feather", ".h5", ".hdf5", ".nc", ".safetensors",
     ".model", ".onnx", ".gz", ".zst", ".zip", ".tar", ".png", ".jpg", ".jpeg", ".wav", ".flac", ".mp3",
+    ".pq", ".orc", ".ipc", ".bin", ".pt", ".pth", ".ckpt", ".gguf", ".npy", ".npz", ".mat", ".db", ".tfrecord", ".mp4",
 )  # fmt: skip
 _MOST_UNTRACKED = 1000  # untracked sources; more are a data set, and are kept as private reads
 
