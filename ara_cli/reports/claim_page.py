@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from ara_cli.exchange.evidence_pointers import evidence_pointers
 from ara_cli.judge.claim_status import ClaimStatus, SettingStatus
+from ara_cli.ledger.gate_summary import deciding_gate
 from ara_cli.reports import figures, links, mermaid, plots, provenance, sections
 from ara_cli.reports.claim_history import history_section
 from ara_cli.reports.links import RecordLinks
 from ara_cli.reports.sections import Gallery
 from ara_cli.schema.claim import SEEDS_AXIS, Claim
 from ara_cli.schema.record import MAIN, AuditRecord, TrialRecord
-from ara_cli.views import gate_words, trace, words
+from ara_cli.views import effects, gate_words, trace, words
 from ara_cli.views import markdown as md
 
 
@@ -48,7 +49,7 @@ class ClaimPage:
         first_screen = [
             f"# {md.text(title, 360)}",
             self._verdict(self.status.main),
-            md.bullets([f"On {md.text(row.setting.name, 200)}: {self._verdict(row)}" for row in settings[1:]], None),
+            md.bullets([self._other_verdict(row) for row in settings[1:]], None),
             *self._alarms(),
             md.text(claim.statement, 20_000),
             md.bullets(self._context()),
@@ -87,6 +88,14 @@ class ClaimPage:
             if row.run.verdict.status != row.status:
                 reason += f". That record says {row.run.verdict.status}, but other trials count now than then"
         return f"{sections.status(row.status, row.qualifiers, row.was)}: {reason}."
+
+    def _other_verdict(self, row: SettingStatus) -> str:
+        """Another setting's gates stand further down, so this also says by how much the deciding one misses."""
+        sentence = f"On {md.text(row.setting.name, 200)}: {self._verdict(row)}"
+        gate = deciding_gate(row.judgement.verdict) if row.judgement and not row.changes else None
+        if gate and gate.outcome != "pass":
+            sentence += f" {md.code(gate.name, 60)} {md.text(effects.brief(gate))}."
+        return sentence
 
     def _alarms(self) -> list[str]:
         found = []

@@ -116,10 +116,10 @@ def _effect(gate: GateResult, width: float) -> Panel:
     passes_from, passes_to = max([left, *above]), min([right, *below])
 
     figure = effects.measured(summary)
-    room_for_name = max(0.85 * (right - left - svg.width(figure)), 60)  # bold letters are wider
+    name = svg.cut(gate.name, max(right - left - svg.width(f"{figure}: {gate.outcome}") - 12, 60))
     colour = _COLOURS.get(gate.outcome, "unsure")
     shapes = [
-        svg.text(left, 13, f"{gate.name}: {gate.outcome}", room_for_name, f"{colour} title"),
+        svg.text(left, 13, f"{name}: {gate.outcome}", width, f"{colour} title"),
         svg.text(right, 13, figure, width - 80, "s0", "end"),
     ]
     if passes_from < passes_to:

@@ -57,10 +57,16 @@ class Axis:
 
 def text(x: float, y: float, words: str, room: float = WIDTH, colour: str = "dim", anchor: str = "start") -> str:
     """One line, cut to about `room` pixels."""
+    content = html.escape(cut(words, room))
+    return f'<text x="{x:.1f}" y="{y:.1f}" class="{colour}" text-anchor="{anchor}">{content}</text>'
+
+
+def cut(words: str, room: float) -> str:
+    """Text on one line of about `room` pixels at most."""
     line = plain.line(words, 200)
     while len(line) > 1 and width(line) > room:
         line = line[:-2] + "…"
-    return f'<text x="{x:.1f}" y="{y:.1f}" class="{colour}" text-anchor="{anchor}">{html.escape(line)}</text>'
+    return line
 
 
 def width(words: str) -> float:

@@ -32,13 +32,13 @@ def state(word: str) -> Span:
 
 
 def line(*spans: Span, indent: int = 0) -> None:
-    """A paragraph."""
-    if sys.stdout.isatty():
+    """A paragraph, or without any text, an empty line."""
+    if spans and sys.stdout.isatty():
         from rich.padding import Padding
 
         _console().print(Padding(_text([*spans]), (0, 0, 0, indent), expand=False))
     else:
-        print(" " * indent + _plain([*spans]))
+        print(" " * indent + plain_text([*spans]))
 
 
 def heading(text: str) -> None:
@@ -52,7 +52,7 @@ def table(
     """Columns in `whole` never wrap. Columns that are empty in every row are left out."""
     if not rows:
         return
-    texts = [[_plain(cell) for cell in row] for row in rows]
+    texts = [[plain_text(cell) for cell in row] for row in rows]
     used = [index for index in range(len(rows[0])) if any(row[index] for row in texts)]
     if header:
         texts.insert(0, list(map(harmless, header)))
@@ -108,7 +108,8 @@ def _spans(cell: Cell) -> list[tuple[str, str]]:
     return [(harmless(span), "") if isinstance(span, str) else (harmless(span[0]), span[1]) for span in spans]
 
 
-def _plain(cell: Cell) -> str:
+def plain_text(cell: Cell) -> str:
+    """A cell without its styles."""
     return harmless(cell) if isinstance(cell, str) else "".join(text for text, _ in _spans(cell))
 
 

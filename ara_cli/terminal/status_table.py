@@ -76,8 +76,8 @@ def _print_side_by_side(group: Group) -> None:
         header.append(f"{title} ({labels})" if labels else title)
     rows: list[list[Cell]] = []
     for claim in group.claims:
-        cells = {setting.name: _verdict(group, setting) for setting in claim.settings}
-        titled = _lines([[plain.line(claim.title, 100)], [(claim.id, "bold")], [(_asides(claim), "dim")]])
+        cells = {setting.name: _above(_verdict(setting), _details(group, setting)) for setting in claim.settings}
+        titled = _above([plain.line(claim.title, 100), "\n", (claim.id, "bold")], [_asides(claim)])
         rows.append([titled, *(cells.get(setting, "") for setting in group.settings)])
     printing.table(header, rows)
 
@@ -86,32 +86,39 @@ def _print_stacked(group: Group) -> None:
     for name, labels in group.labels_by_setting.items():
         if labels:
             printing.line((f"On {name}, all: {', '.join(labels)}", "dim"))
+    name_width = max(map(printing.width, group.settings)) if len(group.settings) > 1 else 0
     for claim in group.claims:
         printing.line(plain.line(claim.title, 100), "  ", (claim.id, "bold"))
         for setting in claim.settings:
-            where = f"{setting.name}: " if len(group.settings) > 1 else ""
-            printing.line(where, *_verdict(group, setting, between="; "), indent=2)
+            name = setting.name.ljust(min(name_width, 28)) + "  " if name_width else ""
+            verdict, details = _verdict(setting), "; ".join(filter(None, _details(group, setting)))
+            if printing.width(f"  {name}{printing.plain_text(verdict)}  {details}") <= printing.columns():
+                printing.line(name, *verdict, (f"  {details}".rstrip(), "dim"), indent=2)
+                continue
+            printing.line(name, *verdict, indent=2)
+            if details:
+                printing.line((details, "dim"), indent=4)
         if _asides(claim):
             printing.line((_asides(claim), "dim"), indent=2)
 
 
-def _verdict(group: Group, setting: SettingRow, between: str = "\n") -> list[Span]:
-    first = status_spans(setting.status, setting.was)
+def _verdict(setting: SettingRow) -> list[Span]:
+    spans = status_spans(setting.status, setting.was)
     if setting.warnings:
-        first += [", ", (", ".join(setting.warnings), "yellow")]
+        spans += [", ", (", ".join(setting.warnings), "yellow")]
     if overview.gates_passed(setting):
-        first.append(f", {overview.gates_passed(setting)}")
-    context = ", ".join(texts(group.context(setting)))
-    return _lines([first, [(_deciding(setting), "dim")], [(context, "dim")]], between)
-
-
-def _lines(lines: list[list[Span]], between: str = "\n") -> list[Span]:
-    """The lines that hold any text, joined."""
-    spans: list[Span] = []
-    for line in lines:
-        if any(span if isinstance(span, str) else span[0] for span in line):
-            spans += [between, *line] if spans else line
+        spans.append(f", {overview.gates_passed(setting)}")
     return spans
+
+
+def _details(group: Group, setting: SettingRow) -> list[str]:
+    """The deciding gate, and the qualifiers that are no warnings and that no heading has said."""
+    return [_deciding(setting), ", ".join(texts(group.context(setting)))]
+
+
+def _above(first: list[Span], lines: list[str]) -> list[Span]:
+    """A cell with dim lines below its first."""
+    return [*first, *((f"\n{line}", "dim") for line in lines if line)]
 
 
 def _deciding(setting: SettingRow) -> str:

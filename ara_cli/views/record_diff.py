@@ -141,7 +141,9 @@ def diff(a: Run, b: Run) -> Diff:
     """What changed from `a` to `b`."""
     comparable = bool(a.record.format1) == bool(b.record.format1)
     before, after = a.metrics(), b.metrics()
-    changed = [difference.name for difference in _differences(before, after)]
+    # A constant is the same on any number of seeds.
+    distinct = [{name: list(dict.fromkeys(values)) for name, values in side.items()} for side in (before, after)]
+    changed = [difference.name for difference in _differences(*distinct)]
     shared_private = a.reads.private.keys() & b.reads.private.keys()
     return Diff(
         a=a.side(),

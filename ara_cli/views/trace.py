@@ -4,13 +4,12 @@ A claim's question has the id `claim:<ID>`, and a record's node has the record's
 it for the nodes that it brings along. Reruns that changed nothing are told in the node of the first.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from ara_cli.judge.amendments import amendments
 from ara_cli.judge.claim_status import ClaimStatus
 from ara_cli.judge.history import History
-from ara_cli.judge.record_rules import goalposts_of
 from ara_cli.ledger.names import ClaimNames
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.record import AuditRecord, KeepRecord, NoteRecord, Record, RetractionRecord, RunRecord
@@ -40,7 +39,7 @@ def claim_node(claim: Claim, history: History, records: Iterable[Record] | None 
     question, moved = _question(claim), amendments(history)
     node_of: dict[str, Node] = {}
     runs: dict[str, list[str]] = {}  # by setting, those that counted at the time
-    for told_together in _with_reruns(history.records if records is None else records, history):
+    for told_together in _with_reruns(history.records if records is None else records, history, moved):
         record = told_together[0]
         node = trace_nodes.record_node(record, history)
         _add_reruns(node, told_together[1:])
@@ -157,7 +156,7 @@ def _question(claim: Claim) -> Node:
     return {"id": question_id(claim.id), "type": "question", "title": title, "description": statement}
 
 
-def _with_reruns(records: Iterable[Record], history: History) -> list[list[Record]]:
+def _with_reruns(records: Iterable[Record], history: History, amending: Container[str]) -> list[list[Record]]:
     """Each record that brought news, followed by those that only did the same again."""
     groups: list[list[Record]] = []
     last_group: dict[tuple[str, str], list[Record]] = {}  # by setting, and by the axis of an audit
@@ -169,7 +168,7 @@ def _with_reruns(records: Iterable[Record], history: History) -> list[list[Recor
             continue
         key = (record.setting.key, record.axis if isinstance(record, AuditRecord) else "")
         group = last_group.get(key)
-        if group and _changed_nothing(group[-1], record, history):
+        if group and record.id not in amending and _changed_nothing(group[-1], record, history):
             group.append(record)
         else:
             last_group[key] = [record]
@@ -186,13 +185,13 @@ def _changed_nothing(before: Record, after: RunRecord | AuditRecord, history: Hi
     assert isinstance(before, RunRecord) and isinstance(after, RunRecord)
 
     def asked_and_answered(run: RunRecord) -> object:
-        outcomes = [gate.outcome for gate in run.verdict.gates]
+        outcomes = [(gate.check, gate.outcome) for gate in run.verdict.gates]
         return run.exploratory, run.overrides, run.seeds, run.verdict.status, run.verdict.faults, outcomes
 
     def figures(run: RunRecord) -> object:
         return [[(seed.holds, seed.value, seed.bound) for seed in gate.seeds] for gate in run.verdict.gates]
 
-    if asked_and_answered(before) != asked_and_answered(after) or goalposts_of(before) != goalposts_of(after):
+    if asked_and_answered(before) != asked_and_answered(after):
         return False
     ran_the_same = (before.experiment.hash, before.outdated, before.format1) == (
         after.experiment.hash,

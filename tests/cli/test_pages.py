@@ -102,3 +102,23 @@ def test_the_cache_changes_no_page(repo, monkeypatch):
     repo.git("rm", "--cached", "evidence/IDEA-7/README.md")
     repo.git("commit", "-m", "Drop a page from git alone")
     assert written() == {"IDEA-5", "IDEA-6", "IDEA-7"}
+
+
+def test_a_page_shows_samples_rows_variables_pointers_and_absent_runs(repo):
+    script = """
+    import json, os
+    out = os.environ["ARA_OUT"]
+    open(out + "/log.csv", "w").write(f"step,acc,test\\n1,{os.environ['LEVEL']},\\n2,,0.5\\n")
+    json.dump({"samples": ["le <chat>"]}, open(out + "/findings.json", "w"))
+    """
+    repo.write("train.py", script)
+    repo.claim(run={"metrics": "{out}/log.csv", "seeds": [0]}, imported={"fields": {"Proof": "tables/t1.md"}})
+    repo.commit()
+    repo.env["LEVEL"] = "0.1"
+    absent = repo.run(expect=3)["record"]
+    repo.git("reset", "--hard", "HEAD~")
+    repo.env["LEVEL"] = "0.9"
+    repo.run("--report")
+    expected = ["tables/t1.md", "acc was read in row 1", "le <chat>", "LEVEL", "under run.env", absent, "run: refuted"]
+    for text in (page(repo), repo.ara("show", "C1").stdout):
+        assert [part for part in expected if part not in text] == []
