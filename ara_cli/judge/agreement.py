@@ -30,8 +30,15 @@ class Agreed:
         self._values: dict[ReadName, set[str]] = {}
         self._added: set[int] = set()
         self.formats: set[bool] = set()  # whether any is of format 1, and whether any is not
+        failed: dict[ReadName, set[str]] = {}
         for trial in trials:
-            self.add(trial.reads)
+            if trial.ending == "finished":
+                self.add(trial.reads)
+            else:
+                for name, value in facts(trial.reads).items():
+                    failed.setdefault(name, set()).add(value)
+        # A trial that failed speaks for what no finished one read, so mended code is never taken for the same version.
+        self._values = failed | self._values
 
     def add(self, reads: Reads) -> None:
         if id(reads) not in self._added:
@@ -61,7 +68,7 @@ def current_for(history: History, record: TrialRecord) -> list[Trial]:
     current = {trial.id: trial for trial in candidates if was_current(trial)}
     later = [trial for trial in candidates if trial.id[0] not in known and trial.id not in current]
     cited = {trial.id for trial in current.values() if trial.ending == "finished"}
-    agreed = Agreed(trial for trial in current.values() if trial.ending == "finished")
+    agreed = Agreed(current.values())
     for trial in later:
         holder = history.holder(trial)
         found_outdated = ids_in(holder.outdated)

@@ -356,3 +356,15 @@ def test_a_claim_that_was_registered_in_time_and_then_renamed_is_not_post_hoc(re
     (repo.root / "claims/C1.yaml").unlink()
     claim("NEW", aliases=["C1"])
     assert project.run("NEW").warnings == []
+
+
+def test_a_crash_is_not_pooled_with_mended_code_from_another_branch(repo, claim, project):
+    claim()
+    repo.commit()
+    repo.git("switch", "-c", "other")
+    project.run("C1")
+    repo.git("switch", "main")
+    edit(repo, "score.sh", "exit 1")
+    project.run("C1")
+    repo.git("merge", "--no-edit", "other")
+    assert shown(repo) == ["invalid"]

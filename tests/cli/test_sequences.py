@@ -58,8 +58,6 @@ def verdict(kind, seeds, gate):
 class Honest(RuleBasedStateMachine):
     """A researcher whose code works or crashes, and who leaves the goalposts and the evidence alone."""
 
-    has_weak_code = False
-
     def __init__(self):
         super().__init__()
         self.scratch = tempfile.TemporaryDirectory()
@@ -80,6 +78,7 @@ class Honest(RuleBasedStateMachine):
         self.saw_a_weak_seed = False
         self.runs = []  # the goalposts and the verdict of each run that counts, on any branch
         self.goalposts_used = set()
+        self.wrote_weak_code = False
         self.trusted = False  # a verdict was kept on the author's word
         self.kept_on_a_check = False  # one seed cannot show that weak code gives the same on the others
         self.deleted = False
@@ -117,9 +116,9 @@ class Honest(RuleBasedStateMachine):
 
     # The model.
 
-    def launched(self, record, seeds, *, cites=True, remembered=True):
+    def launched(self, record, seeds, *, cites=True, remembered=True, hidden_by_a_keep=False):
         """Note a record of trials. Runs cite the failures that HEAD lacks, and the clone remembers verdicts."""
-        fails = verdict(self.kind, seeds, self.gate) in ("refuted", "inconclusive")
+        fails = verdict(self.kind, seeds, self.gate) in ("refuted", "inconclusive") and not hidden_by_a_keep
         if fails or (cites and self.failed):
             self.telling.add(record)
         self.failed |= fails and remembered
@@ -160,7 +159,7 @@ class Honest(RuleBasedStateMachine):
         carried = "code changed since" in result.warnings or self.kept_on_a_check
         if not carried:
             assert result.status == verdict(self.kind, self.seeds, self.gate)
-        self.launched(result.record, [] if carried else self.seeds)
+        self.launched(result.record, self.seeds, hidden_by_a_keep=carried and result.status == "supported")
 
     @rule(seeds=st.sampled_from(TRIED_SEEDS))
     def try_seeds(self, seeds):
@@ -174,6 +173,7 @@ class Honest(RuleBasedStateMachine):
     @rule(kind=st.sampled_from(["good", "good", "broken"]), layout=st.integers(0, 2), then_run=st.booleans())
     def refactor(self, kind, layout, then_run):
         self.repo.write("score.sh", script(kind, layout))
+        self.wrote_weak_code |= bool(WEAK_SEEDS[kind])
         self.repo.commit()
         if then_run:
             self.run()
@@ -184,7 +184,7 @@ class Honest(RuleBasedStateMachine):
         with suppress(AraError):  # it is not stale, or more than the code has changed
             (kept,) = self.project.keep(self.claim_file.stem, check=True)
             self.launched(kept.record, self.seeds[:1], cites=False, remembered=False)
-            self.kept_on_a_check |= self.has_weak_code and not kept.differences
+            self.kept_on_a_check |= self.wrote_weak_code and not kept.differences
 
     @rule(back=st.integers(1, 3))
     def retract(self, back):
@@ -232,8 +232,6 @@ class Honest(RuleBasedStateMachine):
 class Anyone(Honest):
     """One whose code can fail its gate, and who would like that not to show."""
 
-    has_weak_code = True
-
     @rule(kind=st.sampled_from(["bad", "patchy", "unlucky"]), seeds=st.none() | st.sampled_from(TRIED_SEEDS))
     def try_weak_code(self, kind, seeds):
         self.refactor(kind, 0, then_run=seeds is None)
@@ -273,7 +271,7 @@ def test_sequences(folder, monkeypatch, researcher, share):
         monkeypatch.delenv(name)
     for name, value in folder.env.items():
         monkeypatch.setenv(name, value)
-    sequences = round(share * int(os.environ.get("SEQUENCES", "10")))
+    sequences = round(share * int(os.environ.get("SEQUENCES", "15")))
     # Shrinking would take many minutes, and a sequence is short enough to read as it is.
     limits = settings(
         max_examples=sequences, stateful_step_count=14, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
