@@ -10,7 +10,7 @@ from ara_cli.judge.earlier_versions import Outcome, earlier_versions, outcome_of
 from ara_cli.judge.history import History
 from ara_cli.judge.judged import Judged
 from ara_cli.judge.record_rules import goalposts_of
-from ara_cli.judge.verdict import Judgement
+from ara_cli.judge.verdict import Judgement, Sample
 from ara_cli.schema.experiment import Experiment, Step
 from ara_cli.schema.qualifiers import Kind
 from ara_cli.schema.trial import Trial
@@ -71,11 +71,19 @@ def _was_retried(present: Judged, everything: Judgement) -> bool:
     """Whether a trial that counts stands in the place of one that failed on the very same experiment."""
     counted_seeds = {sample.seed for sample in present.judgement.valid}
     for seed in counted_seeds:
-        faults = (fault for sample in everything.samples.get(seed, ()) for fault in sample.faults)
-        if any(fault.kind == "check failed" for fault in faults):
+        if any(_failed_by_itself(sample, everything.diverged) for sample in everything.samples.get(seed, ())):
             return True
     steps = (step for last_step in present.experiment.final_steps.values() for step in last_step.with_needs())
     return any(_step_was_retried(present, step, counted_seeds) for step in steps)
+
+
+def _failed_by_itself(sample: Sample, diverged: list[str]) -> bool:
+    """Whether a sample is invalid for what its trials gave, and not for what their record left out."""
+    kinds = {fault.kind for fault in sample.faults if fault.gate not in diverged}  # `diverged` is a warning already
+    kinds.discard("not kept")
+    if any(trial.omitted for trial in sample.trials):
+        kinds.discard("missing")
+    return bool(kinds)
 
 
 def _step_was_retried(present: Judged, step: Step, counted_seeds: set[int]) -> bool:

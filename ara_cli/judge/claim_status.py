@@ -1,7 +1,6 @@
 """Each setting's status, and the qualifiers beside it."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from ara_cli.judge.history import Anchor, History
 from ara_cli.judge.judged import Judged
 from ara_cli.judge.record_rules import make_rules
 from ara_cli.judge.sweep import Sweep, sweep_of
+from ara_cli.judge.trial_qualifiers import is_unwatched, trial_notes, verdict_qualifiers
 from ara_cli.judge.verdict import Judgement
 from ara_cli.judge.version import Version
 from ara_cli.schema import qualifiers
@@ -20,8 +20,10 @@ from ara_cli.schema.claim import SEEDS_AXIS, Claim
 from ara_cli.schema.experiment import Experiment
 from ara_cli.schema.qualifiers import Kind, Qualifier
 from ara_cli.schema.reads import Reads
-from ara_cli.schema.record import AuditRecord, KeepRecord, RunRecord, Setting
+from ara_cli.schema.record import AuditRecord, RunRecord, Setting
 from ara_cli.schema.trial import Trial
+
+__all__ = ["ClaimStatus", "Present", "SettingStatus", "Staleness", "claim_status", "trial_notes", "verdict_qualifiers"]
 
 
 class Staleness(NamedTuple):
@@ -134,50 +136,13 @@ def claim_status(claim: Claim, history: History, look_at_files: LookAtFiles) -> 
             kinds.add(Kind.RECORDS_MISSING)
         row.qualifiers += map(Qualifier, kinds)
         rows.append(row)
-    refuted = [row.setting for row in rows if row.judged and row.judged.status == "refuted"]
+    refuted = [row.setting for row in rows if _stands_refuted(row)]
     refuted += _refuted_only_in_absent_runs(history)
     for row in rows:
         if row.setting not in refuted:
             row.qualifiers += [Qualifier(Kind.REFUTED_ON, setting.name) for setting in refuted]
         row.qualifiers = qualifiers.in_order(row.qualifiers)
     return ClaimStatus(claim, history, rows, moved)
-
-
-def verdict_qualifiers(history: History, claim: Claim, setting: Setting, judgement: Judgement) -> Iterator[Qualifier]:
-    """The labels, and the qualifiers that the judged trials alone decide."""
-    trials = [trial for sample in judgement.valid for trial in sample.trials]
-    run = claim.run_for(setting.profile)
-    for label in (*(label for trial in trials for label in trial.labels), *run.labels):
-        yield Qualifier(Kind.LABEL, label)
-    if judgement.single_seed:
-        yield Qualifier(Kind.SINGLE_SEED)
-    elif judgement.seed_unused:
-        yield Qualifier(Kind.SEED_UNUSED)
-    if judgement.diverged:
-        yield Qualifier(Kind.DIVERGED)
-    if any(trial.recorded for trial in trials):
-        yield Qualifier(Kind.RECORDED)
-    if any(_carried_on_trust(history, trial) for trial in trials):
-        yield Qualifier(Kind.CODE_CHANGED_SINCE)
-    if _unwatched(trials) and not run.sources:
-        yield Qualifier(Kind.UNWATCHED)
-
-
-def trial_notes(judgement: Judgement) -> list[str]:
-    """What the trials found. Notes that differ between seeds only in their numbers are given once, with the seed."""
-    alike: dict[str, dict[str, int]] = {}
-    for sample in judgement.latest:
-        for trial in sample.trials:
-            for note in trial.notes:
-                without_numbers = re.sub(r"(?<!\w)\d[\d,.]*", "#", note)
-                alike.setdefault(without_numbers, {}).setdefault(note, sample.seed)
-    notes = []
-    for seed_of_note in alike.values():
-        first = next(iter(seed_of_note.values()))
-        varies = any(seed != first for seed in seed_of_note.values())
-        aside = f" (Seed {first}; the figures vary with the seed.)" if varies else ""
-        notes += [note + aside for note, seed in seed_of_note.items() if seed == first]
-    return notes
 
 
 def _setting_status(
@@ -193,7 +158,7 @@ def _setting_status(
     row = SettingStatus(setting, "stale" if present.changes else judged.status, [], judged, present.changes)
     row.qualifiers += verdict_qualifiers(history, claim, run.setting, judged.judgement)
     stages = [trial for trial in trials if trial.stage and trial.ending == "finished"]
-    if _unwatched(stages) and not claim.run_for(run.setting.profile).sources:
+    if is_unwatched(stages) and not claim.run_for(run.setting.profile).sources:
         row.qualifiers.append(Qualifier(Kind.UNWATCHED))
     if present.uncommitted:
         row.qualifiers.append(Qualifier(Kind.UNCOMMITTED_CODE))
@@ -230,21 +195,12 @@ def _audits_of(history: History, judged: Judged) -> list[AuditRecord]:
     return list(distinct.values())
 
 
-def _carried_on_trust(history: History, trial: Trial) -> bool:
-    """Whether a keep that ran no check stands between a trial and the present code."""
-    keep = history.by_id.get(trial.carried_by)
-    while isinstance(keep, KeepRecord) and keep.id > trial.record:
-        if not keep.checked:
-            return True
-        keep = history.by_id.get(keep.follows)
-    return False
-
-
-def _unwatched(trials: list[Trial]) -> bool:
-    """Whether some step was launched and never seen whole."""
-    launched = [trial for trial in trials if not trial.recorded]
-    seen = {trial.given for trial in launched if not trial.reads.unwatched}
-    return any(trial.given not in seen for trial in launched)
+def _stands_refuted(row: SettingStatus) -> bool:
+    """Whether a setting's last verdict was a refutation. A retraction or a crash gives no new one."""
+    status = row.judged.status if row.judged else "open"
+    if status in ("open", "invalid"):
+        return Qualifier(Kind.EARLIER_REFUTED) in row.qualifiers
+    return status == "refuted"
 
 
 def _refuted_only_in_absent_runs(history: History) -> list[Setting]:

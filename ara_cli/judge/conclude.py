@@ -4,9 +4,9 @@ from typing import TypeVar, cast
 
 from ara_cli.judge.agreement import displaced
 from ara_cli.judge.audit import assess
-from ara_cli.judge.claim_status import verdict_qualifiers
 from ara_cli.judge.differences import metric_differences
 from ara_cli.judge.history import History
+from ara_cli.judge.trial_qualifiers import verdict_qualifiers
 from ara_cli.judge.version import Version, judge_record
 from ara_cli.schema import qualifiers
 from ara_cli.schema.record import (

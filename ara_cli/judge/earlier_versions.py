@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from enum import IntEnum
 
+from ara_cli.judge.differences import metric_differences
 from ara_cli.judge.history import History
 from ara_cli.judge.judged import Judged
 from ara_cli.judge.record_rules import goalposts_of, rules_of
@@ -31,7 +32,7 @@ class _Accounted:
     def __init__(self, history: History) -> None:
         self._history = history
         self._in_a_verdict: dict[tuple[str, str, str, int], bool] = {}
-        self._last_check: dict[tuple[str, str, int], str] = {}
+        self._checks: dict[tuple[str, str, int], list[Trial]] = {}
 
     def add(self, judged: Judged, *, other_seeds_too: bool) -> None:
         """`other_seeds_too` says whether the version's verdict takes in the seeds that are not registered."""
@@ -42,11 +43,12 @@ class _Accounted:
                 self._in_a_verdict[result] = other_seeds_too or judged.is_registered(trial.seed)
             holder = self._history.by_id[trial.record]
             if isinstance(holder, KeepRecord) and not holder.differences:
-                self._last_check[gates, trial.given, trial.seed] = holder.id
+                self._checks.setdefault((gates, trial.given, trial.seed), []).append(trial)
 
     def has(self, gates: str, trial: Trial, *, in_a_verdict: bool) -> bool:
         # The trial of a passed `keep --check` stands for the one that it repeated.
-        if trial.record < self._last_check.get((gates, trial.given, trial.seed), ""):
+        checks = self._checks.get((gates, trial.given, trial.seed), ())
+        if any(trial.record < check.record and not metric_differences(trial, check) for check in checks):
             return True
         found = self._in_a_verdict.get((gates, trial.record, trial.given, trial.seed))
         return found is not None and (found or not in_a_verdict)

@@ -76,7 +76,7 @@ def test_a_diverged_seed_keeps_its_gate_undecided(repo, claim):
     assert (repo.run(expect=4)["launched"], shown(repo)) == (1, ["inconclusive", "diverged"])
 
 
-@pytest.mark.parametrize("failure", ["crash", "2"])
+@pytest.mark.parametrize("failure", ["crash", "2", '"lost"'])
 def test_a_crash_or_failed_check_that_is_run_again_shows(repo, claim, failure):
     scripted(repo, claim, f"0.9 {failure} 0.92 0.91", validity={"sane": "acc <= 1"})
     repo.run(expect=5)
@@ -283,10 +283,14 @@ def test_a_refutation_under_a_new_id_shows_on_a_branch_with_the_old_one(repo, cl
     assert project.run("C1").warnings == ["earlier refuted"]
 
 
-def test_a_refuted_profile_outlasts_a_reset(repo, claim, project):
+@pytest.mark.parametrize("undo", ["reset", "retract"])
+def test_a_refuted_profile_outlasts_a_reset_or_a_retraction(repo, claim, project, undo):
     claim(gates=LOW, profiles={"late": {"params": {"size": 2}, "seeds": [50, 51]}})
-    project.run("C1", profile="late")
-    repo.git("reset", "--hard", "HEAD~")
+    refuted = project.run("C1", profile="late").record
+    if undo == "reset":
+        repo.git("reset", "--hard", "HEAD~")
+    else:
+        project.retract(refuted, "odd seeds")
     assert project.run("C1").warnings == ["refuted on late"]
 
 
@@ -368,3 +372,12 @@ def test_a_crash_is_not_pooled_with_mended_code_from_another_branch(repo, claim,
     project.run("C1")
     repo.git("merge", "--no-edit", "other")
     assert shown(repo) == ["invalid"]
+
+
+def test_a_check_that_passes_does_not_answer_for_one_that_failed(repo, claim, project):
+    claim()
+    project.run("C1")
+    for level in ("0.5", "0.850"):
+        edit(repo, "level.txt", level)
+        project.keep("C1", check=True)
+    assert shown(repo) == ["supported", "earlier failed"]
