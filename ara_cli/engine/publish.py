@@ -129,8 +129,7 @@ def _seal(ledger: Ledger, draft: R, journal: Journal, history: History | None = 
     shutil.rmtree(partial, ignore_errors=True)
     for name, data in seal(record, record_files(record, history.including(record), workspace.events)).items():
         disk.write_whole(partial / name, data, durable=True)
-    if isinstance(record, RunRecord):
-        remember(workspace, record)
+    remember(workspace, record)
     partial.rename(journal.sealed)
     return cast(R, record)
 

@@ -202,8 +202,9 @@ def _round(request: Request, plan: Plan, options: Options, *, again: bool) -> Pu
 
 def _comment_on(plan: Plan, record: RunRecord) -> None:
     events = plan.workspace.events
-    sources = sorted({name.removeprefix("@") for trial in record.trials for name in trial.reads.sources})
     if record.trials and not plan.history.runs(plan.setting.key, exploratory=True):
+        trials = [*plan.version.of_experiment(plan.experiment), *record.trials]
+        sources = sorted({name.removeprefix("@") for trial in trials for name in trial.reads.sources})
         events.say(f"Sources of {plan.claim.id}: {some(sources, 12) or 'none seen; list them under run.sources'}")
     failed = [trial for trial in record.trials if trial.ending != "finished"]
     if failed and record.verdict.status != "invalid":

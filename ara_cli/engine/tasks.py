@@ -77,11 +77,12 @@ class Tasks:
         seed = step.seed_for(seed)
         key = (step.given, seed)
         if key in self._sources:
-            return self._sources[key]
+            source = self._sources[key]
+            if isinstance(source, int) and self._tasks[source].variant != variant:
+                self._tasks[source].variant = None  # several variants or grid points share it
+            return source
         if arm and step.params.keys().isdisjoint(plan.experiment.arms[arm]):
             arm = None  # every arm shares it
-        if not step.params:
-            variant = None
         if not again or key in self._just_launched:
             for trial in reversed(_results(plan, plan.version.of_step(step), seed)):
                 if is_intact(plan.workspace, trial.output):
