@@ -10,6 +10,7 @@ from typing import Any
 from ara_cli.engine.checks import check_options, check_run
 from ara_cli.engine.options import Options
 from ara_cli.errors import AraError, suggest
+from ara_cli.filesystem.files import hash_input
 from ara_cli.judge.amendments import amended_run, binding_runs
 from ara_cli.judge.goalposts import goalposts
 from ara_cli.judge.history import History
@@ -19,6 +20,7 @@ from ara_cli.judge.version import Version
 from ara_cli.ledger.ledger import Entry, Ledger, givens_of
 from ara_cli.ledger.present import WorkTree
 from ara_cli.ledger.written import newly_absent
+from ara_cli.reads.globs import outputs_in
 from ara_cli.schema import limits
 from ara_cli.schema.base import fingerprint
 from ara_cli.schema.claim import Claim
@@ -27,7 +29,7 @@ from ara_cli.schema.reads import Reads
 from ara_cli.schema.record import MAIN, RunRecord, Setting, TrialRecord, distinct_name, ids_in
 from ara_cli.schema.run import Run
 from ara_cli.schema.trial import Trial
-from ara_cli.store.inputs import LocatedInputs, absolute, hash_input, input_paths
+from ara_cli.store.inputs import LocatedInputs, absolute, input_paths
 from ara_cli.store.workspace import Workspace
 
 Slot = tuple[int, str | None]  # a seed and an arm
@@ -214,13 +216,14 @@ def _with_options(run: Run, options: Options) -> Run:
 def _given_inputs(ledger: Ledger, entry: Entry, run: Run, options: Options) -> dict[str, Input]:
     """The inputs that the caller gave in place of the claim's own."""
     files, root, inputs = entry.files, ledger.workspace.root, {}
+    is_output = outputs_in(root, run.outputs)
     for name, path in options.inputs.items():
         place = os.path.abspath(os.path.expanduser(path))
         if not path or not files.kind(place):
             raise AraError(f"The input {name} is {path}, which is not a file or folder.", "Check the path.")
-        digest = hash_input(files, input_paths(files, place, run.siblings))
+        digest = hash_input(files, input_paths(files, place, run.siblings), is_output)
         own = absolute(root, run.inputs.get(name) or "") if run.inputs.get(name) else None
-        if own and files.kind(own) and hash_input(files, input_paths(files, own, run.siblings)) == digest:
+        if own and files.kind(own) and hash_input(files, input_paths(files, own, run.siblings), is_output) == digest:
             continue  # the claim's own input under another name is no other setting
         outside = not Path(place).is_relative_to(root)
         shown = os.path.basename(place) if outside else ledger.workspace.name(place)

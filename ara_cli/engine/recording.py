@@ -59,6 +59,9 @@ def _recorded_trial(plan: Plan, item: str, size: int) -> Trial:
         problem = f"Seed {seed} is not registered for {plan.claim.id}."
         raise AraError(problem, suggest("", map(str, rules.seeds), "Its seeds"))
     step = plan.experiment.final_steps[arm]
-    reads = named_reads(scope_of(plan, step, seed))
+    scope = scope_of(plan, step, seed)
+    # The command may name the file that is being recorded, which is its result and no source.
+    scope["named"] = [named for named in scope["named"] if Path(named).resolve() != path.resolve()]
+    reads = named_reads(scope)
     results = read_files([path], plan.claim, arm, size)
     return Trial(given=step.given, seed=seed, arm=arm, ending="finished", recorded=True, reads=reads, **results)

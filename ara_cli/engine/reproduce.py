@@ -18,6 +18,7 @@ from ara_cli.judge.differences import MetricDifference, gate_differences, metric
 from ara_cli.judge.verdict import Judgement
 from ara_cli.judge.version import Version, judge_record
 from ara_cli.ledger.pending import pack_draft
+from ara_cli.reads.globs import outputs_in
 from ara_cli.runner.journal import Journal
 from ara_cli.schema.experiment import Experiment
 from ara_cli.schema.reads import Reads
@@ -132,12 +133,13 @@ def _in_checkout(plan: Plan, commit: str, top: Path, all_reads: list[Reads], opt
 def _find_inputs(plan: Plan, experiment: Experiment, options: Options, *, required: bool = True) -> LocatedInputs:
     """A copy of each input that has the recorded content."""
     located = LocatedInputs(experiment.inputs)
+    is_output = outputs_in(plan.work_tree.root, plan.run.outputs)
     for name, wanted in experiment.inputs.items():
         given = (options.inputs.get(name), plan.ledger.places.by_hash.get(wanted.sha256))
         places = [absolute(Path.cwd(), path) for path in given if path]
         if not wanted.outside:
             places += [absolute(root, wanted.path) for root in (plan.work_tree.root, plan.workspace.root)]
-        paths = find_by_hash(plan.work_tree.files, wanted, places, plan.run.siblings)
+        paths = find_by_hash(plan.work_tree.files, wanted, places, plan.run.siblings, is_output)
         if paths:
             located.paths[name] = paths
         elif required:

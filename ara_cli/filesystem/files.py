@@ -7,7 +7,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,8 @@ from typing import Any
 from ara_cli.filesystem import disk
 
 _CHUNK = 1 << 20
+
+Skip = Callable[[str], bool] | None  # says which paths in a folder to leave out
 
 
 def digest_bytes(data: bytes) -> str:
@@ -178,7 +180,7 @@ class Files:
         """The folder from which this interpreter would import a top-level package, found without importing it."""
         return self._look(f"i{package}")
 
-    def digest(self, path: str, skip: Callable[[str], bool] | None = None) -> str:
+    def digest(self, path: str, skip: Skip = None) -> str:
         """The content hash of a file or folder. A large one is hashed once, and again only where it changes.
 
         A folder's hash leaves out the files for whose paths `skip` is true.
@@ -209,6 +211,14 @@ class Files:
         if store and lasting != known:
             save_cache(store, lasting)
         return answers
+
+
+def hash_input(files: Files, paths: Sequence[str], skip: Skip = None) -> str:
+    """The hash of an input: a file, a folder or a group of siblings, whichever of them was named."""
+    hashes = [files.digest(path, skip) for path in sorted(paths)]
+    if len(hashes) == 1:
+        return hashes[0]
+    return combine((str(rank), digest) for rank, digest in enumerate(hashes))
 
 
 def as_utf8(path: str) -> str:

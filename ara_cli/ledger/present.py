@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ara_cli.errors import AraError
-from ara_cli.filesystem.files import Files
+from ara_cli.filesystem.files import Files, hash_input
 from ara_cli.judge.agreement import displaced, outdated_by_changes
 from ara_cli.judge.amendments import moved_goalposts
 from ara_cli.judge.claim_status import Present, Staleness
@@ -14,7 +14,9 @@ from ara_cli.judge.goalposts import goalposts
 from ara_cli.judge.history import History
 from ara_cli.judge.record_rules import goalposts_of
 from ara_cli.reads.compare import Comparer
+from ara_cli.reads.globs import outputs_in
 from ara_cli.reads.inputs import is_lfs_pointer
+from ara_cli.reads.names import INSTALLED
 from ara_cli.reads.scope import declared_sources
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.experiment import Experiment, Input
@@ -27,7 +29,6 @@ from ara_cli.store.inputs import (
     LocatedInputs,
     absolute,
     find_by_hash,
-    hash_input,
     input_paths,
     inputs_of_setting,
 )
@@ -41,6 +42,7 @@ class WorkTree:
         self.workspace, self.files, self.places = workspace, files, places
         self.root = root or workspace.root
         self._changes: dict[str, list[Change]] = {}
+        self._declared_names: dict[tuple[object, ...], list[str]] = {}
 
     @cached_property
     def comparer(self) -> Comparer:
@@ -49,12 +51,13 @@ class WorkTree:
     def locate_inputs(self, run: Run, given: Mapping[str, Input], recorded: Mapping[str, Input]) -> LocatedInputs:
         """Hash a run's inputs. `given` take the place of the claim's own; `recorded` stand for any that is not here."""
         located = LocatedInputs(dict(given))
+        is_output = outputs_in(self.root, run.outputs)
         for name, wanted in given.items():
             if self.places.file:
                 self.files.watch(self.places.file)
             # Its hash is part of the setting, so a file that has changed is another setting's input.
             candidates = [self.places.by_hash.get(wanted.sha256), None if wanted.outside else self.root / wanted.path]
-            paths = find_by_hash(self.files, wanted, candidates, run.siblings)
+            paths = find_by_hash(self.files, wanted, candidates, run.siblings, is_output)
             if paths:
                 located.paths[name] = paths
         for name, path in run.inputs.items():
@@ -63,7 +66,7 @@ class WorkTree:
             place = self._place_of(path)
             if self.files.kind(place) and not is_lfs_pointer(self.files, place):
                 located.paths[name] = input_paths(self.files, place, run.siblings)
-                located.hashed[name] = Input(path=path, sha256=hash_input(self.files, located.paths[name]))
+                located.hashed[name] = Input(path=path, sha256=hash_input(self.files, located.paths[name], is_output))
             elif name in recorded and recorded[name].path == path:
                 located.hashed[name] = recorded[name]
             elif self.files.kind(place):
@@ -102,38 +105,43 @@ class WorkTree:
 
     def changes(self, run: Run, trials: list[Trial]) -> list[Change]:
         """What these trials read that is known to differ now, each once."""
-        declared = self._declared(run)
-        found = (change for trial in _one_for_each_reads(trials) for change in self._changes_to(trial, declared))
+        found = (change for trial in _one_for_each_reads(trials) for change in self._changes_to(trial, run))
         return list({change.read: change for change in found}.values())
 
     def outdated(self, history: History, run: Run, trials: list[Trial]) -> list[Trial]:
         """Those of an experiment's trials that are not current here."""
-        declared = self._declared(run)
 
         def changed(trial: Trial) -> list[ReadName]:
-            return [change.read for change in self._changes_to(trial, declared)]
+            return [change.read for change in self._changes_to(trial, run)]
 
         ids = {trial.id for trial in outdated_by_changes(history, trials, changed)}
         ids |= {trial.id for trial in trials if _is_format1_ablation(history, trial)}
         ids |= displaced([trial for trial in trials if trial.id not in ids]).keys()
         return [trial for trial in trials if trial.id in ids]
 
-    def _changes_to(self, trial: Trial, declared: list[str]) -> list[Change]:
+    def _changes_to(self, trial: Trial, run: Run) -> list[Change]:
         key = _identity(trial.reads)
         if key not in self._changes:
             self._changes[key] = self.comparer.changes(trial.reads)
+        declared = self._declared(run, format1=bool(trial.reads.format1))
         unread = [name for name in declared if name not in trial.reads.sources] if trial.ending == "finished" else []
         return self._changes[key] + [Change(ReadName("source", name), f"{name} is new") for name in unread]
 
-    def _declared(self, run: Run) -> list[str]:
-        return declared_sources(self.workspace, self.files, run.sources, run.outputs) if run.sources else []
+    def _declared(self, run: Run, *, format1: bool) -> list[str]:
+        globs, skipped = tuple(run.sources), (*run.outputs, *run.ignore)
+        key = (globs, skipped, format1)
+        if globs and key not in self._declared_names:
+            self._declared_names[key] = declared_sources(self.workspace, self.files, globs, skipped, format1=format1)
+        return self._declared_names.get(key, [])
 
     def _still_uncommitted(self, history: History, trials: list[Trial]) -> bool:
-        """Whether git still lacks a source as it ran. Committing it afterwards is enough."""
-        flagged = [trial for trial in trials if history.counts(trial) and history.holder(trial).uncommitted]
+        """Whether git still lacks a source as it ran, or an installed copy has fallen behind the repository."""
+        counted = [trial for trial in trials if history.counts(trial)]
+        flagged = [trial for trial in counted if history.holder(trial).uncommitted]
+        with_copies = [trial for trial in _one_for_each_reads(counted) if _reads_a_copy(trial.reads)]
         return any(
             self.comparer.uncommitted(trial.reads, history.holder(trial).uncommitted)
-            for trial in _one_for_each_reads(flagged)
+            for trial in _one_for_each_reads(flagged) + with_copies
         )
 
     def _place_of(self, path: str) -> str:
@@ -151,6 +159,10 @@ class WorkTree:
 def public_sentence(change: Change) -> str:
     """A change in words that may be published."""
     return "a file outside git that it read has changed" if change.local else change.sentence
+
+
+def _reads_a_copy(reads: Reads) -> bool:
+    return any(name.endswith(INSTALLED) for name in reads.sources)
 
 
 def _identity(reads: Reads) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from ara_cli.filesystem import disk
-from ara_cli.filesystem.files import Files
+from ara_cli.filesystem.files import Files, hash_input
 from ara_cli.reads import fingerprints
 from ara_cli.reads.before import Before
-from ara_cli.reads.globs import Globs
-from ara_cli.reads.inputs import hash_input, input_signature, is_lfs_pointer
+from ara_cli.reads.globs import outputs_in
+from ara_cli.reads.inputs import input_signature, is_lfs_pointer
 from ara_cli.reads.job_scope import Scope
 from ara_cli.reads.leftovers import Leftovers
 from ara_cli.reads.named_files import NamedFolder
@@ -128,7 +128,7 @@ class ChangesDuring:
 
 def changed_inputs(scope: Scope, files: Files) -> list[str]:
     """The declared inputs that no longer have the content that the trial is recorded with."""
-    is_output = Globs(scope["root"], scope["outputs"]) if scope["outputs"] else None
+    is_output = outputs_in(scope["root"], scope["outputs"])
     changed = []
     for name, declared in scope["inputs"].items():
         paths = declared["paths"]

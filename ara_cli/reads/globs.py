@@ -3,8 +3,9 @@
 import glob
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from pathlib import Path
 
 from ara_cli.reads.names import on_disk, published
 
@@ -31,6 +32,11 @@ class Globs:
 
     def __call__(self, path: str) -> bool:
         return self._match(path) is not None
+
+
+def outputs_in(root: str | Path, outputs: Sequence[str]) -> Globs | None:
+    """What to leave out of an input's hash: what a trial writes into its folder is no part of it."""
+    return Globs(str(root), outputs) if outputs else None
 
 
 def at_or_under(paths: Iterable[str]) -> Globs:

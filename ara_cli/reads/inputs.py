@@ -1,26 +1,13 @@
-"""A claim's declared inputs: their hashes, and whether what lies there is only a pointer to them."""
+"""A claim's declared inputs: their signatures, and whether what lies there is only a pointer to them."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from ara_cli.filesystem import disk
-from ara_cli.filesystem.files import Files, combine
+from ara_cli.filesystem.files import Files, Skip
 from ara_cli.git.filters import lfs_target
 from ara_cli.reads import fingerprints
-
-Skip = Callable[[str], bool] | None
-
-
-def hash_input(files: Files, paths: Sequence[str], skip: Skip = None) -> str:
-    """The hash of an input: a file, a folder or a group of siblings, whichever of them was named.
-
-    `skip` is `Globs(root, run.outputs)`: what a trial writes into a folder is no part of the input.
-    """
-    hashes = [files.digest(path, skip) for path in sorted(paths)]
-    if len(hashes) == 1:
-        return hashes[0]
-    return combine((str(rank), digest) for rank, digest in enumerate(hashes))
 
 
 def input_signature(files: Files, paths: Sequence[str], skip: Skip) -> str:

@@ -59,7 +59,7 @@ class Recorder:
         self._before = Before(self._cache)
         self._expected: Observation | None = None
 
-        self._declared = self._tree(scope["outputs"]).declared(scope["sources"])
+        self._declared = self._tree().declared(scope["sources"])
         declared_paths = [path for paths in self._declared.values() for path in paths]
         through_links = [os.path.realpath(paths[0]) for paths in self._declared.values() if os.path.islink(paths[0])]
         self._named = find_named(scope, self._places, [*scope["named"], *through_links], self._is_input)
@@ -107,7 +107,7 @@ class Recorder:
     def finish(self, observation: Observation) -> Recorded:
         """What the trial read, once it has ended. After `expect`, this observation is not looked at."""
         scope, observation = self._scope, self._expected or observation
-        tree = self._tree([*scope["outputs"], *scope["ignore"]])
+        tree = self._tree()
         during = ChangesDuring(tree, self._before, observation, self._leftovers, self._started)
         is_unseen = observation.watcher == "none" or observation.handed_off
         uses = self._all_uses(observation, during, scan=is_unseen)
@@ -124,7 +124,9 @@ class Recorder:
         said = self._findings(observation, found, reads, tree)
         return Recorded(reads, list(dict.fromkeys(changed)), self._problem(observation, found, during), said)
 
-    def _tree(self, skipped: list[str]) -> SourceTree:
+    def _tree(self) -> SourceTree:
+        """The files as they are now."""
+        skipped = [*self._scope["outputs"], *self._scope["ignore"]]
         return SourceTree(Files(self._cache), self._repository, self._scope["root"], self._scope["top"], skipped)
 
     def _own_code(self) -> list[str]:

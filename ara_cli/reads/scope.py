@@ -10,7 +10,7 @@ from pathlib import Path
 from ara_cli.errors import AraError
 from ara_cli.filesystem.files import Files, as_utf8
 from ara_cli.reads import command_words
-from ara_cli.reads.globs import Globs
+from ara_cli.reads.globs import outputs_in
 from ara_cli.reads.inputs import input_signature, is_lfs_pointer
 from ara_cli.reads.job_scope import InputScope, Scope, respelt
 from ara_cli.reads.names import is_within, on_disk, published, relative
@@ -48,7 +48,7 @@ def make_scope(
     mislead: for a glob of `sources` that matches nothing, a probe that is not found, and a Git LFS pointer.
     """
     real_root, real_top, project_top = map(os.path.realpath, (root, top, workspace.top))
-    tree = _source_tree(workspace, files, real_root, real_top, outputs)
+    tree = _source_tree(workspace, files, real_root, real_top, [*outputs, *ignore])
     roots = _import_roots(workspace, files, sys.executable if probe else "".join(argv[:1]), env)
     import_path = [tree.path(folder) for folder in dict.fromkeys([".", "src", *roots])]
     own_path = [real_root, f"{real_root}/src"]
@@ -70,7 +70,7 @@ def make_scope(
     moved_caches = [full_env[name] for name in sorted(command_words.TOOL_CACHES) if full_env.get(name)]
     tool_folders = [os.path.realpath(os.path.join(real_root, folder)) for folder in moved_caches]
     bytecode_prefix = full_env.get("PYTHONPYCACHEPREFIX")
-    is_output = Globs(real_root, outputs) if outputs else None
+    is_output = outputs_in(real_root, outputs)
     scope = Scope(
         root=real_root,
         top=real_top,
@@ -111,10 +111,17 @@ def named_reads(scope: Scope) -> Reads:
     return Reads(**Recorder(scope, "", None).finish(unwatched()).reads | {"unwatched": False})
 
 
-def declared_sources(workspace: Workspace, files: Files, globs: Sequence[str], outputs: Sequence[str]) -> list[str]:
-    """The names that `Reads.sources` has for `run.sources`. Raises `AraError` for a glob that matches nothing."""
+def declared_sources(
+    workspace: Workspace, files: Files, globs: Sequence[str], skipped: Sequence[str], *, format1: bool = False
+) -> list[str]:
+    """The names that `Reads.sources` has for `run.sources`. Raises `AraError` for a glob that matches nothing.
+
+    `skipped` are `run.outputs` and `run.ignore`. Format 1 named each match as the glob found it, however many.
+    """
     root, top = os.path.realpath(workspace.root), os.path.realpath(workspace.top)
-    return sorted(_declared(_source_tree(workspace, files, root, top, outputs), globs))
+    tree = _source_tree(workspace, files, root, top, skipped)
+    names = sorted(_declared(tree, globs))
+    return [tree.name(path) for pattern in globs for path in tree.matches(pattern)] if format1 else names
 
 
 def _import_roots(workspace: Workspace, files: Files, program: str, env: Mapping[str, str]) -> list[str]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ara_cli.filesystem import disk
-from ara_cli.filesystem.files import Files, combine, load_cache
+from ara_cli.filesystem.files import Files, Skip, hash_input, load_cache
 from ara_cli.schema.experiment import Input
 from ara_cli.store.workspace import Workspace
 
@@ -54,21 +54,14 @@ def input_paths(files: Files, path: str, siblings: Sequence[str]) -> list[str]:
     return [path, *(f"{folder}/{other}" for other in others if other != name)]
 
 
-def hash_input(files: Files, paths: Sequence[str]) -> str:
-    """The hash of an input. That of a group of siblings is the same whichever of them was named."""
-    if len(paths) == 1:
-        return files.digest(paths[0])
-    return combine((str(rank), files.digest(path)) for rank, path in enumerate(sorted(paths)))
-
-
 def find_by_hash(
-    files: Files, wanted: Input, places: Iterable[str | Path | None], siblings: Sequence[str]
+    files: Files, wanted: Input, places: Iterable[str | Path | None], siblings: Sequence[str], skip: Skip
 ) -> list[str]:
     """The `input_paths` of the first of these places that has the wanted content; none if no place has."""
     for place in map(str, filter(None, places)):
         if files.kind(place):
             paths = input_paths(files, place, siblings)
-            if hash_input(files, paths) == wanted.sha256:
+            if hash_input(files, paths, skip) == wanted.sha256:
                 return paths
     return []
 

@@ -159,6 +159,29 @@ def test_an_installed_copy_that_differs_is_uncommitted_code(repo):
     repo.write("src/kiln.py", "acc = 1")
     repo.commit()
     assert state(repo) == ["supported"]
+    repo.run()
+    repo.write("src/kiln.py", "acc = 2")
+    assert state(repo) == ["supported", "uncommitted code"]
+
+
+def test_outputs_and_ignored_files_are_no_part_of_what_is_declared(repo):
+    for name in ("data/rows", "lib/a.txt", "lib/notes.md"):
+        repo.write(name, "1")
+    declared = {"inputs": {"data": "data"}, "outputs": ["data/index"], "sources": ["lib"], "ignore": ["lib/*.md"]}
+    script(repo, "open('data/index', 'w').write('x'); acc = 1", **declared)
+    repo.run()
+    repo.write("lib/notes.md", "2"), repo.write("lib/more.md", "")
+    assert state(repo) == ["supported"]
+    repo.write("data/rows", "2")
+    assert changes(repo) == ["input data (data) changed"]
+
+
+def test_a_recorded_file_that_the_command_names_is_no_source(repo):
+    repo.claim(run=ONCE | {"command": "python train.py --out r.json"})
+    repo.write("r.json", '{"acc": 1}')
+    repo.ara("record", "C1", "0=r.json")
+    (repo.root / "r.json").unlink()
+    assert state(repo) == ["supported", "recorded"]
 
 
 @pytest.mark.skipif(not shutil.which("make"), reason="make is not installed")

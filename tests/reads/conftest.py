@@ -13,10 +13,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from ara_cli.filesystem.files import hash_input
 from ara_cli.git.discovery import workspace_at
 from ara_cli.reads.compare import Comparer
 from ara_cli.reads.globs import Globs
-from ara_cli.reads.inputs import hash_input
 from ara_cli.reads.scope import make_scope
 from ara_cli.schema.reads import Reads
 
