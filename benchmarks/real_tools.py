@@ -3,7 +3,7 @@
     python benchmarks/real_tools.py install FOLDER       # once; needs the network, micromamba and about 3 GB
     python benchmarks/real_tools.py check FOLDER [--only NAME] [--watch auto|python] [--keep FOLDER]
 
-The check is offline, and also needs make, cc, node, npm and git-lfs. It exits with status 1 if the kernel watcher
+The check is offline, and also needs make, cmake, cc, node, npm and git-lfs. It exits with status 1 if the kernel watcher
 misses a change, or if either watcher raises a false alarm.
 """
 
@@ -35,7 +35,7 @@ OFFLINE = {
     "npm_config_audit": "false",
     "npm_config_update_notifier": "false",
 }
-UNRELATED_WORK = "echo $RANDOM >> notes.md; echo x=$RANDOM > other_$RANDOM.py; mkdir -p docs; date > docs/$RANDOM.txt"
+UNRELATED_WORK = "echo $RANDOM >> README.md; echo x=$RANDOM > other_$RANDOM.py; mkdir -p docs; date > docs/$RANDOM.txt"
 
 
 class Outcome(NamedTuple):
@@ -127,7 +127,7 @@ def install(tools: Path) -> None:
     subprocess.run([sys.executable, "-m", "venv", tools / "venv"], check=True)
     subprocess.run([*pip, "install", *PACKAGES.split()], check=True)
     for linters, six in ((OLD_LINTERS, "1.16.0"), (NEW_LINTERS, "1.17.0")):
-        wheels = [f"ruff=={linters['RUFF']}", f"six=={six}"]
+        wheels = [f"ruff=={linters['RUFF']}", f"six=={six}", "setuptools"]
         subprocess.run([*pip, "download", "--dest", tools / "wheels", *wheels], check=True)
         packages = ["python=3.12", f"six={six}", f"pyflakes={linters['PYFLAKES']}"]
         create = ["micromamba", "create", "-qy", "-r", tools / "mamba", "-n", six, "-c", "conda-forge", *packages]

@@ -120,6 +120,16 @@ requires-python = ">=3.11"
 dependencies = ["six==1.16.0"]
 """
 
+PACKAGING = """
+readme = "README.md"
+scripts = {fit = "tiny:main"}
+[build-system]
+requires = ["setuptools"]
+build-backend = "setuptools.build_meta"
+"""
+PACKAGE = "import json\ndef main(): print(json.dumps({'score': 0.9}))\n"
+
+CMAKE_LISTS = "cmake_minimum_required(VERSION 3.10)\nproject(tiny C)\nadd_executable(fit fit.c)\n"
 MAKEFILE = "run: fit\n\t@./fit\nfit: fit.o\n\tcc -o fit fit.o\nfit.o: fit.c rate.h\n\tcc -c fit.c\n"
 FIT_C = '#include <stdio.h>\n#include "rate.h"\nint main() { printf("{\\"score\\": %f}\\n", RATE); }\n'
 
@@ -214,6 +224,13 @@ PROJECTS = {
         ignored=".venv/",
         linter="uv add -q --no-sync --dev ruff==$RUFF",
     ),
+    "uv run, installing the project": Project(
+        "uv run fit",
+        {"src/tiny/__init__.py": PACKAGE, "pyproject.toml": PYPROJECT + PACKAGING, "README.md": ""},
+        {"a module": edit("src/tiny/__init__.py")},
+        ignored=".venv/ *.egg-info",
+        linter="uv add -q --no-sync --dev ruff==$RUFF",
+    ),
     "conda environment": Project(
         "micromamba run -p ../env python train.py",
         {"train.py": "import six, model\nscore = model.SCALE" + REPORT, **MODEL},
@@ -230,6 +247,12 @@ PROJECTS = {
         {"a header": edit("rate.h")},
         ignored="fit *.o",
         warm=True,
+    ),
+    "CMake, cold build": Project(
+        "sh -c 'cmake -S . -B build && cmake --build build && build/fit'",
+        {"CMakeLists.txt": CMAKE_LISTS, "fit.c": FIT_C, "rate.h": "#define RATE 0.9\n"},
+        {"a header": edit("rate.h")},
+        ignored="build/",
     ),
     "pytest": Project(
         "python -m pytest -qs tests",

@@ -68,7 +68,9 @@ class Timing(NamedTuple):
 
 
 def sh(folder: Path, *argv: str) -> None:
-    subprocess.run(argv, cwd=folder, check=True, capture_output=True, stdin=subprocess.DEVNULL)
+    done = subprocess.run(argv, cwd=folder, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    if done.returncode:
+        sys.exit(f"{' '.join(argv)} failed:\n{done.stdout}{done.stderr}")
 
 
 @cache

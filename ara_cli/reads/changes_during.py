@@ -15,7 +15,7 @@ from ara_cli.reads.named_files import NamedFolder
 from ara_cli.reads.names import CODE, folders_above
 from ara_cli.reads.sorting import Sorted
 from ara_cli.reads.source_tree import SourceTree
-from ara_cli.watch.observation import READ, WRITTEN, Observation
+from ara_cli.watch.observation import LOOKED, READ, WRITTEN, Observation
 
 _PRIVATE = "a file outside git"
 _POINTER_SIZES = range(120, fingerprints.POINTER_BYTES)
@@ -107,7 +107,8 @@ class ChangesDuring:
             return False
         # A C library may have written it out of the watcher's sight, as `torch.save` does before `torch.load`.
         is_newer_than_trial = 0 < self._started < disk.changed_at(self._first_signature(path) or "")
-        return is_newer_than_trial or (has_changed and not flags & READ)
+        was_saved_again = flags == LOOKED and self._first_signature(path) != self.signatures[path]
+        return is_newer_than_trial or was_saved_again or (has_changed and not flags & READ)
 
     def _changed_names(self, folder: str) -> list[str]:
         """The paths that have come into a folder or left it."""

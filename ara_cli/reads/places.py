@@ -23,7 +23,7 @@ _SYSTEM = re.compile(
 _INTERPRETERS = ("python3", "node", "R", "julia", "java", "ruby", "perl", "go", "rustc", "gcc", "nvcc", "mpirun")
 _TOOL_FOLDER = re.compile(
     r"/(?:\.[^/]+|__pycache__|mlruns|mlartifacts|wandb|torchinductor_[^/]*|torch_extensions|node-compile-cache"
-    r"|hsperfdata_[^/]*|[^/]*\.(?:egg|dist)-info|Library/Caches)/"
+    r"|CMakeFiles|hsperfdata_[^/]*|[^/]*\.(?:egg|dist)-info|Library/Caches)/"
 )
 # setuptools-scm writes `_version.py` anew for each commit.
 _TOOL_FILE = re.compile(r"mlflow\.db(?:-\w+)?|_version\.py|.*\.lock|\.DS_Store|\.coverage|\.nfs\w+", re.DOTALL)

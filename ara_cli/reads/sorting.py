@@ -202,14 +202,11 @@ class Sorter:
         # With a warm cache, `datasets` only looks at its files. A look is also all that Python shows of a C reader.
         data_suffixes = _DATA if "datasets" in found.packages or not sees_c_libraries else ()
         found.private.update(path for path in self._private_looked_at if path.lower().endswith(data_suffixes))
-        searched: set[str] = set()
-        if "pytest" in found.packages:  # it looks at all that lies on the way to its tests
-            code = (path for path in found.sources if path.endswith(".py") and uses[path] & READ)
-            searched = {folder for folder in folders_above(code) if uses.get(folder, 0) & LISTED}
         for path in [path for path in found.sources if not uses[path] & (READ | LINK | NAMED | IN_NAMED_FOLDER)]:
             folder, _, name = path.rpartition("/")
-            may_be_data = "datasets" in found.packages and name.lower().endswith(_DATA)
-            if _LANDMARK.fullmatch(name) or (folder in searched and not may_be_data):
+            # pytest looks at every file of every folder in which it searches for tests.
+            was_searched = "pytest" in found.packages and uses.get(folder, 0) & LISTED
+            if _LANDMARK.fullmatch(name) or (was_searched and not name.lower().endswith(data_suffixes)):
                 del found.sources[path]
                 found.untracked.discard(path)
 

@@ -34,12 +34,15 @@ class Calls:
         # Of the call that is being read:
         self._pid = 0
         self._uses = Uses()
-        self._by_git = False
+        self._by_helper = False
 
-    def note(self, pid: int, uses: Uses, by_git: bool) -> bool:
-        """Note the call at which a thread is stopped. Returns whether it may change where paths lead."""
+    def note(self, pid: int, uses: Uses, by_helper: bool) -> bool:
+        """Note the call at which a thread is stopped. Returns whether it may change where paths lead.
+
+        `by_helper` says that the thread works for git or uv, so that what it hides is none of the trial's work.
+        """
         call = self._ptrace.call(pid)
-        self._pid, self._uses, self._by_git = pid, uses, by_git
+        self._pid, self._uses, self._by_helper = pid, uses, by_helper
         handler = self._handlers.get(call[1]) if call[0] == self._audit else None
         return (handler or self._lose_sight)(call[2:]) is True
 
@@ -154,7 +157,7 @@ class Calls:
         self.privileged = True
 
     def _lose_sight(self, _args: Call) -> None:
-        if not self._by_git:
+        if not self._by_helper:
             self.handed_off = True
 
 

@@ -35,7 +35,7 @@ class KernelWatcher(Watcher):
         self._uses = Uses(on_first_use)
         self._tool_uses = Uses()  # apart, so that a file that git or uv put in place still counts once it is read
         self._threads: set[int] = set()
-        self._git: set[int] = set()  # the threads of git and its descendants
+        self._helpers: set[int] = set()  # the threads of git and of uv's builds, with their descendants
         self._uv: set[int] = set()
         self._running = False  # the command has been executed
         self._branched = False  # a second thread or process has been started
@@ -111,9 +111,9 @@ class KernelWatcher(Watcher):
         """Note why a thread has stopped. Returns how to resume it, and the signal to give it."""
         try:
             if status == _AT_CALL:
-                by_git = pid in self._git
-                uses = self._tool_uses if by_git or pid in self._uv else self._uses
-                reshapes = self._calls.note(pid, uses, by_git)
+                by_helper = pid in self._helpers
+                uses = self._tool_uses if by_helper or pid in self._uv else self._uses
+                reshapes = self._calls.note(pid, uses, by_helper)
                 return ptrace.CONTINUE_TO_RETURN if reshapes else ptrace.CONTINUE, 0
             return self._stopped_otherwise(pid, status >> 16, os.WSTOPSIG(status))
         except ProcessLookupError:
@@ -145,10 +145,10 @@ class KernelWatcher(Watcher):
     def _begun(self, pid: int) -> None:
         """A new thread works for whatever its maker works for."""
         self._threads.add(pid)
-        if not self._git and not self._uv:
+        if not self._helpers and not self._uv:
             return
         maker = _maker(pid)
-        for tool in (self._git, self._uv):
+        for tool in (self._helpers, self._uv):
             if maker in tool:
                 tool.add(pid)
 
@@ -158,20 +158,21 @@ class KernelWatcher(Watcher):
         if former != pid:
             self._forget(former)
             self._calls.working_folders.clear()
+        started_by_uv = pid in self._uv
         self._uv.discard(pid)
         try:
             program = os.readlink(f"/proc/{pid}/exe")
         except FileNotFoundError:  # it was killed
             return
-        if programs.is_git(program):
-            self._git.add(pid)
+        if programs.is_git(program) or (started_by_uv and programs.is_uv_build(_spelled_program(pid))):
+            self._helpers.add(pid)
         elif programs.is_uv(program):
             self._uv.add(pid)
-        elif pid not in self._git:
+        elif pid not in self._helpers:
             self._uses.use(program, READ | EXECUTED)  # the kernel opens a script's interpreter with no call
 
     def _forget(self, pid: int) -> None:
-        for threads in (self._threads, self._git, self._uv):
+        for threads in (self._threads, self._helpers, self._uv):
             threads.discard(pid)
         self._calls.working_folders.pop(pid, None)
 
@@ -184,6 +185,12 @@ def _installer(machine: str) -> Callable[[], None]:
 def _proc_is_ours() -> bool:
     """Whether /proc is there and numbers processes as this one does. In some sandboxes it is the host's."""
     return os.path.realpath("/proc/self") == f"/proc/{os.getpid()}"
+
+
+def _spelled_program(pid: int) -> str:
+    """The first word of a process's command, in which links are not resolved."""
+    with open(f"/proc/{pid}/cmdline", "rb") as file:
+        return os.fsdecode(file.read().partition(b"\0")[0])
 
 
 def _maker(pid: int) -> int:

@@ -1,6 +1,7 @@
 """What is known of a program from its name."""
 
 import os
+import re
 
 # These have another process tree do the work, on this machine or on another.
 _HAND_OFF = frozenset(
@@ -22,5 +23,10 @@ def is_git(program: str) -> bool:
 
 
 def is_uv(program: str) -> bool:
-    """Whether it is uv. What uv starts is the trial again."""
+    """Whether it is uv. What uv starts is the trial again, but for what `is_uv_build` knows."""
     return os.path.basename(program) in ("uv", "uvx")
+
+
+def is_uv_build(program: str) -> bool:
+    """Whether it is the Python with which uv installs the project, and which reads all of it, README included."""
+    return re.search(r"/builds-v\d+/[^/]+/bin/python", program) is not None

@@ -141,8 +141,24 @@ def test_datasets_with_a_warm_cache_only_looks_at_its_data(lab, watch):
 
 def test_pytest_s_search_for_tests_reads_nothing(kernel):
     kernel.commit({"test_a.py": "def test_a(): pass", "test_b.py": "", "notes.txt": "", "other.py": ""})
-    reads = kernel.reads(f"{sys.executable} -m pytest test_a.py", env={"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"})
-    assert list(reads.sources) == ["test_a.py"] and "pytest" in reads.packages and not reads.private
+    kernel.commit({"docs/index.md": ""})
+    for arguments, sources in (("test_a.py", ["test_a.py"]), ("", ["test_a.py", "test_b.py"])):
+        reads = kernel.reads(f"{sys.executable} -m pytest {arguments}", env={"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"})
+        assert list(reads.sources) == sources and "pytest" in reads.packages and not reads.private
+
+
+def test_what_a_c_library_reads_counts_under_the_python_watcher_and_what_it_saves_again_does_not(lab):
+    script = """
+    import ctypes, os
+    libc = ctypes.CDLL(None)
+    os.stat("local/rows.pq"); libc.open(b"local/rows.pq", os.O_RDONLY)
+    os.stat("local/last.ckpt"); libc.write(libc.open(b"local/last.ckpt", os.O_WRONLY), b"1", 1)
+    """
+    lab.commit({"t.py": script, "local/rows.pq": "1", "local/last.ckpt": "1"})
+    reads = lab.reads("python t.py", watch="python")
+    lab.write("local/rows.pq", "2")
+    lab.write("local/last.ckpt", "2")
+    assert lab.changes(reads) == ["local/rows.pq changed"]
 
 
 def test_without_a_watcher_imports_are_followed(lab):

@@ -83,11 +83,16 @@ def test_what_git_and_its_children_use_is_set_apart(kernel):
     assert seen.here["data"] & (READ | TOOL_ONLY) == READ
 
 
-def test_what_uv_starts_is_the_trial_again(kernel):
+def test_what_uv_starts_is_the_trial_again_unless_it_builds(kernel):
+    kernel.write("README.md")
+    builder = kernel.root / "cache/builds-v0/.tmp1/bin/python"
+    builder.parent.mkdir(parents=True)
+    builder.symlink_to("/bin/sh")
     kernel.write("uv.lock")
     kernel.write("data")
     shutil.copy("/bin/sh", kernel.root / "uv")
-    seen = kernel.run(["./uv", "-c", "read line < uv.lock; cat data; true"])
+    seen = kernel.run(["./uv", "-c", f"read line < uv.lock; {builder} -c 'cat README.md'; cat data; true"])
+    assert seen.here["README.md"] == READ | TOOL_ONLY
     assert (seen.here["uv.lock"], seen.here["data"]) == (READ | TOOL_ONLY, READ)
 
 

@@ -175,7 +175,9 @@ def watch():
     sys.addaudithook(audit)
 
 
-if FOLDER and hasattr(sys, "addaudithook"):
+if "/builds-v0/" in sys.prefix:
+    pass  # uv is installing the project, and reads all of it, README included
+elif FOLDER and hasattr(sys, "addaudithook"):
     import _socket
 
     new_socket = _socket.socket
