@@ -3,8 +3,8 @@
     python benchmarks/real_tools.py install FOLDER       # once; needs the network, micromamba and about 3 GB
     python benchmarks/real_tools.py check FOLDER [--only NAME] [--watch auto|python] [--keep FOLDER]
 
-The check is offline, and also needs make, cmake, cc, node, npm and git-lfs. It exits with status 1 if the kernel watcher
-misses a change, or if either watcher raises a false alarm.
+The check is offline, and also needs make, cmake, cc, node, npm and git-lfs. It exits with status 1 if the kernel
+watcher misses a change, or if either watcher raises a false alarm.
 """
 
 import argparse
