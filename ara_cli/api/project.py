@@ -6,7 +6,7 @@ Each method imports what it needs when it is called, so that `ara status` does n
 import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from ara_cli.api.run_options import RunOptions, checked
 from ara_cli.errors import AraError, Cancelled
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ara_cli.api.record_details import RecordDetails
     from ara_cli.api.results import AuditResult, ClaimDetails, RunResult, Saved
     from ara_cli.engine.author import Started, WrittenClaim
-    from ara_cli.engine.local_files import Space
+    from ara_cli.engine.local_files import DiskUsage
     from ara_cli.engine.preview import Preview
     from ara_cli.engine.reproduce import Reproduction
     from ara_cli.engine.request import Request
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from ara_cli.views.result_rows import ResultRow
 
 StrPath = str | os.PathLike[str]
+Result = TypeVar("Result")
 OnEvent = Callable[[Event], object]
 
 
@@ -155,12 +156,7 @@ class Project:
         engine_options = checked(options)
         request = self._request(options)
         for claim_id, setting in in_turn(request, claims, engine_options, stale=stale):
-            try:
-                yield RunResult.of(run_claim(request, claim_id, setting))
-            except Cancelled:
-                raise
-            except AraError as error:
-                yield error
+            yield _result_or_error(lambda *task: RunResult.of(run_claim(*task)), request, claim_id, setting)
 
     def dry_run(
         self, claims: Sequence[str] = (), *, stale: bool = False, **options: Unpack[RunOptions]
@@ -197,12 +193,9 @@ class Project:
         selected = [(claim or "", SEEDS_AXIS)] if ablate is None else to_audit(request.ledger, ablate, claim)
         register_all(request, [claim_id for claim_id, _ in selected])
         for claim_id, axis in selected:
-            try:
-                yield AuditResult.of(audit_claim(request, claim_id, axis, engine_options))
-            except Cancelled:
-                raise
-            except AraError as error:
-                yield error
+            yield _result_or_error(
+                lambda *task: AuditResult.of(audit_claim(*task)), request, claim_id, axis, engine_options
+            )
 
     def record(self, claim: str, files: Sequence[str], **options: Unpack[RunOptions]) -> "RunResult":
         """Judge metrics that were made elsewhere, each given as `[ARM:]SEED=FILE`. Returns the verdict."""
@@ -285,7 +278,7 @@ class Project:
 
         return still_waiting(self._request().workspace)
 
-    def clean(self, parts: Sequence[str] = ()) -> "Space":
+    def clean(self, parts: Sequence[str] = ()) -> "DiskUsage":
         """Empty these folders of `.ara/`: runs, stages, cache, snapshots. Returns the space that each then takes."""
         from ara_cli.engine.local_files import clean
 
@@ -317,3 +310,13 @@ class Project:
 
         options = options or RunOptions()
         return Request.to_write(self._workspace(options.get("on_event")), options.get("cancel"))
+
+
+def _result_or_error(work: Callable[..., Result], *arguments: Any) -> Result | AraError:
+    """One bad claim does not hold up the others, but a cancellation does."""
+    try:
+        return work(*arguments)
+    except Cancelled:
+        raise
+    except AraError as error:
+        return error

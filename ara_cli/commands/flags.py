@@ -68,7 +68,7 @@ def pairs(items: Sequence[str] | None, flag: str, form: str) -> dict[str, str]:
     for item in items or ():
         name, equals, value = (part.strip() for part in item.partition("="))
         if not (name and equals):
-            raise AraError(f"{flag} {item} lacks a name.\nWrite {flag} {form}.")
+            raise AraError(f"{flag} {item} lacks a {'value' if name else 'name'}.\nWrite {flag} {form}.")
         if name in found:
             raise AraError(f"{flag} names {name} twice.\nKeep one.")
         found[name] = value

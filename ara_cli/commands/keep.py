@@ -32,7 +32,7 @@ def keep(
     for saved in records:
         if saved.differences:
             heading = f"{saved.claim} gives other results now, so nothing was carried:"
-            messages.say("\n  ".join([heading, *saved.differences]) + f"\nRun the rest: ara run {saved.claim}")
+            messages.say("\n  ".join([heading, *saved.differences]) + f"\nRun the rest: ara run {saved.claim} --stale")
         elif check:
             messages.say(f"{saved.claim} gives the same results, so its other trials are carried over.")
     print_saved(records, json)

@@ -31,7 +31,5 @@ def reproduce(
         printing.table(["Trial", "Metric", "Recorded", "Now"], rows[:_MOST_ROWS])
         outcome = "all are the same" if found.same else f"{len(rows)} differ"
         compared = f"{count(found.compared, 'metric')} in {count(found.trials, 'trial')}, times aside"
-        printing.line(
-            f"{found.claim} {found.record}, from commit {(found.commit or '')[:7]}: of {compared}, {outcome}."
-        )
+        printing.line(f"{found.claim} {found.record}, from commit {found.commit[:7]}: of {compared}, {outcome}.")
     raise typer.Exit(0 if found.same else 1)

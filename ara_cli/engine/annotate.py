@@ -9,7 +9,8 @@ from ara_cli.schema.record import NoteRecord, NoteType, RetractionRecord
 
 def note(ledger: Ledger, claim_id: str, kind: NoteType, text: str) -> Published[NoteRecord]:
     """Add a node to a claim's exploration tree."""
-    fields = record_fields(ledger, ledger.entry(claim_id))
+    entry = ledger.entry(claim_id)
+    fields = record_fields(ledger.workspace, entry.claim, entry.history)
     return publish(ledger, NoteRecord(kind="note", type=kind, text=not_empty(text, "note"), **fields))
 
 
@@ -20,7 +21,7 @@ def retract(ledger: Ledger, name: str, reason: str) -> Published[RetractionRecor
         raise AraError(f"{record.id} is a retraction, and those are for good.", "Run the claim again instead.")
     if record.id in entry.history.retractions:
         raise AraError(f"{record.id} is already retracted.")
-    fields = record_fields(ledger, entry, not_empty(reason, "reason"))
+    fields = record_fields(ledger.workspace, entry.claim, entry.history, not_empty(reason, "reason"))
     return publish(ledger, RetractionRecord(kind="retraction", retracts=record.id, **fields))
 
 

@@ -11,6 +11,12 @@ from ara_cli.schema.expression import spell
 from ara_cli.schema.run import GRID_POINTS, Run, words_of
 
 
+def is_exploratory(claim: Claim, options: Options) -> bool:
+    """Whether a run with these options is only recorded and shown, and never counted."""
+    has_exploratory_profile = options.profile is not None and claim.profiles[options.profile].exploratory
+    return bool(options.overrides or options.seeds or has_exploratory_profile)
+
+
 def check_options(claim: Claim, run: Run, options: Options) -> None:
     """Refuse options that name something that the claim does not have, or that would change nothing."""
     for name in (*options.overrides, *options.inputs):
@@ -28,10 +34,7 @@ def check_options(claim: Claim, run: Run, options: Options) -> None:
         if name not in run.inputs and (name in run.params or name not in run.named):
             advice = suggest(name, run.inputs, "Its inputs") if run.inputs else "Declare it under run.inputs."
             raise AraError(f"{claim.id} has no input named {name}.", advice)
-    exploratory = (
-        options.overrides or options.seeds or (options.profile and claim.profiles[options.profile].exploratory)
-    )
-    if exploratory and (options.more or options.until):
+    if is_exploratory(claim, options) and (options.more or options.until):
         raise AraError("--more and --until add seeds that count, and this run is exploratory.", "Leave them out.")
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ara_cli.engine.launch import named_code, see_through
+from ara_cli.engine.launch import named_code, wait_and_publish
 from ara_cli.engine.monitor import Monitor
 from ara_cli.engine.options import Options
 from ara_cli.engine.plan import Plan
@@ -58,7 +58,7 @@ def _wait_for(request: Request, journal: Journal, plan: Plan) -> list[Published[
             raise Cancelled("Stopped waiting. The jobs go on in Slurm.")
     workspace.events.say(f"{plan.claim.id}: collecting the trials that were sent to Slurm earlier")
     with journal.lock, Monitor(journal, plan) as monitor:
-        published = see_through(request, monitor, Options())
+        published = wait_and_publish(request, monitor, Options())
         journal.tidy()
     return [published]
 

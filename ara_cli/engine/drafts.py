@@ -15,14 +15,17 @@ from ara_cli.git.command import last_commit
 from ara_cli.git.commit import writing
 from ara_cli.git.objects import find_commit
 from ara_cli.judge.amendments import moved_goalposts
+from ara_cli.judge.history import History
 from ara_cli.ledger.ledger import Entry, Ledger
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.experiment import Experiment
 from ara_cli.schema.record import Setting, TrialNumbers, TrialRecord, new_id, numbers_of
 from ara_cli.schema.verdict import Verdict
 from ara_cli.store.claims import read_claim
+from ara_cli.store.workspace import Workspace
 
-_ABSOLUTE_PATH = re.compile(r"(?<![\w.}/])(?:~[\w.-]*)?/[^,;\"'=]*")
+# The slashes of an address such as https://host/a begin no path.
+_ABSOLUTE_PATH = re.compile(r"(?<![\w.}/])(?!(?<=[a-z]:)(?<!file:)//\w)(?:~[\w.-]*)?/[^,;\"'=]*")
 UNJUDGED = Verdict(status="invalid")  # a draft's, until it has its trials
 
 
@@ -48,28 +51,23 @@ class TrialRecordFields(RecordFields):
     overrides: dict[str, Any]
 
 
-def record_fields(ledger: Ledger, entry: Entry, reason: str = "", head: str | None = None) -> RecordFields:
-    workspace = ledger.workspace
+def record_fields(
+    workspace: Workspace, claim: Claim, history: History, reason: str = "", head: str | None = None
+) -> RecordFields:
+    """The id sorts after all in `history`, the borrowed too, since ids say which trial came first."""
     workspace.git_dir  # noqa: B018  # outside a repository, this is the error to give
-    return RecordFields(
-        id=new_id(after=max(entry.history.by_id, default="")),
-        ara=__version__,
-        claim=entry.claim,
-        commit=head or find_commit(workspace.top),
-        reason=reason,
-    )
+    record_id = new_id(after=max(history.by_id, default=""))
+    commit = head or find_commit(workspace.top)
+    return RecordFields(id=record_id, ara=__version__, claim=claim, commit=commit, reason=reason)
 
 
 def begin_record(plan: Plan, reason: str = "", variants: list[Plan] | None = None) -> TrialRecordFields:
     """Commit the claim if it has changed, and return the first fields of a record of the plan's trials."""
     head = register(plan.ledger, plan.entry)
     plan.ledger.places.save()
-    fields = record_fields(plan.ledger, plan.entry, reason, head)
-    # Its id sorts after those of the borrowed records too, since ids say which trial came first.
-    fields["id"] = new_id(after=max(plan.history.by_id, default=""))
     overrides = _without_absolute_paths(plan.overrides)
     return TrialRecordFields(
-        **fields,
+        **record_fields(plan.workspace, plan.claim, plan.history, reason, head),
         setting=plan.setting,
         experiment=plan.experiment.replace(params=plan.experiment.params | overrides),
         seeds=list(plan.rules.seeds),

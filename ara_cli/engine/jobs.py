@@ -138,7 +138,7 @@ def make_jobs(tasks: Sequence[Task], options: Options, local: Path, cache: Path,
         items = _pattern(plan, plan.run.items, values) if plan.run.items and not step.stage else None
         env = _defaults(plan, step, options, thread_count)
         env |= {name: fill(value, values) for name, value in plan.run.env.items()}
-        env |= _import_path(plan)
+        env |= _import_path(plan, env.get("PYTHONPATH"))
         env |= {"ARA_SEED": str(task.seed), "ARA_OUT": values["out"], "ARA_PARAMS": values["params_file"]}
         env |= {"ARA_CACHE": str(cache), "ARA_DEVICE": options.device}
         job = Job(
@@ -219,11 +219,11 @@ def _program(plan: Plan, name: str) -> str | None:
     return machine.find_program(name, plan.work_tree.root, env) or machine.find_program(name, plan.workspace.root, env)
 
 
-def _import_path(plan: Plan) -> dict[str, str]:
+def _import_path(plan: Plan, own: str | None) -> dict[str, str]:
     """In a checkout, its folders go before those that an editable install or PYTHONPATH has in the work tree."""
     if not plan.checkout:
         return {}
-    reads, own = plan.checkout.reads, plan.run.env.get("PYTHONPATH")
+    reads = plan.checkout.reads
     roots = [str(plan.work_tree.root / folder) for folder in filter(None, [reads.package_root, *reads.roots, "."])]
     inherited = None if own else os.environ.get("PYTHONPATH")
     return {"PYTHONPATH": os.pathsep.join(filter(None, [own, *roots, inherited]))}

@@ -17,7 +17,7 @@ from ara_cli.judge.differences import experiment_differences
 from ara_cli.judge.record_rules import goalposts_of
 from ara_cli.judge.version import Version
 from ara_cli.ledger.ledger import Entry
-from ara_cli.ledger.present import public_sentence
+from ara_cli.ledger.work_tree import public_sentence
 from ara_cli.reads.scope import named_reads
 from ara_cli.schema.experiment import Experiment
 from ara_cli.schema.reads import Change, Reads
@@ -58,7 +58,7 @@ def _plan_for(request: Request, entry: Entry, row: SettingStatus, *, check: bool
     assert row.judged
     claim, last, old = entry.claim, row.judged.run, row.judged.experiment
 
-    def refuse(why: str, fix: str = f"Run it: ara run {claim.id}") -> AraError:
+    def refuse(why: str, fix: str = f"Run it: ara run {claim.id} --stale") -> AraError:
         return AraError(f"{claim.id} cannot be kept: {why}.", fix)
 
     if last.setting.profile and last.setting.profile not in claim.profiles:

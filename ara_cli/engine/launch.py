@@ -64,10 +64,10 @@ def launch(request: Request, draft: R, plan: Plan, tasks: Sequence[Task], option
             except AraError:
                 _abandon(journal)
                 raise
-        return cast(Published[R], see_through(request, monitor, options))
+        return cast(Published[R], wait_and_publish(request, monitor, options))
 
 
-def see_through(request: Request, monitor: Monitor, options: Options) -> Published[TrialRecord]:
+def wait_and_publish(request: Request, monitor: Monitor, options: Options) -> Published[TrialRecord]:
     """Follow a journal's jobs to their end, here or on Slurm, and publish its record. The caller holds its lock."""
     journal, submission = monitor.journal, monitor.journal.submission
     if submission:
@@ -113,7 +113,8 @@ def _submission(draft: TrialRecord, plan: Plan, jobs: list[Job], options: Option
 
 def _finish(request: Request, journal: Journal, plan: Plan, refusal: str | None) -> Published[TrialRecord]:
     if not request.cancel.is_set():
-        shutil.rmtree(_local(journal) / "cache", ignore_errors=True)  # that of --fresh
+        # Only --fresh makes a cache inside the run's own folder.
+        shutil.rmtree(_local(journal) / "cache", ignore_errors=True)
     draft, launched, count = with_trials(journal), journal.launched(), len(journal.jobs)
     finished = sum(trial.ending == "finished" for trial in draft.trials) if draft else 0
     kept = f"{finished} of {count} trials are kept"

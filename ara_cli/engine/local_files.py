@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ara_cli.engine.jobs import folder_of
+from ara_cli.errors import AraError
 from ara_cli.filesystem.files import Files
 from ara_cli.git.commit import writing
 from ara_cli.judge.claim_status import ClaimStatus
@@ -39,7 +40,7 @@ class StageOutput:
 
 
 @dataclass
-class Space:
+class DiskUsage:
     """What `.ara/` holds."""
 
     bytes: dict[str, int]  # by folder, after any freeing
@@ -80,14 +81,16 @@ def stage_outputs(workspace: Workspace, status: ClaimStatus) -> list[StageOutput
     return found
 
 
-def clean(ledger: Ledger, parts: Collection[str]) -> Space:
+def clean(ledger: Ledger, parts: Collection[str]) -> DiskUsage:
     """Empty these folders of `.ara/`, which may be none."""
+    if not set(parts) <= PARTS.keys():  # each is joined to a path that is then removed
+        raise AraError(f"{parts!r} is not a list of the folders in .ara/.", f"List any of {', '.join(PARTS)}.")
     workspace = ledger.workspace
     before, costs = _sizes(workspace), _stage_costs(ledger)
     if parts:
         _free(workspace, parts)
     after = _sizes(workspace) if parts else before
-    return Space(after, sum(before.values()) - sum(after.values()), len(costs), sum(costs.values()))
+    return DiskUsage(after, sum(before.values()) - sum(after.values()), len(costs), sum(costs.values()))
 
 
 def _stage_costs(ledger: Ledger) -> dict[str, float]:

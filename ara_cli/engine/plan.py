@@ -7,7 +7,7 @@ from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
-from ara_cli.engine.checks import check_options, check_run
+from ara_cli.engine.checks import check_options, check_run, is_exploratory
 from ara_cli.engine.options import Options
 from ara_cli.errors import AraError, suggest
 from ara_cli.filesystem.files import hash_input
@@ -18,7 +18,7 @@ from ara_cli.judge.record_rules import goalposts_of, make_rules
 from ara_cli.judge.verdict import Judgement, Rules
 from ara_cli.judge.version import Version
 from ara_cli.ledger.ledger import Entry, Ledger, givens_of
-from ara_cli.ledger.present import WorkTree
+from ara_cli.ledger.work_tree import WorkTree
 from ara_cli.ledger.written import newly_absent
 from ara_cli.reads.globs import outputs_in
 from ara_cli.schema import limits
@@ -82,7 +82,7 @@ class Plan:
 
     @cached_property
     def history(self) -> History:
-        return self.ledger.widened(self.entry, [self.experiment])
+        return self.ledger.history_with_borrowed(self.entry, [self.experiment])
 
     @cached_property
     def candidates(self) -> list[Trial]:
@@ -93,7 +93,7 @@ class Plan:
     def outdated(self) -> list[Trial]:
         """The candidates that are not current."""
         last = self.history.last(self.setting.key)
-        # Where nothing is known to have changed, the last run stands: its clone saw data that this one may not.
+        # Unless something has changed since, keep the last run's list: it may have seen files that are not here.
         ruled_out = ids_in(last[1].outdated) if last and not self._last_reads_changed else set()
         left = [trial for trial in self.candidates if trial.id not in ruled_out]
         ruled_out |= {trial.id for trial in self.work_tree.outdated(self.history, self.run, left)}
@@ -181,9 +181,7 @@ def make_plan(ledger: Ledger, entry: Entry, options: Options) -> Plan:
     setting = _setting(entry, options.profile, given)
     last = entry.history.last(setting.key)
     inputs = entry.work_tree.locate_inputs(run, given, last[1].experiment.inputs if last else {})
-    exploratory = bool(options.overrides or options.seeds)
-    if options.profile is not None and claim.profiles[options.profile].exploratory:
-        exploratory = True
+    exploratory = is_exploratory(claim, options)
     experiment = Experiment.of(run, inputs.hashed)
     if options.seeds and experiment.select:  # other seeds try the claim's own winners, and tune nothing anew
         experiment = Experiment.of(run.model_copy(update={"seeds": registered.seeds}), inputs.hashed)

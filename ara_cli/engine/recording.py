@@ -4,20 +4,18 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ara_cli.engine.drafts import UNJUDGED, begin_record, reason_for
+from ara_cli.engine.drafts import reason_for
 from ara_cli.engine.jobs import scope_of
 from ara_cli.engine.options import Options
 from ara_cli.engine.plan import Plan, make_plan
-from ara_cli.engine.post_hoc import is_post_hoc
 from ara_cli.engine.publish import publish
-from ara_cli.engine.run import RunOutcome, outcome_of
+from ara_cli.engine.run import RunOutcome, outcome_of, run_draft
 from ara_cli.errors import AraError, suggest
 from ara_cli.ledger.ledger import Ledger
 from ara_cli.metrics.files import read_files
 from ara_cli.reads.scope import named_reads
 from ara_cli.runner import trial_result
 from ara_cli.schema import limits
-from ara_cli.schema.record import RunRecord
 from ara_cli.schema.trial import Trial
 
 _ITEM = re.compile(r"(?:([^:=]+):)?(-?\d{1,19})=(.+)")
@@ -33,15 +31,8 @@ def record(ledger: Ledger, claim_id: str, items: Sequence[str], options: Options
     trials = [_recorded_trial(plan, item, trial_result.allowance(len(items))) for item in items]
     if len({trial.name for trial in trials}) < len(trials):
         raise AraError("One seed is given twice.", "Give each seed, or each arm of it, one file.")
-    draft = RunRecord(
-        kind="run",
-        exploratory=plan.exploratory,
-        trials=trials,
-        post_hoc=is_post_hoc(plan),
-        absent=plan.absent_runs,
-        verdict=UNJUDGED,
-        **begin_record(plan, reason_for(plan, options)),
-    )
+    draft = run_draft(plan, reason_for(plan, options))
+    draft.trials = trials
     return outcome_of(ledger, publish(ledger, draft), plan.history)
 
 

@@ -34,7 +34,7 @@ class Reproduction:
     same: bool
     record: str
     claim: str
-    commit: str | None
+    commit: str
     trials: int
     compared: int  # values; a time is compared only by the outcome of the gates that read it
     differences: list[MetricDifference]

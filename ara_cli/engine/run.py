@@ -76,7 +76,8 @@ def planned(ledger: Ledger, claim_id: str, options: Options) -> Iterator[Plan]:
 def run_plan(request: Request, plan: Plan, options: Options) -> Published[RunRecord]:
     """Go through as many rounds of launching as the plan needs. Returns the last one's record."""
     plan, resumed = _resume(request, plan, options)
-    if resumed and not options.until:
+    still_to_add = options.more and not (resumed and resumed.record.added_seeds)
+    if resumed and not options.until and not still_to_add:
         return resumed
     plan = with_seeds_asked_for(plan, options)
     options = replace(options, reason=reason_for(plan, options))
@@ -136,6 +137,18 @@ def run_tasks(request: Request, plan: Plan, *, again: bool) -> Tasks:
     return tasks
 
 
+def run_draft(plan: Plan, reason: str) -> RunRecord:
+    """Commit the claim, and return the record of a run that has yet to get its trials."""
+    return RunRecord(
+        kind="run",
+        exploratory=plan.exploratory,
+        post_hoc=is_post_hoc(plan),
+        absent=plan.absent_runs,
+        verdict=UNJUDGED,
+        **begin_record(plan, reason),
+    )
+
+
 def outcome_of(ledger: Ledger, published: Published[RunRecord], known: History) -> RunOutcome:
     """A run with the qualifiers that its setting has now. `known` serves if the record waits for another branch."""
     record, row = published.record, None
@@ -187,14 +200,7 @@ def _round(request: Request, plan: Plan, options: Options, *, again: bool) -> Pu
     """Launch the trials that the plan lacks, or all of them again, and record the verdict."""
     tasks = run_tasks(request, plan, again=again).as_list()
     check_tasks(tasks, options)
-    draft = RunRecord(
-        kind="run",
-        exploratory=plan.exploratory,
-        post_hoc=is_post_hoc(plan),
-        absent=plan.absent_runs,
-        verdict=UNJUDGED,
-        **begin_record(plan, options.reason),
-    )
+    draft = run_draft(plan, options.reason)
     published = launch(request, draft, plan, tasks, options)
     _comment_on(plan, published.record)
     return published

@@ -11,7 +11,7 @@ from ara_cli.engine.plan import Checkout, Plan
 from ara_cli.errors import AraError
 from ara_cli.git.command import check_out
 from ara_cli.git.objects import find_commit
-from ara_cli.ledger.present import WorkTree
+from ara_cli.ledger.work_tree import WorkTree
 from ara_cli.runner.journal import journals
 from ara_cli.schema.reads import Reads
 from ara_cli.schema.record import new_id

@@ -117,7 +117,7 @@ class _StoredRecords:
             if record.format == 1:
                 self._format1[record_id] = content
             if sealed:
-                self._ledger.know(place, record)
+                self._ledger.cache_parsed(place, record)
             return
 
 

@@ -17,8 +17,8 @@ from ara_cli.judge.history import History
 from ara_cli.ledger.claim_files import ClaimFiles
 from ara_cli.ledger.folders import Folder, RecordFolders
 from ara_cli.ledger.pending import awaited_branch, is_of_an_earlier_release, with_trials
-from ara_cli.ledger.present import WorkTree
 from ara_cli.ledger.trial_index import Place, TrialIndex
+from ara_cli.ledger.work_tree import WorkTree
 from ara_cli.runner.journal import Journal
 from ara_cli.schema import qualifiers
 from ara_cli.schema.claim import Claim
@@ -126,7 +126,7 @@ class Ledger:
     def own_status(self, entry: Entry) -> ClaimStatus:
         """A claim's status, leaving its dependencies aside."""
         return claim_status(
-            entry.claim, entry.history, partial(entry.work_tree.beside_last_run, entry.claim, entry.history)
+            entry.claim, entry.history, partial(entry.work_tree.changes_since_last_run, entry.claim, entry.history)
         )
 
     def claim_status(self, entry: Entry) -> ClaimStatus:
@@ -145,7 +145,7 @@ class Ledger:
         history = self._history(files, folders, self.records_in(files, folders))
         return self._with_borrowed(files, folders, history, experiments)
 
-    def widened(self, entry: Entry, experiments: Iterable[Experiment]) -> History:
+    def history_with_borrowed(self, entry: Entry, experiments: Iterable[Experiment]) -> History:
         """An entry's history, with the other claims' records that hold trials of these experiments."""
         return self._with_borrowed(entry.files, self.folders.of(entry.names), entry.history, experiments)
 
@@ -177,10 +177,19 @@ class Ledger:
             how_many = f"{len(found)} records match" if found else "No record matches"
             raise AraError(f"{how_many} {name}.", "ara show ID lists a claim's records.")
         ((record_id, folder),) = found.items()
-        entry = self.entry(folder.name)
+        entry = self.entry(folder.name) if self.claims.find(folder.name) else self._orphan_entry(folder)
         if record_id not in entry.history.by_id:
             raise AraError("\n".join(entry.problems) or f"{record_id} is still running, or waits for its branch.")
         return entry, entry.history.by_id[record_id]
+
+    def _orphan_entry(self, folder: Folder) -> Entry:
+        """The records of a removed claim, under the claim as it last was. Other claims may still rest on them."""
+        history, problems = self.folder_history(self.folders.of([folder.name]))
+        if not history.records:
+            raise AraError("\n".join(problems) or f"{folder.name} has no record that can be read yet.")
+        files, claim = self.workspace.files(), history.records[-1].claim
+        work_tree = WorkTree(self.workspace, files, self.places)
+        return Entry(claim, self.workspace.claims / f"{claim.id}.yaml", files, work_tree, history, problems, [], [])
 
     def records_in(self, files: Files, folders: list[Folder]) -> Records:
         records = Records()
@@ -196,7 +205,7 @@ class Ledger:
                         records.unreadable[record_id] = str(error)
         return records
 
-    def know(self, place: Place, record: Record) -> None:
+    def cache_parsed(self, place: Place, record: Record) -> None:
         """Take a record that the caller has just parsed, so that it is not parsed again."""
         path = f"{self.folders.record_path(*place)}/{RECORD_FILE}"
         self._parsed[path, disk.signature(path)] = record
@@ -231,8 +240,9 @@ class Ledger:
 
     def _history(self, files: Files, folders: list[Folder], records: Records) -> History:
         history = History(records.sealed.values(), (), records.unreadable.keys() - records.sealed.keys())
-        with_trials = [record for record in history.records if isinstance(record, TrialRecord)]
-        return self._with_borrowed(files, folders, history, [e for record in with_trials for e in record.experiments])
+        trial_records = [record for record in history.records if isinstance(record, TrialRecord)]
+        experiments = [experiment for record in trial_records for experiment in record.experiments]
+        return self._with_borrowed(files, folders, history, experiments)
 
     def _with_borrowed(
         self, files: Files, own: list[Folder], history: History, experiments: Iterable[Experiment]

@@ -77,6 +77,13 @@ def test_an_error_has_a_message_and_a_fix(repo, project):
     assert (len(both["runs"]), len(both["errors"])) == (1, 1)
 
 
+@pytest.mark.parametrize("parts", ["xy", ["claims"], ["../claims"]])
+def test_clean_takes_only_the_names_of_its_own_folders(repo, project, parts):
+    with pytest.raises(AraError, match="not a list of the folders"):
+        project.clean(parts)
+    assert (repo.root / "claims/C1.yaml").exists()
+
+
 def test_the_probe_module_imports_nothing_else_of_ara():
     code = "import sys, ara_cli.probe; print(*sorted(name for name in sys.modules if name.startswith('ara_cli')))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["ara_cli", "ara_cli.probe"]

@@ -318,3 +318,18 @@ def test_commands_import_only_what_they_use(repo):
     assert not {"torch", "treeheap", "numpy", "git"} & (imported("run", "C1") | imported("run", "P", "--dry-run"))
     imported("status")
     assert not {"ara_cli.schema.claim", "yaml", "rich"} & imported("status")
+
+
+def test_an_address_given_with_set_is_recorded_whole(repo):
+    params = ["--param", "url=none"]
+    repo.ara("claim", "add", "P", "--statement", "s", "--command", "python -S train.py", "--gate", "g=acc > 0", *params)
+    repo.run("--set", "url=https://example.org/a", claim="P")
+    assert repo.record("P")["experiment"]["params"] == {"url": "https://example.org/a"}
+
+
+def test_a_snapshot_keeps_the_placeholders_of_pythonpath(repo):
+    (repo.root / "lib").mkdir()
+    repo.git("mv", "util.py", "lib")
+    repo.claim(run={"params": {"folder": "lib"}, "env": {"PYTHONPATH": "{folder}"}})
+    repo.commit()
+    assert repo.run("--snapshot")["status"] == "supported"

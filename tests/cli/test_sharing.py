@@ -94,6 +94,7 @@ def test_a_retraction_or_a_deletion_reaches_every_claim_that_borrowed(repo, clai
     claim("A"), claim("B")
     repo.ara("run", "A", "B")
     assert shown(repo, "B") == ["supported"]
+    (repo.root / "claims/A.yaml").unlink()
     repo.ara("retract", repo.records("A")[0], "--reason", "wrong machine")
     assert shown(repo, "B") == ["invalid"]
     assert repo.run(claim="B")["launched"] == 3

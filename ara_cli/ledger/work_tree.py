@@ -77,7 +77,7 @@ class WorkTree:
                 raise AraError(f"The input {name} is {path}, which does not exist.", "Fetch it, or correct run.inputs.")
         return located
 
-    def beside_last_run(
+    def changes_since_last_run(
         self, claim: Claim, history: History, run: RunRecord, recorded: Experiment, trials: list[Trial]
     ) -> Present:
         """How the files differ from what a setting's verdict rests on."""
