@@ -23,7 +23,7 @@ def results(
         Format, typer.Option("--format", case_sensitive=False, help="What to print.")
     ] = Format.csv,
     everything: Annotated[bool, typer.Option("--all", help="Add the trials that do not count.")] = False,
-    json: Annotated[bool, typer.Option("--json", help="The same as --format json.")] = False,
+    json: Annotated[bool, typer.Option("--json", help="The same as --format json: a list of rows.")] = False,
 ) -> None:
     """A row for each number of each trial that counts, for a spreadsheet or pandas."""
     from dataclasses import fields

@@ -11,7 +11,7 @@ from ara_cli.engine.checks import check_options, check_run, is_exploratory
 from ara_cli.engine.options import Options
 from ara_cli.errors import AraError, suggest
 from ara_cli.filesystem.files import hash_input
-from ara_cli.judge.amendments import amended_run, binding_runs
+from ara_cli.judge.amendments import added_seeds, amended_run, binding_runs
 from ara_cli.judge.goalposts import goalposts
 from ara_cli.judge.history import History
 from ara_cli.judge.record_rules import goalposts_of, make_rules
@@ -185,15 +185,8 @@ def make_plan(ledger: Ledger, entry: Entry, options: Options) -> Plan:
     experiment = Experiment.of(run, inputs.hashed)
     if options.seeds and experiment.select:  # other seeds try the claim's own winners, and tune nothing anew
         experiment = Experiment.of(run.model_copy(update={"seeds": registered.seeds}), inputs.hashed)
-    added = [] if exploratory else _added_seeds(entry.history, setting, run)
+    added = [] if exploratory else added_seeds(entry.history, setting.key, run.registered_seeds)
     return Plan(ledger, entry, setting, run, entry.work_tree, inputs, experiment, added, exploratory, options.overrides)
-
-
-def _added_seeds(history: History, setting: Setting, run: Run) -> list[list[int]]:
-    """What `--more` has added to these registered seeds. It counts for good, whatever became of that run."""
-    runs = binding_runs(history, setting.key)
-    added = [past.added_seeds for past in runs if sorted(past.registered_seeds) == sorted(run.registered_seeds)]
-    return max(added, key=len, default=[])
 
 
 def _with_options(run: Run, options: Options) -> Run:

@@ -113,7 +113,8 @@ def _stood_together(history: History, one: Trial, other: Trial) -> bool:
         if trial.number in history.holder(by).outdated.get(trial.id[0], ()):
             return False
     is_a_copy = one.carried_by != other.carried_by
-    return not is_a_copy and not clashes(one.reads, other.reads)
+    is_guessed = other.reads.format1 and not one.reads.format1  # which says nothing against what was observed
+    return not is_a_copy and not is_guessed and not clashes(one.reads, other.reads)
 
 
 def displaced(trials: list[Trial]) -> dict[tuple[str, int], ReadName]:

@@ -26,6 +26,13 @@ def binding_runs(history: History, setting: str, remembered: Sequence[RunRecord]
     return sorted([*history.runs(setting), *absent], key=lambda run: run.id)
 
 
+def added_seeds(history: History, setting: str, registered: list[int]) -> list[list[int]]:
+    """What `--more` has added to these registered seeds. It counts for good, whatever became of that run."""
+    runs = binding_runs(history, setting)
+    added = [past.added_seeds for past in runs if sorted(past.registered_seeds) == sorted(registered)]
+    return max(added, key=len, default=[])
+
+
 def amendments(history: History) -> dict[str, Amendment]:
     """Each amendment, by the id of the run that made it."""
     found = {}

@@ -7,7 +7,7 @@ from pathlib import Path
 from ara_cli.errors import AraError
 from ara_cli.filesystem.files import Files, hash_input
 from ara_cli.judge.agreement import displaced, outdated_by_changes
-from ara_cli.judge.amendments import moved_goalposts
+from ara_cli.judge.amendments import added_seeds, moved_goalposts
 from ara_cli.judge.claim_status import Present, Staleness
 from ara_cli.judge.differences import experiment_differences
 from ara_cli.judge.goalposts import goalposts
@@ -98,6 +98,8 @@ class WorkTree:
         present.changes += [Staleness(change.sentence, public_sentence(change)) for change in changes]
         if goalposts(claim, experiment.params, wanted.registered_seeds, bool(wanted.repeats)) != goalposts_of(run):
             present.changes.append(self._stale(f"the goalposts moved: {moved_goalposts(run, claim)}"))
+        if len(added_seeds(history, run.setting.key, wanted.registered_seeds)) > len(run.added_seeds):
+            present.changes.append(self._stale("another run added seeds"))
         distinct = _one_for_each_reads([trial for trial in trials if history.counts(trial)])
         present.input_not_here = bool(inputs.absent) or any(self.comparer.not_here(trial.reads) for trial in distinct)
         present.uncommitted = self._still_uncommitted(history, trials)
@@ -105,6 +107,9 @@ class WorkTree:
 
     def changes(self, run: Run, trials: list[Trial]) -> list[Change]:
         """What these trials read that is known to differ now, each once."""
+        # Format 1 guessed at reads, and took a comment for a change. A seed that has run since knows better.
+        observed = {(t.given, t.seed) for t in trials if t.ending == "finished" and not t.reads.format1}
+        trials = [trial for trial in trials if not trial.reads.format1 or (trial.given, trial.seed) not in observed]
         found = (change for trial in _one_for_each_reads(trials) for change in self._changes_to(trial, run))
         return list({change.read: change for change in found}.values())
 
@@ -125,7 +130,12 @@ class WorkTree:
             self._changes[key] = self.comparer.changes(trial.reads)
         declared = self._declared(run, format1=bool(trial.reads.format1))
         unread = [name for name in declared if name not in trial.reads.sources] if trial.ending == "finished" else []
-        return self._changes[key] + [Change(ReadName("source", name), f"{name} is new") for name in unread]
+        uncovered = [glob for glob in trial.reads.skipped if glob not in (*run.outputs, *run.ignore)]
+        return [
+            *self._changes[key],
+            *(Change(ReadName("source", name), f"{name} is new") for name in unread),
+            *(Change(ReadName("source", glob), f"{glob} is no longer left out") for glob in uncovered),
+        ]
 
     def _declared(self, run: Run, *, format1: bool) -> list[str]:
         globs, skipped = tuple(run.sources), (*run.outputs, *run.ignore)

@@ -43,6 +43,7 @@ class Comparer:
                 found.append(Change(ReadName("source", name), sentence))
         found += self._package_changes(reads)
         found += self._private_changes(reads)
+        found += [Change(ReadName("source", name), f"{name} is new") for name in self._arrived(reads)]
         return list({change.read: change for change in found}.values())
 
     def not_here(self, reads: Reads) -> list[str]:
@@ -100,7 +101,8 @@ class Comparer:
     def refreshed(self, reads: Reads) -> Reads:
         """The same reads with today's fingerprints, less the sources that are gone. Format 1's become today's kind."""
         current = _with(reads, format1="", format1_data=[], data=[*reads.data, *reads.format1_data])
-        sources = {}
+        arrived = self._arrived(reads)
+        sources = {name: self._tree(reads).fingerprint(name) or "" for name in arrived}
         for name, then in reads.sources.items():
             now = self._source_now(current, name)
             if now or self._may_lack(current, name):
@@ -115,6 +117,7 @@ class Comparer:
                     read["digest"] = (
                         self._notes.digest_now(read, self._project_tree(reads).visible_names) or read["digest"]
                     )
+                note["absent"] = [name for name in note["absent"] if name not in arrived]
                 private |= publishable(note["private"])
                 note_id = self._notes.save(note)
             note_ids.append(note_id)
@@ -202,6 +205,14 @@ class Comparer:
                     self._now[key] = self._notes.digest_now(read, self._project_tree(reads).visible_names)
                 if self._now[key] not in (None, read["digest"]):
                     yield Change(ReadName("private", read["name"]), f"{read['path']} changed", local=True)
+
+    def _arrived(self, reads: Reads) -> list[str]:
+        """The files that a trial looked for in vain, and that git tracks now."""
+        tree = self._tree(reads)
+        absent = (name for note in self._notes_of(reads) for name in note["absent"] if name not in reads.sources)
+        return [
+            name for name in absent if self._files.kind(tree.path(name)) == "file" and tree.is_tracked(tree.path(name))
+        ]
 
     def _version_now(self, name: str, place: str) -> str | None:
         return packages.version_now(self._files, name, os.path.normpath(self._notes.absolute(place)))

@@ -35,9 +35,9 @@ def describe(
     }
     private = {_local_path(scope, path): PrivateFile(path, signatures[path]) for path in found.private}
     private |= {f"{_local_path(scope, folder)}/": PrivateFile(f"{folder}/", "") for folder in private_listings}
-    if found.listed or any(name.endswith(ALL_MATCHES) or group_named(name) for name in sources):
+    if found.hid_a_read or found.listed or any(name.endswith(ALL_MATCHES) or group_named(name) for name in sources):
         reads["skipped"] = [*scope["outputs"], *scope["ignore"]]
-    if scope["state"] and (private or found.packages):
+    if scope["state"] and (private or found.packages or found.absent):
         notes = LocalNotes(tree.files, scope["state"], scope["project_root"])
         note = Note(
             private=private_reads(tree.files, notes, private, tree.visible_names, os.path.expanduser("~")),
@@ -47,6 +47,7 @@ def describe(
                 for path, name in found.sources.items()
                 if name.endswith(INSTALLED)
             },
+            absent=[published(_local_path(scope, path)) for path in found.absent],
         )
         reads |= {"private": publishable(note["private"]), "local": [notes.save(note)]}
     return {field: value for field, value in reads.items() if value}

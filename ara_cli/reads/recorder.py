@@ -112,14 +112,14 @@ class Recorder:
         is_unseen = observation.watcher == "none" or observation.handed_off
         uses = self._all_uses(observation, during, scan=is_unseen)
         sorter = Sorter(scope, self._places, self._repository, self._is_input)
-        found = sorter.sort(uses, sees_c_libraries=observation.watcher == "kernel")
+        found = sorter.sort(uses, observation.absent, sees_c_libraries=observation.watcher == "kernel")
 
         changed = during.settle(found, uses, self._declared) + changed_inputs(scope, tree.files)
         reads = describe(scope, tree, found, during.signatures, self._declared)
         if during.as_first_read:
             reads["sources"] = dict(sorted((reads.get("sources", {}) | during.as_first_read).items()))
         reads["watcher"] = observation.watcher
-        if is_unseen and not scope["sources"]:
+        if is_unseen:
             reads["unwatched"] = True
         said = self._findings(observation, found, reads, tree)
         return Recorded(reads, list(dict.fromkeys(changed)), self._problem(observation, found, during), said)

@@ -2,12 +2,14 @@
 
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 
 from ara_cli.reads import packages
 from ara_cli.reads.globs import Globs, at_or_under
 from ara_cli.reads.job_scope import Scope
-from ara_cli.reads.names import CODE, CONFIG, INSTALLED, folders_above, published, relative
+from ara_cli.reads.names import CODE, CONFIG, INSTALLED, MANY, folders_above, published, relative
 from ara_cli.reads.packages import Package
 from ara_cli.reads.places import Place, Places
 from ara_cli.reads.repository import Repository
@@ -49,6 +51,8 @@ class Sorted:
     listed: list[str] = field(default_factory=list)  # folders whose names count
     packages: dict[str, Package] = field(default_factory=dict)
     written: list[str] = field(default_factory=list)  # what the trial left outside its own folder
+    absent: list[str] = field(default_factory=list)  # what it looked for in vain, and git might come to track
+    hid_a_read: bool = False  # it only read a file that `run.outputs` covers
 
 
 class Sorter:
@@ -56,12 +60,13 @@ class Sorter:
 
     def __init__(self, scope: Scope, places: Places, repository: Repository, is_input: Globs) -> None:
         self._scope, self._places, self._repository, self._is_input = scope, places, repository, is_input
+        self._is_output = Globs(scope["root"], scope["outputs"])
         self._found = Sorted()
         self._named_untracked: dict[str, str] = {}  # each with its name in the repository
         self._through_links = at_or_under([])
         self._private_looked_at: list[str] = []
 
-    def sort(self, uses: dict[str, int], *, sees_c_libraries: bool) -> Sorted:
+    def sort(self, uses: dict[str, int], absent: Iterable[str], *, sees_c_libraries: bool) -> Sorted:
         """`uses` has a watcher's bits and the two above. A file that was read and saved again is left in."""
         self._through_links = at_or_under(self._link_targets(uses))
         for path, flags in uses.items():
@@ -71,12 +76,23 @@ class Sorter:
         self._settle_looks(uses, sees_c_libraries)
         self._drop_links_to_nothing(uses)
         self._found.listed = self._listed_folders(uses)
+        self._found.absent = list(islice(filter(self._may_arrive, absent), MANY))
         return self._found
+
+    def _may_arrive(self, path: str) -> bool:
+        """Whether a file that was not there is one that a commit might add, to the trial's notice."""
+        folder, _, name = path.rpartition("/")
+        inner = self._places.in_repository(folder)
+        if inner is None or (inner and inner not in self._repository.tracked_folders):
+            return False
+        is_for_tools = name.startswith(".") or name == "pyvenv.cfg" or _LANDMARK.fullmatch(name)
+        return not is_for_tools and self._places.of(path) in (Place.PRIVATE, Place.UNTRACKED_CODE)
 
     def _sort_file(self, path: str, flags: int) -> None:
         found, scope = self._found, self._scope
         place = self._places.of(path)
         if place is Place.NOWHERE:
+            found.hid_a_read |= flags & (READ | WRITTEN) == READ and self._is_output(path)
             return
         if flags & WRITTEN and place in (Place.TRACKED, Place.UNTRACKED_CODE, Place.PRIVATE):
             found.written.append(path)

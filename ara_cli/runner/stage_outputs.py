@@ -23,6 +23,10 @@ if TYPE_CHECKING:
     from ara_cli.store.workspace import Workspace
 
 
+# All that the output holds of a stage that left its folder empty. Its real work lies where ara cannot vouch for it.
+_STAND_IN = ".ara-made-elsewhere"
+
+
 def outputs_root(workspace: "Workspace") -> Path:
     """The folder that holds all outputs. Its hidden entries are disposable while nothing runs."""
     return workspace.local / "stages"
@@ -35,6 +39,8 @@ def output_folder(workspace: "Workspace", output: str) -> Path:
 
 def is_intact(workspace: "Workspace", output: str) -> bool:
     """Whether the output is here and as its stage left it. One that is not has to be made again."""
+    if (output_folder(workspace, output) / _STAND_IN).exists():
+        return False
     return StageOutputs(outputs_root(workspace)).is_intact(output)
 
 
@@ -45,8 +51,13 @@ class StageOutputs:
         self.root = root
         self.notes = root / ".notes"
 
-    def keep(self, out: Path) -> str:
-        """Move a finished stage's folder here, leave a link in its place, and return its hash."""
+    def keep(self, out: Path, made_from: str = "") -> str:
+        """Move a finished stage's folder here, leave a link in its place, and return its hash.
+
+        An empty folder says nothing of what the stage did, so it is known by `made_from` instead.
+        """
+        if not any(_walk(out)):
+            (out / _STAND_IN).write_text(made_from)
         self.notes.mkdir(parents=True, exist_ok=True)
         self._anchor_links(out)
         output, digests = _hash_folder(out, {})
@@ -127,7 +138,9 @@ def _hash_folder(folder: Path, known: dict[str, str]) -> tuple[str, dict[str, st
             digests[signature] = known.get(signature) or _sha256(path)
             entries.append((name, "program" if mode & stat.S_IXUSR else "file", digests[signature]))
         elif stat.S_ISLNK(mode):
-            entries.append((name, "link", os.readlink(path)))
+            target = os.readlink(path)
+            is_broken = os.path.isabs(target) and not os.path.exists(target)  # as one into a snapshot soon is
+            entries.append((name, "broken link" if is_broken else "link", target))
         elif stat.S_ISDIR(mode):
             entries.append((name, "folder", ""))
     now = time.time_ns()

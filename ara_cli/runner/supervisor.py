@@ -97,7 +97,7 @@ class _Worker:
             return ended | {"ending": "changed", "detail": f"the output of the stage {damaged} changed during the run"}
         if job["stage"] and ended["ending"] == "finished":
             try:
-                ended["output"] = self._outputs.keep(local / "out")
+                ended["output"] = self._outputs.keep(local / "out", _made_from(job, ended))
             except OSError as error:
                 ended |= {"ending": "crashed", "detail": f"its output could not be kept: {error.strerror}"}
         return ended
@@ -125,6 +125,12 @@ class _Worker:
 
 def _save(folder: Path, ended: Ended) -> None:
     disk.write_whole(folder / ENDED, json.dumps(ended).encode(), durable=True)
+
+
+def _made_from(job: Job, ended: Ended) -> str:
+    """All that a stage was given and read, as text that is the same in every clone."""
+    read = [ended["reads"].get(kind, {}) for kind in ("sources", "packages", "private")]
+    return json.dumps([job["given"], job["seed"], ended["after"], read], sort_keys=True)
 
 
 def _stage_key(job: Job, after: dict[str, str]) -> str:

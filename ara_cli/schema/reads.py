@@ -38,7 +38,10 @@ class Reads(Model):
     package_root: str | None = Field(default=None, description="Where the `@` sources lie, if in the repository.")
     roots: list[str] = Field(default=[], description="Folders of the repository that the environment put on the path.")
     data: list[str] = Field(default=[], description="Sources that were data outside git, which a clone may lack.")
-    skipped: list[str] = Field(default=[], description="Globs of files that no folder's fingerprint covers.")
+    skipped: list[str] = Field(
+        default=[],
+        description="The globs of `run.outputs` and `run.ignore`, if they may have hidden something from it.",
+    )
     locks: dict[str, dict[str, str]] = Field(
         default={}, description="By lock file, the versions that it gave for these packages when the trial ran."
     )

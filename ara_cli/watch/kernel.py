@@ -68,7 +68,8 @@ class KernelWatcher(Watcher):
             if uses[path] & TOOL_ONLY:
                 signatures[path] = signature
         calls = self._calls
-        return Observation("kernel", uses, signatures, self._held_seconds, calls.handed_off, calls.privileged)
+        absent = sorted(self._uses.absent - uses.keys())
+        return Observation("kernel", uses, signatures, self._held_seconds, calls.handed_off, calls.privileged, absent)
 
     def _serve_until(self, done: Callable[[], bool], deadline: float | None) -> None:
         """Serve stops until `done`, the deadline, or the end of the first process."""

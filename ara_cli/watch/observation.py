@@ -1,6 +1,6 @@
 """What a watcher saw a trial do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 Mode = Literal["auto", "python", "none"]  # the values of `run.watch`
@@ -25,7 +25,7 @@ class Observation(NamedTuple):
     """The paths that a trial's processes used, and what the watcher knows of its own blind spots.
 
     A path is absolute and has no link among its folders. Only regular files, folders and links appear, and none under
-    /proc, /sys or /dev (but for /dev/shm). A path that was looked for and never found does not appear.
+    /proc, /sys or /dev (but for /dev/shm).
     """
 
     watcher: WatcherName
@@ -34,6 +34,7 @@ class Observation(NamedTuple):
     held_seconds: float = 0.0  # how long the trial waited for the watcher
     handed_off: bool = False  # some work was done out of sight: by docker, srun or ssh, or in a way the watcher misses
     privileged: bool = False  # it started a setuid program or a tracer, which do not work under the kernel watcher
+    absent: Sequence[str] = ()  # what it looked for, in a folder that exists, and neither found nor made
 
 
 def unwatched() -> Observation:

@@ -81,7 +81,9 @@ class PythonWatcher(Watcher):
         unseen = self._unseen or not self._greeted or os.path.exists(f"{self._folder}/unseen")
         unseen = unseen or not os.path.exists(f"{self._folder}/socket")  # something has cleared /tmp
         self._remove_folder()
-        return Observation("python", self._uses.finish(), self._uses.signatures, self._held_seconds, unseen)
+        uses = self._uses.finish()
+        absent = sorted(self._uses.absent - uses.keys())
+        return Observation("python", uses, self._uses.signatures, self._held_seconds, unseen, absent=absent)
 
     def _answer(self, message: bytes) -> None:
         began = time.monotonic()

@@ -21,6 +21,7 @@ class Uses:
     def __init__(self, on_first_use: FirstUse | None = None) -> None:
         self.resolver = Resolver(lambda link: self._note(link, LOOKED))
         self.signatures: dict[str, str] = {}
+        self.absent: set[str] = set()  # paths that were looked for when nothing was there
         self._flags: dict[str, int] = {}
         self._on_first_use = on_first_use
         self._replaced: set[str] = set()  # paths that no longer hold what they held before the trial
@@ -112,6 +113,7 @@ class Uses:
         try:
             found = os.lstat(path)
         except OSError:
+            self.absent.add(path)
             return 0
         kind = _KINDS.get(stat.S_IFMT(found.st_mode))
         if kind is None:

@@ -24,7 +24,8 @@ def test_a_script_becomes_a_claim_and_goes_stale_when_its_import_changes(folder)
 
     done = folder.ara("run", "c1")
     assert "fit.py, lib/model.py" in done.stderr
-    assert "good  pass     0.85  0.86  0.87" in done.stdout and "\x1b" not in done.stdout + done.stderr
+    assert "good  pass     0.86 (95%: " in done.stdout and "0.85, 0.86, 0.87" in done.stdout
+    assert "\x1b" not in done.stdout + done.stderr
     (record,) = folder.records()
     committed = folder.git("show", "--name-only", "--format=").split()
     assert all(name.startswith(f"evidence/C1/{record.name}/") for name in committed)

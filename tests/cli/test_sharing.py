@@ -148,3 +148,46 @@ def test_stale_goes_on_to_what_its_own_runs_have_made_stale(repo):
     repo.ara("run", "--stale")
     edit(repo, "train.sh", "echo 0.1 > model.txt; echo '{\"acc\": 1}'")
     assert [run["status"] for run in repo.json("run", "--stale", expect=3)["runs"]] == ["supported", "refuted"]
+
+
+def test_unwatched_trials_are_unwatched_to_a_claim_that_declares_nothing(repo):
+    claim = scoring(repo)
+    claim("C1", run={"watch": "none", "sources": ["score.sh"]})
+    claim("C2")
+    repo.ara("run", "C1", "C2")
+    assert (shown(repo), shown(repo, "C2")) == (["supported"], ["supported", "unwatched"])
+
+
+@pytest.mark.parametrize(("glob", "status"), [("*.txt", "stale"), ("*.png", "supported")])
+def test_a_glob_of_outputs_counts_if_it_hid_a_read(repo, glob, status):
+    claim = scoring(repo)
+    claim(run={"outputs": [glob]})
+    repo.run()
+    claim()
+    assert shown(repo) == [status]
+
+
+def test_a_file_that_was_looked_for_and_arrives_is_a_change(repo):
+    claim = scoring(repo)
+    edit(repo, "main.sh", '[ -f local.cfg ] && . ./local.cfg; sh score.sh "$1" $LEVEL')
+    claim(run={"command": "sh main.sh {seed}"})
+    repo.run()
+    edit(repo, "other.cfg", "LEVEL=0.1")
+    assert shown(repo) == ["supported"]
+    edit(repo, "local.cfg", "LEVEL=0.1")
+    assert repo.json("show", "C1")["changes"] == ["local.cfg is new"]
+    assert repo.run(expect=3)["status"] == "refuted"
+    assert shown(repo) == ["refuted"]
+
+
+def test_seeds_added_on_a_merged_branch_are_owed(repo):
+    scoring(repo)()
+    repo.run()
+    repo.git("switch", "-c", "more")
+    repo.run("--more")
+    repo.git("switch", "-")
+    edit(repo, "level.txt", "0.9")
+    repo.run()
+    repo.git("merge", "-X", "ours", "--no-edit", "more")
+    assert shown(repo) == ["stale"]
+    assert repo.run()["launched"] == 3

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from tests.cli.scripts import edit, shown
+from tests.cli.scripts import edit, scoring, shown
 
 PREPARE = 'echo prepare >> "$LAUNCHES"; cp rows.txt "$1/rows"'
 TRAIN = 'echo train >> "$LAUNCHES"; [ "$3" != bad ] && echo "$(cat "$1/rows") $2 $3 $4" > "$5/model"'
@@ -144,3 +144,24 @@ def test_a_sweep_publishes_no_absolute_path_that_was_given_with_set(study):
     assert not study.run("--set", "weights=/srv/a-client/best.pt", "--seeds", "5")["counted"]
     assert study.git("grep", "a-client", "HEAD", check=False) == ""
     study.ara("verify")
+
+
+def test_a_stage_that_works_in_a_fixed_folder_is_never_taken_for_unchanged(repo):
+    repo.write(".gitignore", "work\n")
+    repo.write("prepare.sh", "mkdir -p work; cp level.txt work/level")
+    run = {"stages": {"prepare": "sh prepare.sh"}, "command": "sh -c 'sh score.sh {seed} $(cat work/level)'"}
+    scoring(repo)(run=run)
+    assert repo.run()["launched"] == 4
+    edit(repo, "level.txt", "0.1")
+    assert (repo.run(expect=3)["status"], repo.launches()) == ("refuted", [0, 0, 1, 1, 2, 2])
+    edit(repo, "level.txt", "0.85")
+    assert repo.run()["status"] == "supported"
+    repo.git("clean", "-fdx", "work")
+    assert repo.run("--more")["launched"] == 4
+
+
+def test_an_output_that_links_into_a_snapshot_is_made_again(repo):
+    stages = {"prepare": "sh -c 'ln -s $PWD/level.txt {out}/level'"}
+    scoring(repo)(run={"stages": stages, "command": "sh -c 'sh score.sh {seed} $(cat {prepare}/level || echo 0)'"})
+    repo.run("--snapshot")
+    assert repo.run("--more")["status"] == "supported"
