@@ -119,7 +119,7 @@ def _in_checkout(plan: Plan, commit: str, top: Path, all_reads: list[Reads], opt
         if paths[0] == absolute(plan.workspace.root, plan.experiment.inputs[name].path)
     }
     linking = replace(plan, inputs=LocatedInputs(at_hand.hashed, in_place))
-    work_tree = make_checkout(linking, commit, top, all_reads, with_environments=False)
+    work_tree = make_checkout(linking, commit, top, all_reads, for_reproducing=True)
     changes = [change for reads in all_reads for change in work_tree.comparer.changes(reads)]
     sources = [change.sentence for change in changes if change.read.kind == "source"]
     if sources:
@@ -135,10 +135,10 @@ def _find_inputs(plan: Plan, experiment: Experiment, options: Options, *, requir
     located = LocatedInputs(experiment.inputs)
     is_output = outputs_in(plan.work_tree.root, plan.run.outputs)
     for name, wanted in experiment.inputs.items():
+        roots = () if wanted.outside else (plan.work_tree.root, plan.workspace.root)
+        places = [absolute(root, wanted.path) for root in roots]
         given = (options.inputs.get(name), plan.ledger.places.by_hash.get(wanted.sha256))
-        places = [absolute(Path.cwd(), path) for path in given if path]
-        if not wanted.outside:
-            places += [absolute(root, wanted.path) for root in (plan.work_tree.root, plan.workspace.root)]
+        places += [absolute(Path.cwd(), path) for path in given if path]
         paths = find_by_hash(plan.work_tree.files, wanted, places, plan.run.siblings, is_output)
         if paths:
             located.paths[name] = paths

@@ -47,7 +47,7 @@ class Comparer:
         return list({change.read: change for change in found}.values())
 
     def not_here(self, reads: Reads) -> list[str]:
-        """The sources whose content this clone lacks: Git LFS pointers, and data that git never held."""
+        """The sources whose content this clone lacks: Git LFS pointers, submodules, and data that git never held."""
         lacking = []
         for name in reads.sources:
             if name.startswith("@") or name.endswith(("/", INSTALLED)):
@@ -180,10 +180,11 @@ class Comparer:
     def _may_lack(self, reads: Reads, name: str) -> bool:
         if name.startswith("@"):  # the light install has no probes
             return not reads.format1 and not self._probe_file(reads, name)
-        if name not in reads.data and name not in reads.format1_data:
-            return False
         tree = self._project_tree(reads)
-        return not self._repository.ever_held(os.path.relpath(tree.path(name), tree.top))
+        inner = os.path.relpath(tree.path(name), tree.top)
+        if name in reads.data or name in reads.format1_data:
+            return not self._repository.ever_held(inner)
+        return self._repository.is_in_absent_submodule(inner)
 
     def _package_changes(self, reads: Reads) -> Iterator[Change]:
         for note in self._notes_of(reads):

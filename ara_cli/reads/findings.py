@@ -15,6 +15,10 @@ OWN_METRICS = (
     "it read its metrics file before it wrote it, so an earlier trial's values may stand in it; "
     "give each trial a file of its own under {out}"
 )
+MIXED_UP = (
+    "it read back a file that a trial beside it also wrote, so it may have that trial's results; "
+    "give each trial a file of its own under {out}"
+)
 
 
 def resumed(name: str) -> str:
@@ -29,6 +33,11 @@ def lfs_pointer(name: str) -> str:
 def keeps_old_values(metrics_file: str) -> bool:
     """Of a table only the new rows count, so reading it does no harm."""
     return not metrics_file.lower().endswith(_TABLES) and "tfevents" not in os.path.basename(metrics_file)
+
+
+def is_database(path: str) -> bool:
+    """Several processes are meant to write to one."""
+    return os.path.splitext(path)[1].startswith((".db", ".sqlite"))
 
 
 def is_outdated(leftovers: Leftovers, reads_id: str, own_reads: Mapping[str, Any], tree: SourceTree) -> bool:

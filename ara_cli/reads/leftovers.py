@@ -1,9 +1,11 @@
 """Which trial left which file, as far as this clone knows."""
 
+import contextlib
+import hashlib
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import load_cache, save_cache
@@ -12,20 +14,38 @@ from ara_cli.reads.fingerprints import of_texts
 _MOST = 1000  # files noted for one trial
 
 
-class Leftovers:
-    """One small note for each file that a trial wrote outside its own folder. Losing them loses only findings."""
+class Start(NamedTuple):
+    """The first bytes of a file."""
 
-    def __init__(self, cache: Path | None, run: str) -> None:
-        """`run` is the same for the trials of one run."""
+    size: int
+    sha256: str
+
+
+class Leftovers:
+    """One small note for each file that a trial wrote outside its own folder. No record depends on them."""
+
+    def __init__(self, cache: Path | None, trial: str) -> None:
+        """`trial` is the trial's folder, which lies in that of its run."""
         self._folder = cache / "left" if cache else Path(os.devnull)  # outside a repository, nothing is kept
-        self._run = run
+        self._trial, self._run = trial, os.path.dirname(trial)
+        self._overwrote: dict[str, Start] = {}  # what files held that a trial beside this one was still working with
         self._noted: set[str] = set()
 
     def note(self, path: str, reads_id: str = "") -> None:
         """Say that this trial writes a file. `reads_id` is from `keep_reads`, once the trial is over."""
         if path in self._noted or len(self._noted) < _MOST:
+            if path not in self._noted and self._is_in_use(path):
+                self._overwrote[path] = _start_of(path)
             self._noted.add(path)
-            save_cache(self._note_of(path), {"run": self._run, "signature": disk.signature(path), "reads": reads_id})
+            note = {"run": self._run, "trial": self._trial, "signature": disk.signature(path), "reads": reads_id}
+            save_cache(self._note_of(path), note | {"overwrote": self._overwrote.get(path)})
+
+    def is_mixed_up(self, path: str) -> bool:
+        """Whether this trial and one beside it wrote different things to a file, which is more than adding to it."""
+        note = load_cache(self._note_of(path))
+        theirs = note.get("overwrote") if note.get("trial") != self._trial else None
+        earlier = [Start(*start) for start in (self._overwrote.get(path), theirs) if start]
+        return any(_start_of(path, start.size) != start for start in earlier)
 
     def keep_reads(self, reads: Mapping[str, Any]) -> str:
         """Keep what this trial read, and return an id for it."""
@@ -46,5 +66,17 @@ class Leftovers:
     def reads(self, reads_id: str) -> dict[str, Any]:
         return load_cache(self._folder / reads_id)
 
+    def _is_in_use(self, path: str) -> bool:
+        note = load_cache(self._note_of(path))
+        return note.get("run") == self._run and note["trial"] != self._trial and not note["reads"]
+
     def _note_of(self, path: str) -> Path:
         return self._folder / of_texts([path])
+
+
+def _start_of(path: str, most: int = 2**24) -> Start:
+    """Two checkpoints differ long before their ends, so a large file is not read whole."""
+    content = b""
+    with contextlib.suppress(OSError), open(path, "rb") as file:
+        content = file.read(most)
+    return Start(len(content), hashlib.sha256(content).hexdigest())

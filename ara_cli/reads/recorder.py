@@ -51,7 +51,7 @@ class Recorder:
         self._trial_cache = os.path.realpath(cache) if cache else None
         self._cache = Path(scope["state"], "cache") if scope["state"] else None
         self._started = disk.changed_at(disk.signature(str(out)))  # by the file system's clock, which may not be ours
-        self._leftovers = Leftovers(self._cache, run=os.path.dirname(os.path.dirname(out)))
+        self._leftovers = Leftovers(self._cache, os.path.dirname(out))
         self._repository = Repository(Files(self._cache), scope["project_top"], scope["git_dir"])
         self._places = Places(scope, self._repository, self._cache)
         input_paths = (path for declared in scope["inputs"].values() for path in declared["paths"])
@@ -167,11 +167,16 @@ class Recorder:
 
     def _problem(self, observation: Observation, found: Sorted, during: ChangesDuring) -> str:
         is_metrics = Globs(self._scope["root"], filter(None, [self._scope["metrics"]]))
+        looked_for = set(observation.absent)
         for path in found.written:
             held_something = fingerprints.size_in(observation.signatures.get(path, "")) > 0
             was_read = observation.uses.get(path, 0) & READ_BEFORE_WRITTEN and held_something
             if was_read and is_metrics(path) and findings.keeps_old_values(path):
                 return findings.OWN_METRICS
+            read_it_back = observation.uses.get(path, 0) & (READ | READ_BEFORE_WRITTEN) == READ
+            is_for_sharing = path in looked_for or findings.is_database(path)  # a cache is built for want of one
+            if read_it_back and not is_for_sharing and self._leftovers.is_mixed_up(path):
+                return findings.MIXED_UP
         for path, name in found.sources.items():
             if observation.uses.get(path, 0) & READ and during.is_lfs_pointer(path):
                 return findings.lfs_pointer(name)

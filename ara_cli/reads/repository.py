@@ -84,6 +84,11 @@ class Repository:
             return False
         return git(Path(self.top), "ls-files", "-t", "--", f":(literal){name}").startswith("S ")
 
+    def is_in_absent_submodule(self, name: str) -> bool:
+        """Git lists a submodule that is not checked out as if it were a file, and leaves an empty folder for it."""
+        tracked = self.tracked.intersection(folders_above([name]))
+        return any(self.files.kind(f"{self.top}/{folder}") == "folder" for folder in tracked)
+
     def watch_head(self, names: Iterable[str]) -> None:
         """Note that an answer holds only until the next commit, here or in a submodule with one of these files."""
         for top in {self.top, *self.by_work_tree(names)}:

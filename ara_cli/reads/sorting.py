@@ -76,7 +76,9 @@ class Sorter:
         self._settle_looks(uses, sees_c_libraries)
         self._drop_links_to_nothing(uses)
         self._found.listed = self._listed_folders(uses)
-        self._found.absent = list(islice(filter(self._may_arrive, absent), MANY))
+        self._found.absent = list(
+            islice((path for path in absent if path not in uses and self._may_arrive(path)), MANY)
+        )
         return self._found
 
     def _may_arrive(self, path: str) -> bool:

@@ -64,7 +64,23 @@ def trial(job: Job, ended: Ended, folder: Path, claim: Claim, size: int) -> Tria
     fields["samples"] = _texts(findings.get("samples"), min(500, size), size)[:_MOST_SAMPLES]
     fields["environment"] = _facts(load_cache(folder / "environment.json"))
     fields["files"] = _local_files(local, size)
+    for name in ("metrics", "series", "notes", "samples"):
+        fields[name] = _with_placeholders(fields[name], job)
     return Trial(**fields)
+
+
+def _with_placeholders(value: Any, job: Job) -> Any:
+    """Take ara's own folders out of what a trial reports. They are private, and differ from one run to the next."""
+    text = json.dumps(value)
+    if "/" not in text:
+        return value
+    local = job["local"]
+    folders = {f"{local}/stages/{stage}": f"{{{stage}}}" for stage in sorted(job["needs"], reverse=True)}
+    folders |= {f"{local}/out": "{out}", f"{local}/params.json": "{params_file}"}
+    folders |= {job["env"].get("ARA_CACHE", local): "$ARA_CACHE", f"{job['cwd']}/": "./"}
+    for folder, placeholder in folders.items():
+        text = text.replace(json.dumps(folder)[1:-1], placeholder)
+    return json.loads(text)
 
 
 def _metrics(job: Job, folder: Path, claim: Claim) -> Reading:

@@ -35,8 +35,8 @@ class TrialRunner:
         folder.mkdir(exist_ok=True)
         if not job["timed"]:
             return self._attempt(job, folder, None)[0]
-        # What one watched trial read stands for all the timed ones that were given the same.
-        scouted = self._journal / "scouted" / job["given"]
+        # What one watched trial read stands for its repeats. Another seed may read other files, so it gets its own.
+        scouted = self._journal / "scouted" / f"{job['given']}-{0 if job['repeats'] else job['seed']}"
         earlier = load_cache(scouted)
         if earlier:
             return self._attempt(job, folder, Observation(**earlier))[0]

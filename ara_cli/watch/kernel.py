@@ -68,7 +68,7 @@ class KernelWatcher(Watcher):
             if uses[path] & TOOL_ONLY:
                 signatures[path] = signature
         calls = self._calls
-        absent = sorted(self._uses.absent - uses.keys())
+        absent = sorted(self._uses.absent)
         return Observation("kernel", uses, signatures, self._held_seconds, calls.handed_off, calls.privileged, absent)
 
     def _serve_until(self, done: Callable[[], bool], deadline: float | None) -> None:

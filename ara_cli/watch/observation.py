@@ -34,7 +34,9 @@ class Observation(NamedTuple):
     held_seconds: float = 0.0  # how long the trial waited for the watcher
     handed_off: bool = False  # some work was done out of sight: by docker, srun or ssh, or in a way the watcher misses
     privileged: bool = False  # it started a setuid program or a tracer, which do not work under the kernel watcher
-    absent: Sequence[str] = ()  # what it looked for, in a folder that exists, and neither found nor made
+    absent: Sequence[
+        str
+    ] = ()  # what it looked for, in a folder that exists, and did not find; it may have made it since
 
 
 def unwatched() -> Observation:

@@ -82,7 +82,7 @@ class PythonWatcher(Watcher):
         unseen = unseen or not os.path.exists(f"{self._folder}/socket")  # something has cleared /tmp
         self._remove_folder()
         uses = self._uses.finish()
-        absent = sorted(self._uses.absent - uses.keys())
+        absent = sorted(self._uses.absent)
         return Observation("python", uses, self._uses.signatures, self._held_seconds, unseen, absent=absent)
 
     def _answer(self, message: bytes) -> None:

@@ -113,7 +113,8 @@ class Uses:
         try:
             found = os.lstat(path)
         except OSError:
-            self.absent.add(path)
+            if how != WRITTEN:
+                self.absent.add(path)
             return 0
         kind = _KINDS.get(stat.S_IFMT(found.st_mode))
         if kind is None:
