@@ -5,6 +5,8 @@ import os
 import shutil
 from pathlib import Path
 
+from ara_cli.filesystem import disk
+
 
 def rewrite_user_file(path: Path, data: bytes) -> None:
     """Replace a file's content at once, or not at all, keeping its permissions. A link to it stays a link."""
@@ -19,7 +21,7 @@ def rewrite_user_file(path: Path, data: bytes) -> None:
                 shutil.copymode(real, partial)
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            disk.sync(file.fileno())
         partial.replace(real)
     finally:
         partial.unlink(missing_ok=True)

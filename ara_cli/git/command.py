@@ -5,25 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ara_cli.filesystem.files import digest_bytes, digest_file
-from ara_cli.git.branches import head_moves_with, reachable
 from ara_cli.git.filters import cleaned, filtered, smudged
 from ara_cli.git.objects import find_commit, listed_at
-from ara_cli.git.process import GitError, git, git_bytes, literal, reading_objects
+from ara_cli.git.process import git, literal, reading_objects
 from ara_cli.store.workspace import Workspace
-
-__all__ = [
-    "GitError",
-    "check_out",
-    "digests_at",
-    "file_at",
-    "git",
-    "git_bytes",
-    "head_moves_with",
-    "ids_at_head",
-    "last_commit",
-    "literal",
-    "reachable",
-]
 
 _SUBMODULE_MODE = "160000"
 
@@ -73,17 +58,6 @@ def file_at(workspace: Workspace, commit: str, path: Path | str) -> bytes | None
         return smudged(top, path, blob_id)
     with reading_objects(top) as objects:
         return objects.blob(blob_id, workspace.name(path))
-
-
-def ids_at_head(workspace: Workspace, folder: Path | str) -> set[str]:
-    """The ids of the records that HEAD holds in a claim's folder, which is given by its path or its name."""
-    from ara_cli.store.records import is_record_id  # it brings pydantic, which `ara status` can do without
-
-    if not find_commit(workspace.top):
-        return set()
-    (pathspec,) = literal(workspace.top, [workspace.evidence / folder])
-    listing = git(workspace.top, "ls-tree", "-dz", "--name-only", "HEAD", "--", f"{pathspec}/")
-    return set(filter(is_record_id, map(os.path.basename, listing.split("\0"))))
 
 
 def last_commit(workspace: Workspace, path: Path) -> str | None:

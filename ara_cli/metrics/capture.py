@@ -108,7 +108,7 @@ def capture_items(pattern: str, name: str, before: Snapshot, into: Path) -> None
         while block := source.read(_BLOCK_BYTES):
             copy.write(block)
         copy.flush()
-        os.fsync(copy.fileno())
+        disk.sync(copy.fileno())
 
 
 def _printed(local: Path) -> list[MetricsFile]:

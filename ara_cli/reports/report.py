@@ -10,7 +10,8 @@ from ara_cli.errors import AraError
 from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import digest_bytes
 from ara_cli.git import commit
-from ara_cli.git.command import digests_at, file_at, git, literal
+from ara_cli.git.command import digests_at, file_at
+from ara_cli.git.process import git, literal
 from ara_cli.ledger.ledger import Ledger
 from ara_cli.reports import shared_files
 from ara_cli.reports.page_cache import PageCache

@@ -9,10 +9,11 @@ from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import digest_bytes
 from ara_cli.git import objects
 from ara_cli.git.branches import branch_exists, common_dir, current_branch, head_moves_with, reachable, under_way
-from ara_cli.git.command import GitError, check_out, digests_at, file_at, ids_at_head, last_commit
+from ara_cli.git.command import check_out, digests_at, file_at, last_commit
 from ara_cli.git.commit import commit
 from ara_cli.git.discovery import workspace_at
 from ara_cli.git.history import open_history
+from ara_cli.git.process import GitError
 from ara_cli.git.sparse import hidden_records, read_hidden
 
 FIRST, SECOND = "20270101T000000000-00000001", "20270101T000000000-00000002"
@@ -42,7 +43,7 @@ def test_before_the_first_commit_nothing_is_held(repo):
     assert current_branch(workspace) == "main" and under_way(workspace) is None
     assert digests_at(repo.root, [path]) == (None, {})
     assert file_at(workspace, "HEAD", path) is None and last_commit(workspace, path) is None
-    assert ids_at_head(workspace, "C1") == reachable(workspace, ["1" * 40]) == set()
+    assert reachable(workspace, ["1" * 40]) == set()
     with open_history(workspace) as history:
         assert history.record_versions() == {}
 
@@ -148,7 +149,6 @@ def test_a_sparse_checkout_hides_records_and_takes_new_ones(repo, index):
         repo.write("evidence/C1/README.md", "new page"),
     ]
     assert commit(workspace, written, "Add") == repo.git("rev-parse", "HEAD")
-    assert ids_at_head(workspace, "C1") == ids_at_head(workspace, workspace.evidence / "C1") == {FIRST, SECOND}
     assert file_at(workspace, "HEAD", "evidence/C1/README.md") == b"new page"
     assert hidden_records(workspace) == {"C1": [FIRST]} and repo.git("status", "--porcelain") == ""
     assert (check_out(workspace, "HEAD", repo.scratch / "snapshot") / RECORD).read_text() == "one"
