@@ -16,7 +16,7 @@ scope:
     - a linguistic reading of the folds
 run:
   stages:
-    pretrain:             # claims that agree on these params share it
+    pretraining:          # claims that agree on these params share it
       probe: treeheap.probes.pretrain
       params: [data, corpus, train_size, valid_size, test_size, vocab, leaves, min_tokens, max_tokens, dim, hidden,
                codec, batch_size, rate, pretrain_steps, generated_scale, max_epochs, precision]

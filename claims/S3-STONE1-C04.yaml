@@ -17,7 +17,7 @@ scope:
     - a gain over a model that was trained to read only the root
 run:
   stages:
-    pretrain:             # claims that agree on these params share it
+    pretraining:          # claims that agree on these params share it
       probe: treeheap.probes.pretrain
       params: [data, corpus, train_size, valid_size, test_size, vocab, leaves, min_tokens, max_tokens, dim, hidden,
                codec, batch_size, rate, pretrain_steps, generated_scale, max_epochs, precision]

@@ -21,7 +21,7 @@ scope:
       is sacreBLEU on text that the decoder ends by itself
 run:
   stages:
-    pretrain:             # claims that agree on these params share it
+    pretraining:          # claims that agree on these params share it
       probe: treeheap.probes.pretrain
       params: [data, corpus, train_size, valid_size, test_size, vocab, leaves, min_tokens, max_tokens, dim, hidden,
                codec, batch_size, rate, pretrain_steps, generated_scale, max_epochs, precision]
@@ -47,7 +47,7 @@ run:
     generated_scale: 0.3  # the generated corpus is easier, and gets this share of the steps
     max_epochs: 4         # of pretraining; on a small corpus all training shrinks in proportion
     precision: auto       # bfloat16 where the processor has it
-    use_pretrained: true  # with false, the arms start from a new model and keep their number of updates
+    pretrain: true        # with false, the arms start from a new model and keep their number of updates
     freeze_encoder: true
     leaf_mode: leaf       # how the leaf arm reads; with root, the gates on depth have to fail
   seeds: [0, 1, 2]
@@ -84,7 +84,7 @@ ablations:
   encoder:
     algebraic: {codec: algebraic}
     frozen_random: {codec: frozen_random}
-    untrained: {use_pretrained: false}
+    untrained: {pretrain: false}
 reported:
   source: SameTime project (Houming818), STONE-1 report and public ledger (commit 03e254f)
   status: supported, on one seed

@@ -50,13 +50,21 @@ def inner_types(annotation, is_wanted):
     return [found for part in typing.get_args(annotation) for found in inner_types(part, is_wanted)]
 
 
+def words_of(annotation):
+    if typing.get_origin(annotation) is typing.Literal:
+        return set(typing.get_args(annotation))
+    return {word for part in typing.get_args(annotation) for word in words_of(part)}
+
+
 def unstored_fields(model, frozen):
+    """The live fields that the format lacks, and the words that a live field may hold and the format's may not."""
     hints = typing.get_type_hints(frozen)
     for name, field in model.model_fields.items():
         key = field.alias or name
         if key not in hints:
             yield key
         elif key != "absent":
+            yield from words_of(field.annotation) - words_of(hints[key])
             models = inner_types(field.annotation, lambda kind: issubclass(kind, BaseModel))
             shapes = inner_types(hints[key], lambda kind: issubclass(kind, dict)) or [shape.Reads]
             if models:

@@ -186,10 +186,10 @@ def test_the_stages_model_is_the_one_that_the_probe_would_train_or_is_refused(ou
 
     def refusal(**changes):
         with pytest.raises(SystemExit, match="2"):
-            pretrained(pretrain=str(out), **changes)
+            pretrained(pretraining=str(out), **changes)
         return (out / "refusal.txt").read_text()
 
-    assert pretrained(pretrain=str(out), arm_steps=1) == pretrained()
+    assert pretrained(pretraining=str(out), arm_steps=1) == pretrained()
     assert "another rate than" in refusal(rate=0.01)
     assert "another corpus or tokenizer than" in refusal(train_size=390)
     assert "another number of updates than" in refusal(pretrain_steps=5)

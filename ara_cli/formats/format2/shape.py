@@ -234,7 +234,7 @@ class GateResult(TypedDict, total=False):
     thresholds: list[Threshold]
     interval: list[float]
     level: float
-    method: Literal["t", "binomial", "satterthwaite", "chi-square"]
+    method: Literal["t", "binomial", "satterthwaite", "banerjee", "tango", "chi-square"]
     looks: int
     items: int
     rows: dict[str, list[int]]

@@ -14,7 +14,7 @@ from treeheap.stone.interventions import Damage, detail_shuffle
 from treeheap.stone.measurement import BRANCH, checksum, corpus_metrics, measure
 from treeheap.training import count_parameters
 
-DEFAULTS = {"use_pretrained": True, "freeze_encoder": True, "leaf_mode": "leaf"}
+DEFAULTS = {"pretrain": True, "freeze_encoder": True, "leaf_mode": "leaf"}
 
 
 def main() -> None:
@@ -22,7 +22,7 @@ def main() -> None:
     trial = with_defaults(probe.trial(), DEFAULTS)
     modes = {"leaf": choice(trial, "leaf_mode", MODES), "root": "root", "control": "native"}
     with open_experiment(trial) as experiment:
-        if trial.params["use_pretrained"]:
+        if trial.params["pretrain"]:
             pretrained = experiment.pretrained()
         else:
             pretrained = experiment.train("pretrained", steps=0)

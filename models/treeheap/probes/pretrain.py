@@ -1,4 +1,4 @@
-"""The stage `pretrain`: train the native model that the STONE-1 claims start from. It reports no metrics."""
+"""The stage `pretraining`: train the native model that the STONE-1 claims start from. It reports no metrics."""
 
 from ara_cli import probe
 from treeheap.stone.experiment import open_experiment

@@ -83,7 +83,7 @@ class Experiment:
         self.pretrain_steps, self.arm_steps = self._budget()
 
     def pretrained(self, name: str = "pretrained") -> TreeArm:
-        """The native model that the params describe: that of the claim's stage `pretrain`, or else trained here."""
+        """The native model that the params describe: that of the claim's stage `pretraining`, or else trained here."""
         if STAGE not in self.trial.params:
             return self.train(name)
         arm = load_pretrained(Path(self.trial.params[STAGE]), self.recipe())

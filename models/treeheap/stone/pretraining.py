@@ -1,4 +1,4 @@
-"""The output of the stage `pretrain`: a model, and the recipe by which a later probe knows that it is the right one."""
+"""The output of the stage `pretraining`: a model, and the recipe by which a later probe knows that it is the right one."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from treeheap.data.tokenizer import Tokenizer
 from treeheap.errors import TreeHeapError
 from treeheap.stone.arm import TreeArm, load_arm, save_arm
 
-STAGE = "pretrain"  # its name in a claim, and so the param in which a probe finds its folder
+STAGE = "pretraining"  # its name in a claim, and so the param in which a probe finds its folder
 MODEL = "model-pretrained.pt"
 RECIPE = "recipe.json"
 
