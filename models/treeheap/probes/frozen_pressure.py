@@ -22,10 +22,7 @@ def main() -> None:
     trial = with_defaults(probe.trial(), DEFAULTS)
     modes = {"leaf": choice(trial, "leaf_mode", MODES), "root": "root", "control": "native"}
     with open_experiment(trial) as experiment:
-        if trial.params["pretrain"]:
-            pretrained = experiment.pretrained()
-        else:
-            pretrained = experiment.train("pretrained", steps=0)
+        pretrained = experiment.pretrained() if trial.params["pretrain"] else experiment.train("pretrained", steps=0)
         metrics = {"parameters": count_parameters(pretrained.model), **corpus_metrics(experiment)}
         for name, mode in modes.items():
             arm = experiment.retrain(pretrained, name, mode=mode, freeze_encoder=trial.params["freeze_encoder"])

@@ -1,4 +1,4 @@
-"""The output of the stage `pretraining`: a model, and the recipe by which a later probe knows that it is the right one."""
+"""The output of the stage `pretraining`: a model, and the recipe by which a later probe knows it for the right one."""
 
 from __future__ import annotations
 
