@@ -149,14 +149,18 @@ class Project:
 
         Yields each one's result as it is done, or its error, since one bad claim does not hold up the others.
         """
-        from ara_cli.api.results import RunResult
-        from ara_cli.engine.run import run_claim
-        from ara_cli.engine.selection import in_turn
+        from ara_cli.runner.supervision import started_early
 
-        engine_options = checked(options)
-        request = self._request(options)
-        for claim_id, setting in in_turn(request, claims, engine_options, stale=stale):
-            yield _result_or_error(lambda *task: RunResult.of(run_claim(*task)), request, claim_id, setting)
+        with started_early() as spare:  # before the engine is imported, which takes longer
+            from ara_cli.api.results import RunResult
+            from ara_cli.engine.run import run_claim
+            from ara_cli.engine.selection import in_turn
+
+            engine_options = checked(options)
+            request = self._request(options)
+            request.spare = spare
+            for claim_id, setting in in_turn(request, claims, engine_options, stale=stale):
+                yield _result_or_error(lambda *task: RunResult.of(run_claim(*task)), request, claim_id, setting)
 
     def dry_run(
         self, claims: Sequence[str] = (), *, stale: bool = False, **options: Unpack[RunOptions]

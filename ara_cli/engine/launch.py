@@ -88,7 +88,7 @@ def run_locally(request: Request, monitor: Monitor, options: Options) -> None:
         monitor.started()
         at_once = trials_at_once(plan, options, sum(not job["stage"] for job in journal.jobs))
         spread = at_once > 1 and options.device != "cpu" and "CUDA_VISIBLE_DEVICES" not in plan.run.env
-        run_here(journal, at_once, machine.gpus() if spread else [], monitor, request.cancel)
+        run_here(journal, at_once, machine.gpus() if spread else [], monitor, request.cancel, request.spare)
 
 
 def named_code(plan: Plan) -> str:

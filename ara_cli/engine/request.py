@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ara_cli.engine.publish import Published, recover_runs
 from ara_cli.ledger.ledger import Ledger
+from ara_cli.runner.supervision import Supervisor
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.record import TrialRecord
 from ara_cli.store.workspace import Workspace
@@ -19,6 +20,7 @@ class Request:
     recovered: list[Published[TrialRecord]] = field(default_factory=list)  # runs that had died, and are now recorded
     claims: list[Claim] = field(default_factory=list)  # all that the call runs
     launched: set[tuple[str, int]] = field(default_factory=set)  # each trial's `given` and seed
+    spare: list[Supervisor] = field(default_factory=list)  # started ahead, for the first launch
 
     @classmethod
     def to_write(cls, workspace: Workspace, cancel: threading.Event | None = None) -> "Request":

@@ -29,12 +29,20 @@ class Listener(Protocol):
         """Called once for a job that is over, even if it gave no trial. Returns whether the others should go on."""
 
 
-def run_here(journal: Journal, at_once: int, gpus: Sequence[str], listener: Listener, cancel: threading.Event) -> None:
+def run_here(
+    journal: Journal,
+    at_once: int,
+    gpus: Sequence[str],
+    listener: Listener,
+    cancel: threading.Event,
+    spare: list[Supervisor],
+) -> None:
     """Run the jobs, `at_once` at a time: the first in the list whose stages have ended goes next.
 
     With several `gpus`, each trial sees the least busy one. It returns, or raises, only when no process is left.
+    Supervisors are taken from `spare` before any is started.
     """
-    slots = _Slots(journal, at_once, gpus if at_once > 1 and len(gpus) > 1 else ())
+    slots = _Slots(journal, at_once, gpus if at_once > 1 and len(gpus) > 1 else (), spare)
     going, next_tick = True, 0.0
     try:
         while True:
@@ -72,7 +80,8 @@ def _went_well(journal: Journal, number: int) -> bool:
 class _Slots:
     """The supervisors of one run, and the jobs that wait for them."""
 
-    def __init__(self, journal: Journal, at_once: int, gpus: Sequence[str]) -> None:
+    def __init__(self, journal: Journal, at_once: int, gpus: Sequence[str], spare: list[Supervisor]) -> None:
+        self._spare = spare
         self._journal, self._at_once, self._gpus = journal, at_once, gpus
         self._graph = TopologicalSorter({number: needed_jobs(job) for number, job in enumerate(journal.jobs)})
         self._graph.prepare()
@@ -127,7 +136,8 @@ class _Slots:
 
     def _add_supervisor(self) -> Supervisor:
         journal = self._journal
-        supervisor = Supervisor(journal.path, outputs_root(journal.workspace), [journal.lock.fileno()])
+        supervisor = self._spare.pop() if self._spare else Supervisor()
+        supervisor.assign(journal.path, outputs_root(journal.workspace), [journal.lock.fileno()])
         self._supervisors.append(supervisor)
         self._selector.register(supervisor, selectors.EVENT_READ, supervisor)
         return supervisor

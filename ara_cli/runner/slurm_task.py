@@ -49,7 +49,8 @@ def run_task(journal_folder: str, stage_outputs: str, number: int, job: Job) -> 
     journal = Path(journal_folder)
     if not journal.is_dir():
         sys.exit(f"{journal} is not on this node. The repository has to be on a file system that the nodes share.")
-    supervisor = Supervisor(journal, Path(stage_outputs))
+    supervisor = Supervisor()
+    supervisor.assign(journal, Path(stage_outputs))
     signal.signal(signal.SIGTERM, lambda *_: supervisor.terminate())
     supervisor.give(number, job, {})
     while supervisor.number is not None and supervisor.listen():

@@ -3,42 +3,52 @@
 import contextlib
 import json
 import os
+import socket
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ara_cli.runner.job import READY, STARTED, Job
-from ara_cli.runner.process import end_group, end_marked
 
 # -I -S: neither the user's PYTHONPATH nor site-packages, which keeps it quick and out of the experiment's way.
 _PROGRAM = (
     "import os, sys; sys.path.append(sys.argv[1]); from ara_cli.runner.supervisor import serve; "
-    "serve(*sys.argv[2:]); os._exit(0)"
+    "serve(int(sys.argv[2])); os._exit(0)"
 )
 
 
 class Supervisor:
-    """A process that runs a journal's jobs one after another, and holds `locks` for as long as it lives.
+    """A process that runs a journal's jobs one after another. It can be started before there is a journal.
 
     Jobs reach it through a pipe. When that closes, because we ask or because we are dead, it ends its trial and exits.
     """
 
-    def __init__(self, journal: Path, stage_outputs: Path, locks: Sequence[int] = ()) -> None:
-        self._journal = journal
-        self._process = subprocess.Popen(
-            [sys.executable, "-I", "-S", "-c", _PROGRAM, Path(__file__).parents[2], journal, stage_outputs],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            pass_fds=locks,
-            start_new_session=True,
-        )
+    def __init__(self) -> None:
+        self._journal = Path()
+        self._briefing, theirs = socket.socketpair()
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-I", "-S", "-c", _PROGRAM, Path(__file__).parents[2], str(theirs.fileno())],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
         assert self._process.stdin and self._process.stdout
         self._requests, self._answers = self._process.stdin, self._process.stdout
         self._printed = b""
         self.number: int | None = None  # of the job that it has now
         self.jobs_done = 0
+
+    def assign(self, journal: Path, stage_outputs: Path, locks: Sequence[int] = ()) -> None:
+        """Say whose jobs it is to run. It holds `locks` for as long as it lives."""
+        self._journal = journal
+        folders = json.dumps([str(journal), str(stage_outputs)]).encode()
+        with self._briefing, contextlib.suppress(ConnectionError):  # it is dead, which `listen` will find
+            socket.send_fds(self._briefing, [b"."], locks)
+            self._briefing.sendall(folders)
 
     def fileno(self) -> int:
         """Readable when `listen` would not wait."""
@@ -62,6 +72,7 @@ class Supervisor:
 
     def dismiss(self) -> None:
         """Have it end its trial, save that, and exit."""
+        self._briefing.close()
         with contextlib.suppress(BrokenPipeError):
             self._requests.close()
 
@@ -77,9 +88,23 @@ class Supervisor:
         self._answers.close()
         if self._process.wait() == 0 or self.number is None:
             return ""
+        from ara_cli.runner.process import end_group, end_marked  # it brings the watchers, which ara itself never needs
+
         folder = self._journal / str(self.number)
         with contextlib.suppress(OSError, ValueError):  # it had not started it, or not yet noted its id
             end_group(int((folder / STARTED).read_bytes()))
         end_marked(str(folder))
         lines = self._printed.decode(errors="replace").splitlines()
         return f"A trial's result could not be saved: {lines[-1] if lines else 'its supervisor was killed'}"
+
+
+@contextlib.contextmanager
+def started_early() -> Iterator[list[Supervisor]]:
+    """A supervisor that gets ready while its run is being planned. Whoever uses it takes it out of the list."""
+    spare = [Supervisor()]
+    try:
+        yield spare
+    finally:
+        for unused in spare:
+            unused.terminate()
+            unused.reap()

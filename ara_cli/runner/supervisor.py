@@ -8,6 +8,7 @@ import fcntl
 import hashlib
 import json
 import os
+import socket
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,8 +21,14 @@ from ara_cli.runner.stage_outputs import StageOutputs
 from ara_cli.runner.trial_run import TrialRunner
 
 
-def serve(journal: str, stage_outputs: str) -> None:
+def serve(briefing: int) -> None:
     """Do each job that arrives on standard input. When that closes, the trial is ended and this returns."""
+    with socket.socket(fileno=briefing) as channel:
+        is_wanted, _locks, _, _ = socket.recv_fds(channel, 1, 1)  # the lock stays open, and so held, until exit
+        if not is_wanted:
+            return
+        with channel.makefile("rb") as folders:
+            journal, stage_outputs = json.load(folders)
     stop = process.Watch(sys.stdin.fileno())
     worker = _Worker(Path(journal), StageOutputs(Path(stage_outputs)), stop)
     for line in sys.stdin.buffer:
