@@ -1,6 +1,6 @@
 """What watching costs, as ratios from one run on one machine. It needs Linux, cc and strace.
 
-python benchmarks/watching.py [start] [call] [dataloader] [c05] [files] [--files 1000000]
+python benchmarks/watching.py [start] [call] [dataloader] [c05] [files] [--files 1000000] [--rounds 3]
 """
 
 import argparse
@@ -65,6 +65,7 @@ class Way(NamedTuple):
 class Timing(NamedTuple):
     seconds: float
     held_seconds: float
+    cpu_seconds: float  # the trial's and the watcher's together
 
 
 def sh(folder: Path, *argv: str) -> None:
@@ -84,12 +85,14 @@ def timings(folder: Path, ways: dict[str, Way], rounds: int, env: dict[str, str]
     with open(folder / "log", "wb") as log:
         for _ in range(rounds):
             for name, (argv, watch) in ways.items():
-                began = time.perf_counter()
-                full_env = {**os.environ, **(env or {})}
+                began, cpu_before = time.perf_counter(), sum(os.times()[:4])
+                # Torch's threads spin while they wait for each other, which on a shared machine drowns all else.
+                full_env = {**os.environ, "OMP_NUM_THREADS": "1", **(env or {})}
                 ended = process.run(argv, str(folder), full_env, (log, log), None, stop(), lambda _: None, watch)
                 if ended.status or ended.stopped or ended.observation.watcher != watch.replace("auto", "kernel"):
                     sys.exit(f"{name} did not run as it should:\n{(folder / 'log').read_text()[-2000:]}")
-                found[name].append(Timing(time.perf_counter() - began, ended.observation.held_seconds))
+                seconds, cpu_seconds = time.perf_counter() - began, sum(os.times()[:4]) - cpu_before
+                found[name].append(Timing(seconds, ended.observation.held_seconds, cpu_seconds))
     return {name: Timing(*map(statistics.median, zip(*runs, strict=True))) for name, runs in found.items()}
 
 
@@ -99,9 +102,11 @@ def under_each_watcher(argv: list[str]) -> dict[str, Way]:
 
 def print_overhead(title: str, found: dict[str, Timing]) -> None:
     print(f"\n{title}")
-    for name, (seconds, held) in found.items():
+    for name, (seconds, held, cpu) in found.items():
         added = seconds / found["unwatched"].seconds - 1
-        print(f"  {name:<12}{seconds:8.2f} s {added:+8.1%}   held for {held / seconds:.1%}", flush=True)
+        added_cpu = cpu / found["unwatched"].cpu_seconds - 1
+        times = f"{seconds:8.2f} s {added:+7.1%}   CPU {cpu:7.2f} s {added_cpu:+7.1%}"
+        print(f"  {name:<12}{times}   held for {held:.2f} s, {held / seconds:.1%}", flush=True)
 
 
 def start(folder: Path) -> None:
@@ -129,21 +134,21 @@ def call(folder: Path) -> None:
         print(f"  {name:<22}{added / CALLS * 1e6:6.1f} µs {share:6.2f} of strace's", flush=True)
 
 
-def dataloader(folder: Path) -> None:
+def dataloader(folder: Path, rounds: int) -> None:
     (folder / "pictures").mkdir()
     for number in range(2000):
         (folder / f"pictures/{number}").write_bytes(os.urandom(3 * 64 * 64))
-    found = timings(folder, under_each_watcher([sys.executable, "-c", TRAINING]), 3)
+    found = timings(folder, under_each_watcher([sys.executable, "-c", TRAINING]), rounds)
     print_overhead("Five epochs from a DataLoader with two workers, imports included", found)
 
 
-def c05(folder: Path) -> None:
+def c05(folder: Path, rounds: int) -> None:
     run = yaml.safe_load((ROOT / "claims/S3-STONE1-C05.yaml").read_bytes())["run"]
     (folder / "params.json").write_text(json.dumps({**run["params"], "data": None}))
     # Each trial gets an empty cache, or it would find the pretrained model of the one before.
     script = 'rm -rf out cache; mkdir out cache; exec "$0" -m "$1"'
     env = {"ARA_PARAMS": "params.json", "ARA_OUT": "out", "ARA_CACHE": "cache", "ARA_DEVICE": "cpu"}
-    found = timings(folder, under_each_watcher(["sh", "-c", script, sys.executable, run["probe"]]), 3, env)
+    found = timings(folder, under_each_watcher(["sh", "-c", script, sys.executable, run["probe"]]), rounds, env)
     print_overhead("One trial of S3-STONE1-C05", found)
 
 
@@ -184,9 +189,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*")
     parser.add_argument("--files", type=int, default=1_000_000)
+    parser.add_argument("--rounds", type=int, default=3, help="of each training")
     options = parser.parse_args()
-    parts = {"start": start, "call": call, "dataloader": dataloader, "c05": c05}
-    parts["files"] = lambda folder: files(folder, options.files)
+    parts = {
+        "start": start,
+        "call": call,
+        "dataloader": lambda folder: dataloader(folder, options.rounds),
+        "c05": lambda folder: c05(folder, options.rounds),
+        "files": lambda folder: files(folder, options.files),
+    }
     for name in options.parts or parts:
         with tempfile.TemporaryDirectory() as scratch:
             config = Path(scratch, "gitconfig")
