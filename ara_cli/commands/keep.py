@@ -14,7 +14,7 @@ def keep(
     claim_id: flags.ClaimId,
     reason: Annotated[str, typer.Option(metavar="TEXT", help="Why the verdict still holds. It is published.")] = "",
     check: Annotated[
-        bool, typer.Option("--check", help="Run one seed of every arm again, and carry the rest if it is the same.")
+        bool, typer.Option("--check", help="Run a few trials again, and carry the rest if they are the same.")
     ] = False,
     jobs: flags.Jobs = None,
     device: flags.DeviceOption = flags.Device.auto,

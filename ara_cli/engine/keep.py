@@ -1,4 +1,4 @@
-"""`ara keep`: carrying a verdict over a change of code, on the author's word or after running one seed again."""
+"""`ara keep`: carrying a verdict over a change of code, on the author's word or after running some trials again."""
 
 from dataclasses import replace
 
@@ -10,10 +10,12 @@ from ara_cli.engine.options import Options
 from ara_cli.engine.plan import Plan
 from ara_cli.engine.publish import Published, publish
 from ara_cli.engine.request import Request
-from ara_cli.engine.tasks import Tasks
+from ara_cli.engine.tasks import Task, Tasks
 from ara_cli.errors import AraError
+from ara_cli.judge.amendments import as_registered
 from ara_cli.judge.claim_status import SettingStatus
 from ara_cli.judge.differences import experiment_differences
+from ara_cli.judge.keep_check import checks_of
 from ara_cli.judge.record_rules import goalposts_of
 from ara_cli.judge.version import Version
 from ara_cli.ledger.ledger import Entry
@@ -63,7 +65,7 @@ def _plan_for(request: Request, entry: Entry, row: SettingStatus, *, check: bool
 
     if last.setting.profile and last.setting.profile not in claim.profiles:
         raise refuse(f"the profile {last.setting.profile} is gone", "")
-    run = claim.run_for(last.setting.profile)
+    run = as_registered(entry.history, last.setting.key, claim.run_for(last.setting.profile))
     inputs = entry.work_tree.locate_inputs(run, inputs_of_setting(old.inputs, last.setting.inputs), old.inputs)
     experiment = Experiment.of(run, inputs.hashed).replace(selected=old.selected)
     plan = Plan(request.ledger, entry, last.setting, run, entry.work_tree, inputs, experiment, last.added_seeds)
@@ -96,13 +98,6 @@ def _carry(request: Request, plan: Plan, options: Options, *, check: bool) -> Pu
     trials = Version.of(plan.history, anchor).of_experiment(anchor.experiment)
     outdated = {trial.id for trial in plan.outdated}
     carried = [trial for trial in trials if trial.id in outdated]
-    tasks = Tasks()
-    if check:
-        for arm, step in plan.experiment.final_steps.items():
-            tasks.want(plan, step, plan.rules.seeds[0], arm)
-        for task in tasks.as_list():
-            task.reuse = task.reuse if task.step.stage else []  # the check is of the metrics themselves
-        check_tasks(tasks.as_list(), options)
     changes = plan.work_tree.changes(plan.run, trials)
     draft = KeepRecord(
         kind="keep",
@@ -113,7 +108,21 @@ def _carry(request: Request, plan: Plan, options: Options, *, check: bool) -> Pu
         checked=check,
         **begin_record(plan, options.reason),
     )
-    return launch(request, draft, plan, tasks.as_list(), options) if check else publish(request.ledger, draft)
+    if not check:
+        return publish(request.ledger, draft)
+    tasks = _tasks_of_check(plan, draft)
+    check_tasks(tasks, options)
+    return launch(request, draft, plan, tasks, options)
+
+
+def _tasks_of_check(plan: Plan, draft: KeepRecord) -> list[Task]:
+    tasks = Tasks()
+    for check in checks_of(draft, plan.history):
+        tasks.want(plan, check.step, check.seed, check.arm)
+    for task in tasks.as_list():
+        if not task.step.stage:
+            task.reuse = []  # the check is of the metrics themselves
+    return tasks.as_list()
 
 
 def _new_reads(plan: Plan, carried: list[Trial]) -> dict[str, Reads]:

@@ -11,9 +11,10 @@ from ara_cli.engine.checks import check_options, check_run, is_exploratory
 from ara_cli.engine.options import Options
 from ara_cli.errors import AraError, suggest
 from ara_cli.filesystem.files import hash_input
-from ara_cli.judge.amendments import added_seeds, amended_run, binding_runs
+from ara_cli.judge.amendments import added_seeds, amended_run, as_registered, binding_runs
 from ara_cli.judge.goalposts import goalposts
 from ara_cli.judge.history import History
+from ara_cli.judge.lineage import Lineage
 from ara_cli.judge.record_rules import goalposts_of, make_rules
 from ara_cli.judge.verdict import Judgement, Rules
 from ara_cli.judge.version import Version
@@ -97,12 +98,19 @@ class Plan:
         ruled_out = ids_in(last[1].outdated) if last and not self._last_reads_changed else set()
         left = [trial for trial in self.candidates if trial.id not in ruled_out]
         ruled_out |= {trial.id for trial in self.work_tree.outdated(self.history, self.run, left)}
+        if self.experiment.stages:
+            version = Version(self.history, [trial for trial in left if trial.id not in ruled_out])
+            ruled_out |= {trial.id for trial in version.lineage(self.experiment, self.rules.seeds).mismatched()}
         return [trial for trial in self.candidates if trial.id in ruled_out]
 
     @cached_property
     def version(self) -> Version:
         outdated = {trial.id for trial in self.outdated}
         return Version(self.history, [trial for trial in self.candidates if trial.id not in outdated])
+
+    @cached_property
+    def lineage(self) -> Lineage:
+        return self.version.lineage(self.experiment, self.rules.seeds)
 
     @cached_property
     def judgement(self) -> Judgement:
@@ -182,6 +190,8 @@ def make_plan(ledger: Ledger, entry: Entry, options: Options) -> Plan:
     last = entry.history.last(setting.key)
     inputs = entry.work_tree.locate_inputs(run, given, last[1].experiment.inputs if last else {})
     exploratory = is_exploratory(claim, options)
+    if not exploratory:
+        run = as_registered(entry.history, setting.key, run)
     experiment = Experiment.of(run, inputs.hashed)
     if options.seeds and experiment.select:  # other seeds try the claim's own winners, and tune nothing anew
         experiment = Experiment.of(run.model_copy(update={"seeds": registered.seeds}), inputs.hashed)

@@ -5,6 +5,7 @@ from typing import Any
 from ara_cli.engine.plan import Plan
 from ara_cli.errors import AraError
 from ara_cli.git.command import file_at
+from ara_cli.judge.amendments import as_registered
 from ara_cli.judge.goalposts import goalposts, same_but_for_missing_names
 from ara_cli.judge.record_rules import goalposts_of
 from ara_cli.judge.sweep import is_judged_on_its_choice
@@ -79,7 +80,7 @@ def _asked_for(plan: Plan, then: Claim | None, givens: set[str]) -> bool:
     profile = plan.setting.profile
     if then is None or (profile and profile not in then.profiles):
         return False
-    run = then.run_for(profile)
+    run = as_registered(plan.history, plan.setting.key, then.run_for(profile))
     # An input that is chosen on the command line is never in the claim.
     inputs = {
         name: hashed

@@ -99,7 +99,7 @@ def run_plan(request: Request, plan: Plan, options: Options) -> Published[RunRec
             if relaunched or not _was_displaced(plan, published.record):
                 break
             relaunched = True
-            notice = "some earlier trials read other code, data or packages than the new ones, so they run again"
+            notice = "some earlier trials read other code, data, packages or stage outputs, so they run again"
             request.workspace.events.say(f"{plan.claim.id}: {notice}.")
         elif plan.judgement.more_seeds_may_decide and 2 * len(plan.rules.seeds) <= min(
             options.until or 0, limits.SEEDS

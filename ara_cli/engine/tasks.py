@@ -84,7 +84,9 @@ class Tasks:
         if arm and step.params.keys().isdisjoint(plan.experiment.arms[arm]):
             arm = None  # every arm shares it
         if not again or key in self._just_launched:
-            for trial in reversed(_results(plan, plan.version.of_step(step), seed)):
+            # A replication goes on from what was just made. Anything else joins the results that there are.
+            made = _results(plan, plan.version.of_step(step), seed) if again else plan.lineage.to_build_on(step, seed)
+            for trial in reversed(made):
                 if is_intact(plan.workspace, trial.output):
                     self.reused_stages.append(trial_name(seed, arm, variant, step.stage))
                     self._sources[key] = trial.output

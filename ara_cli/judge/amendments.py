@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ara_cli.judge.history import History
-from ara_cli.judge.record_rules import goalposts_of
+from ara_cli.judge.record_rules import goalposts_of, rules_of
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.record import RunRecord
+from ara_cli.schema.run import Run
 
 
 class Amendment(NamedTuple):
@@ -31,6 +32,20 @@ def added_seeds(history: History, setting: str, registered: list[int]) -> list[l
     runs = binding_runs(history, setting)
     added = [past.added_seeds for past in runs if sorted(past.registered_seeds) == sorted(registered)]
     return max(added, key=len, default=[])
+
+
+def as_registered(history: History, setting: str, run: Run) -> Run:
+    """A claim's `run` without the seeds that `--more` added, if it lists them. Writing those down moves nothing."""
+    runs = binding_runs(history, setting)
+    if not runs or not runs[-1].added_seeds or not _went_through(runs[-1], run.registered_seeds):
+        return run
+    seeds = runs[-1].registered_seeds
+    return run.model_copy(update={"repeats": len(seeds)} if run.repeats else {"seeds": seeds})
+
+
+def _went_through(run: RunRecord, seeds: list[int]) -> bool:
+    """Whether these are a run's registered seeds, as they were before or after any `--more`."""
+    return sorted(seeds) in map(sorted, rules_of(run).seed_steps)
 
 
 def amendments(history: History) -> dict[str, Amendment]:
@@ -73,6 +88,6 @@ def moved_goalposts(run: RunRecord, claim: Claim) -> str:
         moved.append("the statement")
     moved += [f'"{name}"' for name in old.checks | claim.checks if old.checks.get(name) != claim.checks.get(name)]
     has_profile = profile is None or profile in claim.profiles
-    if has_profile and sorted(run.registered_seeds) != sorted(claim.run_for(profile).registered_seeds):
+    if has_profile and not _went_through(run, claim.run_for(profile).registered_seeds):
         moved.append("the seeds")
     return ", ".join(moved) or "what the gates read"

@@ -4,8 +4,8 @@ from typing import TypeVar, cast
 
 from ara_cli.judge.agreement import displaced
 from ara_cli.judge.audit import assess
-from ara_cli.judge.differences import metric_differences
 from ara_cli.judge.history import History
+from ara_cli.judge.keep_check import conclude_check
 from ara_cli.judge.trial_qualifiers import verdict_qualifiers
 from ara_cli.judge.version import Version, judge_record
 from ara_cli.schema import qualifiers
@@ -15,6 +15,7 @@ from ara_cli.schema.record import (
     KeepRecord,
     Record,
     RetractionRecord,
+    RunRecord,
     TrialRecord,
     ids_in,
     numbers_of,
@@ -32,7 +33,7 @@ def conclude(draft: R, history: History) -> R:
             for number, trial in enumerate(record.trials)
         ]
         if isinstance(record, KeepRecord) and record.checked:
-            _check_keep(record, history)
+            conclude_check(record, history)
         _cite_trials(record, history.including(record))
     if isinstance(record, JudgedRecord):
         return cast(R, judged_again(record, history))
@@ -65,31 +66,13 @@ def _cite_trials(record: TrialRecord, history: History) -> None:
         # A run's own failures stay, since its verdict has to name them.
         own_failures = {trial.id for trial in record.trials if trial.ending != "finished"}
         outdated |= displaced([trial for trial in candidates if trial.id not in outdated]).keys() - own_failures
+    if isinstance(record, RunRecord):
+        version = Version(history, [trial for trial in candidates if trial.id not in outdated])
+        outdated |= {trial.id for trial in version.lineage(record.experiment, record.seeds).mismatched()}
     record.outdated = numbers_of(trial for trial in candidates if trial.id in outdated)
-    lenders = {trial.record for trial in candidates}
+    lenders = {lender for trial in candidates for lender in (trial.record, trial.carried_by)}
     record.borrowed = [
         other.id
         for other in history.borrowed
         if other.id in lenders or (isinstance(other, RetractionRecord) and other.retracts in lenders)
     ]
-
-
-def _check_keep(keep: KeepRecord, history: History) -> None:
-    """Compare the trials that `ara keep --check` ran with those that it would carry."""
-    anchor = history.by_id[keep.follows]
-    assert isinstance(anchor, TrialRecord)
-    again = {trial.given: trial for trial in keep.trials}
-    differences = []
-    for old in Version.of(history, anchor).of_arms(anchor.experiment):
-        if old.seed == keep.seeds[0] and old.ending == "finished":
-            differences += metric_differences(old, again.get(old.given))
-    keep.differences = [
-        f"{found.trial}: {found.metric} was {found.recorded!r:.40} and is {found.now!r:.40}" for found in differences
-    ][:20]
-    if keep.differences:
-        keep.carried, keep.new_reads = {}, {}
-        return
-    # The new code may read files that the old did not, and the carried trials now stand for it.
-    for given, reads in keep.new_reads.items():
-        if given in again:
-            keep.new_reads[given] = reads.merged(again[given].reads)

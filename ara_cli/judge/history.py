@@ -100,6 +100,11 @@ class History:
         """Whether a trial may enter a verdict. One that is exploratory or retracted can still be bad news."""
         return trial.record not in self._uncounted
 
+    def is_a_passed_check(self, record_id: str) -> bool:
+        """Whether a record is a `keep --check` that found the same results."""
+        record = self.by_id.get(record_id)
+        return isinstance(record, KeepRecord) and record.checked and not record.differences
+
     def holder(self, trial: Trial) -> TrialRecord:
         """The record that launched a trial, or that carried it."""
         record = self.by_id[trial.id[0]]
@@ -135,7 +140,10 @@ class History:
             if isinstance(record, TrialRecord):
                 # Nobody saw what a recorded trial was given, so it speaks for its own claim only.
                 trials += [trial for trial in record.trials if not trial.recorded]
-        for keep in self._keeps:
+        # What was carried on somebody's word speaks for that claim only.
+        lent = [keep for keep in self.borrowed if self.is_a_passed_check(keep.id) and keep.id not in self.retractions]
+        for keep in sorted([*self._keeps, *lent], key=lambda keep: keep.id):
+            assert isinstance(keep, KeepRecord)
             trials += list(self._carried(keep, trials))
         by_given: dict[str, list[Trial]] = {}
         for trial in trials:
@@ -145,12 +153,15 @@ class History:
     def _carried(self, keep: KeepRecord, trials: list[Trial]) -> Iterator[Trial]:
         """Copies of the trials that a keep carries, as if they had read the code of its day."""
         if keep.format1:
-            carried = [trial for trial in trials if self._is_carried_in_format1(trial, keep)]
+            cited = {trial.id for trial in trials if self._is_carried_in_format1(trial, keep)}
         else:
             cited = ids_in(keep.carried)
-            carried = [trial for trial in trials if trial.id in cited]
-        carried.sort(key=lambda trial: trial.id)
-        for number, trial in enumerate(carried, len(keep.trials)):
+        at_hand = {trial.id: trial for trial in trials}
+        # A copy has the same number for a claim that borrows only some of the originals.
+        for number, original in enumerate(sorted(cited), len(keep.trials)):
+            if original not in at_hand:
+                continue
+            trial = at_hand[original]
             # Format 1 could also carry a change of the command.
             given = keep.experiment.final_steps[trial.arm].given if keep.format1 else trial.given
             changes = {"carried_by": keep.id, "number": number, "given": given, "reads": keep.new_reads[given]}

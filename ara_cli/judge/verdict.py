@@ -8,7 +8,7 @@ from itertools import groupby
 from ara_cli.judge.divergence import diverged_gates
 from ara_cli.judge.gate_reads import reads_time
 from ara_cli.judge.gate_result import judge_check, judge_gate
-from ara_cli.judge.looks import Looks
+from ara_cli.judge.looks import Looks, Sightings
 from ara_cli.judge.rules import Rules
 from ara_cli.judge.samples import Fault, Sample, SeedSamples, sample
 from ara_cli.judge.seed_use import seed_unused
@@ -49,24 +49,25 @@ class Judgement:
         )
 
 
-def judge(rules: Rules, trials: Iterable[Trial]) -> Judgement:
+def judge(rules: Rules, trials: Iterable[Trial], sightings: Sightings | None = None) -> Judgement:
     """Judge the gates over the registered seeds, on every valid trial. The trials come oldest first."""
     registered = set(rules.seeds)
     relevant = [trial for trial in trials if trial.arm in rules.arms and (trial.seed in registered or not registered)]
-    judgement = _judge(rules, relevant, rules.timed)
+    sightings = sightings or Sightings()
+    judgement = _judge(rules, relevant, sightings, rules.timed)
     if rules.reads_time and not rules.repeats and _unpaired(relevant, judgement.samples):
-        _keep_doubts(rules, judgement, _judge(rules, relevant, timed=False))
+        _keep_doubts(rules, judgement, _judge(rules, relevant, sightings, timed=False))
     return judgement
 
 
-def _judge(rules: Rules, trials: list[Trial], timed: bool) -> Judgement:
+def _judge(rules: Rules, trials: list[Trial], sightings: Sightings, timed: bool) -> Judgement:
     seeds = rules.seeds or sorted({trial.seed for trial in trials})
     finished = [trial for trial in trials if trial.ending == "finished"]
     gates = rules.claim.gates
     looks = {name: Looks(gate, rules.thresholds[name]) for name, gate in gates.items() if gate.has_interval}
     for comparable in _by_hardware(finished) if timed else [finished]:
         # Only the newest hardware's samples are kept, but the looks at the others have been taken.
-        by_seed = _replay(rules, seeds, comparable, looks, timed)
+        by_seed = _replay(rules, seeds, comparable, looks, sightings, timed)
 
     samples = {seed: by_seed[seed].samples for seed in seeds}
     valid = {seed: _valid(found) for seed, found in samples.items()}
@@ -103,13 +104,27 @@ def _by_hardware(finished: list[Trial]) -> list[list[Trial]]:
 
 
 def _replay(
-    rules: Rules, seeds: Sequence[int], finished: list[Trial], looks: dict[str, Looks], timed: bool
+    rules: Rules,
+    seeds: Sequence[int],
+    finished: list[Trial],
+    looks: dict[str, Looks],
+    sightings: Sightings,
+    timed: bool,
 ) -> dict[int, SeedSamples]:
     """Pair the trials record by record, and look at the interval gates wherever somebody could have."""
     by_seed = {seed: SeedSamples(rules) for seed in seeds}
     steps = [set(step) for step in (*rules.seed_steps, seeds)]
     with_valid: set[int] = set()
-    for _, record in groupby(finished, key=lambda trial: trial.record if looks or timed else ""):
+    elsewhere = sorted(sightings.on_other_seeds)
+
+    def record_of(trial: Trial) -> str:
+        if timed:  # no time repeats an earlier one
+            return trial.record
+        return sightings.record_of(trial) if looks else ""
+
+    for record_id, record in groupby(sorted(finished, key=record_of), key=record_of):
+        while elsewhere and elsewhere[0] < record_id:
+            _look_elsewhere(rules, sightings.on_other_seeds[elsewhere.pop(0)], looks)
         arrived: dict[int, list[Trial]] = defaultdict(list)
         for trial in record:
             arrived[trial.seed].append(trial)
@@ -128,6 +143,14 @@ def _replay(
             for name, gate_looks in looks.items():
                 gate_looks.look([by_seed[seed].tallies[name] for seed in sorted(with_valid)])
     return by_seed
+
+
+def _look_elsewhere(rules: Rules, trials: list[Trial], looks: dict[str, Looks]) -> None:
+    by_seed: dict[int, SeedSamples] = defaultdict(lambda: SeedSamples(rules))
+    for trial in trials:
+        by_seed[trial.seed].add([trial])
+    for name, gate_looks in looks.items():
+        gate_looks.look_elsewhere([found.tallies[name] for _, found in sorted(by_seed.items()) if found.tallies])
 
 
 def _valid(samples: list[Sample]) -> list[Sample]:

@@ -1,9 +1,12 @@
 """A version: the trials that are current together, sorted into an experiment's steps and arms."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from ara_cli.judge.agreement import current_for
-from ara_cli.judge.history import History
+from ara_cli.judge.differences import metric_differences
+from ara_cli.judge.history import History, known_to
+from ara_cli.judge.lineage import Lineage
+from ara_cli.judge.looks import Sightings
 from ara_cli.judge.record_rules import rules_of
 from ara_cli.judge.verdict import Judgement, Rules, judge
 from ara_cli.schema.claim import Claim
@@ -25,7 +28,13 @@ class Version:
     @classmethod
     def of(cls, history: History, record: TrialRecord) -> "Version":
         """The version that a record was made on."""
-        return cls(history, current_for(history, record))
+        trials = current_for(history, record)
+        version, known = cls(history, trials), known_to(record)
+        if all(trial.id[0] in known for trial in trials):
+            return version
+        mismatched = version.lineage(record.experiment, record.seeds).mismatched(known)
+        left_out = {trial.id for trial in mismatched if trial.id[0] not in known}
+        return cls(history, [trial for trial in trials if trial.id not in left_out]) if left_out else version
 
     def given_like(self, step: Step) -> list[Trial]:
         """A step's trials, whatever the earlier stages gave them."""
@@ -45,7 +54,7 @@ class Version:
 
     def of_experiment(self, experiment: Experiment) -> list[Trial]:
         """Every trial of an experiment, its stages and its sweep, each once."""
-        steps = {_lineage(step): step for step in experiment.steps}
+        steps = {_givens_to(step): step for step in experiment.steps}
         return list({trial.id: trial for step in steps.values() for trial in self.of_step(step)}.values())
 
     def of_arms(self, experiment: Experiment, *, uncounted_too: bool = False) -> list[Trial]:
@@ -59,7 +68,15 @@ class Version:
 
     def judge(self, rules: Rules, experiment: Experiment, *, uncounted_too: bool = False) -> Judgement:
         trials = self.of_arms(experiment, uncounted_too=uncounted_too)
-        return judge(rules, trials + _for_every_seed(trials, experiment, rules))
+        if rules.timed:  # a check compares no times, so it vouches for none
+            trials = [trial for trial in trials if not self.history.is_a_passed_check(trial.carried_by)]
+        sightings = Sightings()
+        if any(gate.has_interval for gate in rules.claim.gates.values()):
+            sightings = Sightings(self._first_shown(trials), self._on_other_seeds(rules, experiment))
+        return judge(rules, trials + _for_every_seed(trials, experiment, rules), sightings)
+
+    def lineage(self, experiment: Experiment, seeds: Collection[int]) -> Lineage:
+        return Lineage(self.history, self.of_step, experiment, seeds)
 
     def blocked(self, step: Step, own: list[Trial]) -> list[Trial]:
         """For each seed that a failed stage kept from running, that stage's trial, so that a verdict can name it."""
@@ -74,9 +91,38 @@ class Version:
                     failures.append(trial.model_copy(update={"detail": detail, "stage": stage.stage}))
         return failures
 
+    def _first_shown(self, trials: list[Trial]) -> dict[tuple[str, int], str]:
+        """By id, where a seed's first result only repeats a carried one: the record that first showed its numbers."""
+        first: dict[tuple[str, int], Trial] = {}
+        for trial in trials:
+            if trial.ending == "finished":
+                first.setdefault((trial.given, trial.seed), trial)
+        shown_in: dict[tuple[str, int], str] = {}
+        for old in self.history.trials_given(given for given, _ in first):
+            repeat = first.get((old.given, old.seed))
+            if repeat and old.carried_by and old.record < repeat.record and not metric_differences(old, repeat):
+                shown_in.setdefault(repeat.id, old.record)
+        return shown_in
+
+    def _on_other_seeds(self, rules: Rules, experiment: Experiment) -> dict[str, list[Trial]]:
+        """By record, the trials of each run, of any claim, that left an interval gate undecided on other seeds."""
+        own_steps = [set(step) for step in rules.seed_steps]
+        if not any(own_steps):  # these are not the seeds of a claim, but those of a replication
+            return {}
+        runs = [run for run in self.history.by_id.values() if isinstance(run, RunRecord) and _left_undecided(run)]
+        runs = [run for run in runs if set(run.seeds) not in own_steps]
+        trials = self.of_arms(experiment, uncounted_too=True) if runs else []
+        seen = {}
+        for run in runs:
+            seeds = set(run.seeds)
+            results = [trial for trial in trials if trial.ending == "finished" and trial.seed in seeds]
+            if any(trial.record == run.id for trial in results):
+                seen[run.id] = [trial for trial in results if trial.record <= run.id]
+        return seen
+
     def _outputs_of(self, stage: Step) -> set[tuple[int, str, bool]]:
         """Each seed and output of a stage, and whether it may lead to a trial that counts."""
-        key = _lineage(stage)
+        key = _givens_to(stage)
         if key not in self._outputs:
             made = [trial for trial in self.of_step(stage) if trial.ending == "finished"]
             self._outputs[key] = {(trial.seed, trial.output, False) for trial in made}
@@ -106,7 +152,14 @@ def judge_record(history: History, record: TrialRecord, claim: Claim | None = No
     return Version.of(history, record).judge(rules, record.experiment)
 
 
-def _lineage(step: Step) -> tuple[str, ...]:
+def _left_undecided(run: RunRecord) -> bool:
+    """Whether a run could have passed an interval gate, and did not decide it."""
+    if run.exploratory or run.verdict.status == "invalid":
+        return False
+    return any(gate.over != "each" and gate.outcome == "undecided" for gate in run.verdict.gates)
+
+
+def _givens_to(step: Step) -> tuple[str, ...]:
     return tuple(earlier.given for earlier in step.with_needs())
 
 

@@ -7,12 +7,13 @@ from pathlib import Path
 from ara_cli.errors import AraError
 from ara_cli.filesystem.files import Files, hash_input
 from ara_cli.judge.agreement import displaced, outdated_by_changes
-from ara_cli.judge.amendments import added_seeds, moved_goalposts
+from ara_cli.judge.amendments import added_seeds, as_registered, moved_goalposts
 from ara_cli.judge.claim_status import Present, Staleness
 from ara_cli.judge.differences import experiment_differences
 from ara_cli.judge.goalposts import goalposts
 from ara_cli.judge.history import History
-from ara_cli.judge.record_rules import goalposts_of
+from ara_cli.judge.record_rules import goalposts_of, rules_of
+from ara_cli.judge.version import Version
 from ara_cli.reads.compare import Comparer
 from ara_cli.reads.globs import outputs_in
 from ara_cli.reads.inputs import is_lfs_pointer
@@ -84,7 +85,7 @@ class WorkTree:
         profile = run.setting.profile
         if profile and profile not in claim.profiles:
             return Present([self._stale(f"the profile {profile} is gone")])
-        wanted = claim.run_for(profile)
+        wanted = as_registered(history, run.setting.key, claim.run_for(profile))
         try:
             inputs = self.locate_inputs(wanted, inputs_of_setting(recorded.inputs, run.setting.inputs), recorded.inputs)
             changes = self.changes(wanted, trials)
@@ -100,6 +101,9 @@ class WorkTree:
             present.changes.append(self._stale(f"the goalposts moved: {moved_goalposts(run, claim)}"))
         if len(added_seeds(history, run.setting.key, wanted.registered_seeds)) > len(run.added_seeds):
             present.changes.append(self._stale("another run added seeds"))
+        only_reads_changed = changes and len(present.changes) == len(changes)
+        if only_reads_changed and self._has_other_trials(history, wanted, run, trials):
+            present.changes.append(self._stale("the ledger has current trials, so ara run launches nothing"))
         distinct = _one_for_each_reads([trial for trial in trials if history.counts(trial)])
         present.input_not_here = bool(inputs.absent) or any(self.comparer.not_here(trial.reads) for trial in distinct)
         present.uncommitted = self._still_uncommitted(history, trials)
@@ -123,6 +127,17 @@ class WorkTree:
         ids |= {trial.id for trial in trials if _is_format1_ablation(history, trial)}
         ids |= displaced([trial for trial in trials if trial.id not in ids]).keys()
         return [trial for trial in trials if trial.id in ids]
+
+    def _has_other_trials(self, history: History, run: Run, last: RunRecord, outdated: list[Trial]) -> bool:
+        """Whether current trials can take the place of all those of the last run, as after an edit is undone."""
+        experiment = last.experiment
+        candidates = history.trials_given(step.given for step in experiment.steps)
+        if len(candidates) == len(outdated) or experiment.grids:  # a sweep may choose other winners
+            return False
+        ruled_out = {trial.id for trial in self.outdated(history, run, candidates)}
+        version = Version(history, [trial for trial in candidates if trial.id not in ruled_out])
+        judgement = version.judge(rules_of(last), experiment)
+        return judgement.verdict.status != "invalid" and not version.lineage(experiment, last.seeds).mismatched()
 
     def _changes_to(self, trial: Trial, run: Run) -> list[Change]:
         key = _identity(trial.reads)

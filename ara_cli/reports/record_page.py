@@ -156,9 +156,9 @@ def _sweep(record: SweepRecord, history: History) -> list[str]:
 
 def _keep(record: KeepRecord) -> list[str]:
     if record.differences:
-        opening = "After a change of code, one seed of every arm was run again and differed. **Nothing is carried.**"
+        opening = "After a change of code, some trials were run again and differed. **Nothing is carried.**"
     elif record.checked:
-        opening = "The verdict is carried over a change of code: one seed of every arm gave the same metrics again."
+        opening = "The verdict is carried over a change of code: the trials that were run again gave the same metrics."
     else:
         opening = "The verdict is carried over a change of code. Nothing was run."
     return [

@@ -88,7 +88,7 @@ def _content(record: Record, history: History) -> Node:
         return {"type": "experiment", "title": "Check of a change of code", "outcome": words.event(record, history)}
     if isinstance(record, KeepRecord):
         choice = f"The verdict stands although {', '.join(record.changes)}."
-        rationale = record.reason or "One seed of every arm gave the same metrics again."
+        rationale = record.reason or "The trials that were run again gave the same metrics."
         return {"type": "decision", "title": "Verdict kept", "choice": choice, "rationale": rationale}
     if isinstance(record, AuditRecord):
         title = "Replication" if record.axis == SEEDS_AXIS else f"Audit of {record.axis}"

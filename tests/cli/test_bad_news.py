@@ -6,7 +6,7 @@ import time
 import pytest
 
 import ara_cli
-from tests.cli.scripts import edit, scoring, shown
+from tests.cli.scripts import SCORE, edit, scoring, shown
 
 # The n-th launch prints the n-th word of $SCRIPTED as its score, or crashes: it stands for a nondeterministic GPU.
 SCRIPTED = """
@@ -381,3 +381,28 @@ def test_a_check_that_passes_does_not_answer_for_one_that_failed(repo, claim, pr
         edit(repo, "level.txt", level)
         project.keep("C1", check=True)
     assert shown(repo) == ["supported", "earlier failed"]
+
+
+@pytest.mark.parametrize(("how", "launched"), [({"check": True}, 0), ({"reason": "A refactoring."}, 3)])
+def test_other_claims_share_what_a_check_carried_and_nothing_that_was_carried_on_trust(
+    repo, claim, project, how, launched
+):
+    claim(), claim("C2")
+    list(project.run_each(["C1", "C2"]))
+    for layout in range(2):
+        edit(repo, "score.sh", f"{SCORE}: {layout}")
+        project.keep("C1", **how)
+    result = project.run("C2")
+    assert (result.launched, result.status, result.warnings) == (launched, "supported", [])
+    assert project.verify().findings == []
+
+
+def test_after_an_edit_is_undone_show_says_that_a_run_launches_nothing(repo, claim):
+    claim()
+    repo.run()
+    edit(repo, "level.txt", "0.86")
+    assert repo.json("show", "C1")["changes"] == ["level.txt changed"]
+    repo.run()
+    edit(repo, "level.txt", "0.85")
+    assert "ara run launches nothing" in repo.json("show", "C1")["changes"][-1]
+    assert repo.run()["launched"] == 0

@@ -1,5 +1,6 @@
 """Stages and sweeps launch the least that they can."""
 
+import shutil
 from collections import Counter
 
 import pytest
@@ -165,3 +166,108 @@ def test_an_output_that_links_into_a_snapshot_is_made_again(repo):
     scoring(repo)(run={"stages": stages, "command": "sh -c 'sh score.sh {seed} $(cat {prepare}/level || echo 0)'"})
     repo.run("--snapshot")
     assert repo.run("--more")["status"] == "supported"
+
+
+@pytest.fixture
+def drawing(repo):
+    """A function that writes a claim whose stage gives other bytes each time: the number of its launch."""
+    repo.write("draw.sh", 'echo draw >> "$LAUNCHES"; grep -c draw "$LAUNCHES" > "$1/draw"')
+    repo.write("report.sh", 'echo "{\\"draw\\": $(cat "$1/draw"), \\"seed_used\\": $2}"')
+    repo.commit()
+
+    def claim(name="C1", gate="a.draw > 0", arms="a", stages=None, **run):
+        run["stages"] = stages or {"made": "sh draw.sh {out}"}
+        run["arms"] = {arm: {"model": arm} for arm in arms}
+        run |= {"command": "sh report.sh {made} {seed} {model}", "metrics": "stdout"}
+        repo.claim(name, run=run, gates={"g": gate})
+
+    return claim
+
+
+def draws(repo, claim="C1"):
+    """The draws that the verdict rests on."""
+    samples = repo.json("show", claim)["trials"]
+    return sorted({metrics["draw"] for sample in samples for metrics in sample["metrics"].values()})
+
+
+@pytest.mark.parametrize(("stage", "drawn"), [("sh draw.sh {out}", [2]), ("sh draw.sh {out} {seed}", [4, 5, 6])])
+def test_a_new_arm_is_not_compared_with_one_on_other_bytes(repo, drawing, stage, drawn):
+    drawing(stages={"made": stage})
+    repo.run()
+    repo.ara("clean", "--stages")
+    drawing(stages={"made": stage}, arms="ab")
+    repo.run()
+    assert (draws(repo), shown(repo)) == (drawn, ["supported"])
+    repo.ara("verify")
+
+
+def test_more_seeds_on_other_bytes_make_all_that_follows_again_and_leave_the_bad_news(repo, drawing):
+    stages = {"split": "sh draw.sh {out}", "made": "sh -c 'cp {split}/draw {out}; echo {seed} > {out}/seed'"}
+    drawing(gate="a.draw > 1", stages=stages)
+    repo.run(expect=3)
+    (split,) = [output for output in repo.json("show", "C1")["stages"] if output["stage"] == "split"]
+    shutil.rmtree(repo.root / split["path"])
+    assert repo.run("--more")["launched"] == 1 + 6 + 6
+    assert (draws(repo), shown(repo)) == ([2], ["supported", "earlier refuted"])
+    repo.ara("verify")
+
+
+@pytest.mark.parametrize("stage", ["sh draw.sh {out}", "sh draw.sh {out} {seed}"])
+@pytest.mark.parametrize("flags", [[], ["--fresh"]])
+def test_a_replication_on_other_bytes_counts_beside_the_first_run(repo, drawing, stage, flags):
+    drawing(gate=f"a.draw <= {3 if 'seed' in stage else 1}", stages={"made": stage}, arms="ab")
+    repo.run()
+    assert repo.run(*flags, expect=4)["status"] == "inconclusive"
+
+
+def test_another_claim_on_other_bytes_leaves_a_verdict_alone(repo, drawing):
+    drawing(gate="a.draw == b.draw", arms="ab"), drawing("C2", seeds=[0])
+    repo.commit()
+    repo.run()
+    repo.run("--fresh", claim="C2")
+    assert (draws(repo), repo.status()["status"]) == ([1], "supported")
+
+
+def test_a_check_vouches_for_the_other_bytes_that_a_stage_gave_it(study):
+    launched(study)
+    edit(study, "prepare.sh", PREPARE + '; echo $$ > "$1/log"')
+    study.ara("keep", "C1", "--check")
+    (study.scratch / "launches").unlink()
+    assert (launched(study, "--more"), shown(study)) == ({"train": 6, "evaluate": 6}, ["supported"])
+
+
+@pytest.mark.parametrize("stage", [False, True])
+def test_a_check_runs_a_seed_that_read_each_changed_file(repo, stage):
+    for seed in range(3):
+        repo.write(f"fold{seed}", "0.85")
+    run = {"command": "sh -c 'sh score.sh {seed} $(cat fold{seed})'"}
+    if stage:
+        run = {"stages": {"p": "cp fold{seed} {out}/fold"}, "command": "sh -c 'sh score.sh {seed} $(cat {p}/fold)'"}
+    scoring(repo)(run=run)
+    repo.run()
+    (repo.scratch / "launches").unlink()
+    edit(repo, "fold2", "0.850")
+    repo.ara("keep", "C1", "--check")
+    assert (repo.launches(), shown(repo)) == ([0, 2], ["supported"])
+    edit(repo, "fold1", "0.8500")
+    repo.ara("keep", "C1", "--check")
+    edit(repo, "fold2", "0.1")
+    repo.ara("keep", "C1", "--check", expect=1)
+    assert shown(repo)[0] == "stale"
+    repo.ara("verify")
+
+
+def test_a_check_runs_the_seed_that_missed_a_file_which_has_arrived(repo):
+    scoring(repo)(run={"command": "sh -c 'sh score.sh {seed} $(cat fold{seed} || echo 0.85)'"})
+    repo.run()
+    edit(repo, "fold2", "0.1")
+    repo.ara("keep", "C1", "--check", expect=1)
+
+
+def test_a_check_runs_a_losing_point_that_read_a_changed_file(repo):
+    repo.write("low", "0.5"), repo.write("high", "0.85")
+    run = {"command": "sh -c 'sh score.sh {seed} $(cat ./{config})'", "select": {"max": "acc"}}
+    scoring(repo)(run=run | {"sweep": {"config": ["low", "high"]}})
+    repo.run()
+    edit(repo, "low", "0.95")
+    repo.ara("keep", "C1", "--check", expect=1)

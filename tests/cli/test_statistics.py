@@ -9,6 +9,7 @@ import subprocess
 import pytest
 from scipy import stats
 
+from tests.cli.scripts import edit, shown
 from tests.conftest import ROOT
 
 # Its n-th launch reports the n-th of the values, which lie outside the repository.
@@ -21,6 +22,8 @@ with open(os.environ["LAUNCHES"], "a+") as log:
     print(sys.argv[1], file=log)
 print(json.dumps({"x": json.loads(os.environ["VALUES"])[launch], "loss": int(sys.argv[1]) + 0.5}))
 """
+
+SWING = 'echo "{\\"x\\": $(( $1 % 2 * 200 - 100 + $1 ))}"\n'
 
 # Writes its model's answers in an order of its own.
 EVALUATE = """
@@ -153,3 +156,64 @@ def test_the_manuals_comparison_of_two_models(folder):
     assert (
         "is {:.3f}, and its 95% interval runs from\n{:.3f} to {:.3f}".format(gate["effect"], *gate["interval"]) in page
     )
+
+
+def undecided(repo):
+    """Commit a script whose effect changes its sign with each seed, and return a function that writes a claim on it."""
+    repo.write("swing.sh", SWING)
+    repo.commit()
+
+    def claim(name="C1", run=None, **keys):
+        run = {"command": "sh swing.sh {seed}", "metrics": "stdout"} | (run or {})
+        return repo.claim(name, run=run, gates={"g": {"check": "x > 0", "over": "mean"}}, **keys)
+
+    return claim
+
+
+def level(repo, *args, **keys):
+    return repo.run(*args, expect=4, **keys)["gates"][0]["level"]
+
+
+def test_the_looks_outlast_any_number_of_keeps_and_a_rerun(repo):
+    undecided(repo)()
+    assert [level(repo), level(repo, "--more")] == [0.95, 0.975]
+    before = repo.json("show", "C1")["gates"][0]["interval"]
+    for layout in range(2):
+        edit(repo, "swing.sh", f"{SWING}: {layout}")
+        repo.ara("keep", "C1", "--check")
+        assert repo.json("show", "C1")["gates"][0]["interval"] == before
+    assert [level(repo), level(repo, "--more")] == [0.975, 0.9875]
+    repo.ara("verify")
+
+
+def test_other_seeds_under_a_new_id_or_a_profile_are_further_looks(repo):
+    claim = undecided(repo)
+    claim(profiles={"late": {"seeds": [4, 5, 6]}})
+    first = repo.run(expect=4)["record"]
+    assert [level(repo), level(repo, "--profile", "late")] == [0.95, 0.975]
+    assert repo.json("show", "C1")["gates"][0]["level"] == 0.95
+    repo.ara("retract", first, "--reason", "Unlucky seeds.")
+    repo.git("rm", "claims/C1.yaml")
+    claim("C2", run={"seeds": [7, 8, 9]})
+    assert [level(repo, claim="C2"), level(repo, "--more", claim="C2")] == [0.9875, 0.99375]
+    repo.ara("verify")
+
+
+def test_a_try_on_other_seeds_could_pass_nothing_and_is_no_look(repo):
+    undecided(repo)()
+    repo.run("--seeds", "7,8", expect=4)
+    assert level(repo) == 0.95
+
+
+def test_writing_down_the_added_seeds_moves_nothing(repo):
+    claim = undecided(repo)
+    claim()
+    assert [level(repo), level(repo, "--more")] == [0.95, 0.975]
+    claim(run={"seeds": [0, 1, 2, 3, 4, 5]})
+    assert shown(repo) == ["inconclusive"]
+    edit(repo, "swing.sh", SWING + "true")
+    repo.ara("keep", "C1", "--check")
+    assert (level(repo, "--more"), shown(repo)) == (0.9875, ["inconclusive"])
+    claim(run={"seeds": [0, 1, 2, 3, 5]})
+    assert "the seeds" in repo.ara("run", "C1", expect=2).stderr
+    repo.ara("verify")
