@@ -336,7 +336,8 @@ def test_more_seeds_on_a_merged_branch_are_not_dropped_seeds(repo, claim, projec
     repo.git("switch", "other")
     project.run("C1")
     repo.git("merge", "--no-edit", "main")
-    assert shown(repo) == ["supported"]
+    assert shown(repo) == ["stale"]
+    assert (project.run("C1").launched, shown(repo)) == (0, ["supported"])
 
 
 def test_a_replication_clears_post_hoc_for_later_code_but_not_for_other_params(repo, claim, project):
