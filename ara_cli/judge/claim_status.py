@@ -40,6 +40,7 @@ class Present:
     changes: list[Staleness] = field(default_factory=list)
     input_not_here: bool = False  # its recorded hash stands
     uncommitted: bool = False
+    nothing_to_launch: bool = False  # other trials are current in place of the outdated ones
 
 
 LookAtFiles = Callable[[RunRecord, Experiment, list[Trial]], Present]
@@ -55,6 +56,7 @@ class SettingStatus:
     judged: Judged | None = None  # when stale, under the goalposts of the last run
     changes: list[Staleness] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)  # the audits of this version
+    nothing_to_launch: bool = False  # it is stale only until a run judges trials that the ledger holds
 
     @property
     def run(self) -> RunRecord | None:
@@ -156,6 +158,7 @@ def _setting_status(
     rules = make_rules(claim, run.setting, experiment, run.registered_seeds, run.added_seeds)
     judged = Judged(run, experiment, version, rules)
     row = SettingStatus(setting, "stale" if present.changes else judged.status, [], judged, present.changes)
+    row.nothing_to_launch = present.nothing_to_launch
     row.qualifiers += verdict_qualifiers(history, claim, run.setting, judged.judgement)
     stages = [trial for trial in trials if trial.stage and trial.ending == "finished"]
     if is_unwatched(stages) and not claim.run_for(run.setting.profile).sources:

@@ -101,9 +101,8 @@ class WorkTree:
             present.changes.append(self._stale(f"the goalposts moved: {moved_goalposts(run, claim)}"))
         if len(added_seeds(history, run.setting.key, wanted.registered_seeds)) > len(run.added_seeds):
             present.changes.append(self._stale("another run added seeds"))
-        only_reads_changed = changes and len(present.changes) == len(changes)
-        if only_reads_changed and self._has_other_trials(history, wanted, run, trials):
-            present.changes.append(self._stale("the ledger has current trials, so ara run launches nothing"))
+        if changes and len(present.changes) == len(changes):
+            present.nothing_to_launch = self._has_other_trials(history, wanted, run, trials)
         distinct = _one_for_each_reads([trial for trial in trials if history.counts(trial)])
         present.input_not_here = bool(inputs.absent) or any(self.comparer.not_here(trial.reads) for trial in distinct)
         present.uncommitted = self._still_uncommitted(history, trials)

@@ -111,6 +111,8 @@ def _print_status(status: ClaimStatus, row: SettingStatus) -> None:
         reason = words.why_open(row, status.history)
     beside = words.with_aside("", ", ".join(texts(row.qualifiers)))
     printing.line(*status_spans(row.status, row.was), f"{beside}: {reason}.")
+    if row.nothing_to_launch:
+        printing.line("The ledger holds trials of the files as they are now, so a run will launch nothing.")
 
 
 def _print_setting(status: ClaimStatus, row: SettingStatus) -> None:

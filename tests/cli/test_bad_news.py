@@ -402,8 +402,8 @@ def test_after_an_edit_is_undone_show_says_that_a_run_launches_nothing(repo, cla
     claim()
     repo.run()
     edit(repo, "level.txt", "0.86")
-    assert repo.json("show", "C1")["changes"] == ["level.txt changed"]
+    assert "launch nothing" not in repo.ara("show", "C1").stdout
     repo.run()
     edit(repo, "level.txt", "0.85")
-    assert "ara run launches nothing" in repo.json("show", "C1")["changes"][-1]
+    assert "launch nothing" in " ".join(repo.ara("show", "C1").stdout.split())
     assert repo.run()["launched"] == 0
