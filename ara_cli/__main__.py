@@ -1,5 +1,6 @@
 """`ara`, and `python -m ara_cli`."""
 
+import contextlib
 import gc
 import io
 import os
@@ -18,8 +19,18 @@ def main() -> None:
     arguments = [word if os.path.exists(word) else word.encode(errors="replace").decode() for word in sys.argv[1:]]
     try:
         sys.exit(run_command(arguments))
-    finally:
-        gc.freeze()  # spares the last collection at exit
+    except SystemExit as stop:
+        _exit_at_once(stop.code or 0)
+        raise
+
+
+def _exit_at_once(status: int | str) -> None:
+    """Taking the modules apart would be a twentieth of a short command. Anything unusual is left to Python."""
+    with contextlib.suppress(OSError, ValueError, AttributeError):  # a stream is full, broken or closed
+        sys.stdout.flush()
+        sys.stderr.flush()
+        if isinstance(status, int):
+            os._exit(status)
 
 
 if __name__ == "__main__":

@@ -97,9 +97,9 @@ class SettingStatus:
         """What the trials, their stages and the sweep found."""
         if not self.judgement:
             return []
-        stage_notes = [note for trial in self.trials if trial.stage for note in trial.notes]
+        stages = sorted((trial for trial in self.trials if trial.stage and trial.notes), key=lambda trial: trial.seed)
         sweep_notes = self.sweep.findings if self.sweep else []
-        return list(dict.fromkeys([*sweep_notes, *stage_notes[:10], *trial_notes(self.judgement)]))
+        return list(dict.fromkeys([*sweep_notes, *trial_notes(self.judgement, stages[:10])]))
 
 
 @dataclass

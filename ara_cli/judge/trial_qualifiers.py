@@ -1,7 +1,7 @@
 """The qualifiers and notes that a verdict's own trials decide, whatever else the ledger holds."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ara_cli.judge.history import History
 from ara_cli.judge.verdict import Judgement
@@ -31,14 +31,13 @@ def verdict_qualifiers(history: History, claim: Claim, setting: Setting, judgeme
         yield Qualifier(Kind.UNWATCHED)
 
 
-def trial_notes(judgement: Judgement) -> list[str]:
+def trial_notes(judgement: Judgement, stages: Iterable[Trial] = ()) -> list[str]:
     """What the trials found. Notes that differ between seeds only in their numbers are given once, with the seed."""
     alike: dict[str, dict[str, int]] = {}
-    for sample in judgement.latest:
-        for trial in sample.trials:
-            for note in trial.notes:
-                without_numbers = re.sub(r"(?<!\w)\d[\d,.]*", "#", note)
-                alike.setdefault(without_numbers, {}).setdefault(note, sample.seed)
+    for trial in [*stages, *(trial for sample in judgement.latest for trial in sample.trials)]:
+        for note in trial.notes:
+            without_numbers = re.sub(r"(?<!\w)\d[\d,.]*", "#", note)
+            alike.setdefault(without_numbers, {}).setdefault(note, trial.seed)
     notes = []
     for seed_of_note in alike.values():
         first = next(iter(seed_of_note.values()))

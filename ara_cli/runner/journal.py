@@ -31,7 +31,7 @@ from ara_cli.runner.job import (
     write_jobs,
 )
 from ara_cli.runner.job_results import JobResults
-from ara_cli.runner.process import end_marked
+from ara_cli.runner.killing import end_marked
 from ara_cli.runner.slurm_queue import SUBMISSION, Submission, Task
 from ara_cli.schema.base import fingerprint
 from ara_cli.schema.claim import Claim

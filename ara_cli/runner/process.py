@@ -4,20 +4,17 @@ import contextlib
 import os
 import select
 import signal
-import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import IO, NamedTuple
 
+from ara_cli.runner.killing import GRACE, end_group, end_orphans
 from ara_cli.watch.kernel import KernelWatcher
 from ara_cli.watch.observation import FirstUse, Mode, Observation
 from ara_cli.watch.python import PythonWatcher
 from ara_cli.watch.spawn import Command, Unavailable
 from ara_cli.watch.watcher import End, Watcher
 
-MARK = "ARA_TRIAL"  # in the environment of all that a trial starts, so that it can be found without its supervisor
-_GRACE = 2.0  # seconds between SIGTERM and SIGKILL
 _WATCHERS: dict[Mode, list[Callable[[FirstUse | None], Watcher]]] = {
     "auto": [KernelWatcher, PythonWatcher],
     "python": [PythonWatcher],
@@ -85,7 +82,7 @@ def run(
         seconds = time.monotonic() - began
     finally:
         end_group(watcher.pid)
-        _end_orphans()
+        end_orphans()
         observation = watcher.finish()
     # Slurm, or a shutdown, signals the trial too, and a script that traps that may exit 0 with a half-trained result.
     if "SLURM_JOB_ID" in env:
@@ -121,50 +118,6 @@ def _wait(watcher: Watcher, deadline: float | None, stop: Watch) -> tuple[End, s
             deadline = None
         elif not stopped and (overdue or stop.stopped):
             stopped = "timed out" if overdue else "interrupted"
-            deadline = time.monotonic() + _GRACE
+            deadline = time.monotonic() + GRACE
             end_group(watcher.pid, signal.SIGTERM)
         stop.wait(None if deadline is None else deadline - time.monotonic(), watcher.descriptors())
-
-
-def end_group(leader: int, how: int = signal.SIGKILL) -> None:
-    with contextlib.suppress(ProcessLookupError, PermissionError):
-        os.killpg(leader, how)
-
-
-def end_marked(mark: str) -> None:
-    """On Linux, kill each process that was started with this value of `MARK`, whatever its parent is by now."""
-    wanted = os.fsencode(f"{MARK}={mark}")
-    deadline = time.monotonic() + _GRACE
-    found = True
-    while found and time.monotonic() < deadline:  # one may fork while the others are killed
-        found = False
-        for pid, environment in _processes("environ"):
-            if wanted in environment.split(b"\0"):
-                found |= _kill(pid)
-
-
-def _end_orphans() -> None:
-    """Kill and reap every child. On Linux those include the ones that left the group, as torchrun's workers do."""
-    deadline = time.monotonic() + _GRACE
-    with contextlib.suppress(ChildProcessError):
-        while time.monotonic() < deadline:
-            if os.waitpid(-1, os.WNOHANG)[0]:
-                continue
-            for pid, stat in _processes("stat"):
-                if stat.rpartition(b")")[2].split()[1:2] == [b"%d" % os.getpid()]:
-                    _kill(pid)
-            time.sleep(0.005)
-
-
-def _processes(fact: str) -> Iterator[tuple[int, bytes]]:
-    """Each process with one of its files in /proc. Any of them may end while this reads."""
-    for pid in filter(str.isdigit, os.listdir("/proc") if sys.platform == "linux" else ()):
-        with contextlib.suppress(OSError):
-            yield int(pid), Path("/proc", pid, fact).read_bytes()
-
-
-def _kill(pid: int) -> bool:
-    with contextlib.suppress(OSError):
-        os.kill(pid, signal.SIGKILL)
-        return True
-    return False

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ara_cli.runner.job import READY, STARTED, Job
+from ara_cli.runner.killing import end_group, end_marked
 
 # -I -S: neither the user's PYTHONPATH nor site-packages, which keeps it quick and out of the experiment's way.
 _PROGRAM = (
@@ -88,8 +89,6 @@ class Supervisor:
         self._answers.close()
         if self._process.wait() == 0 or self.number is None:
             return ""
-        from ara_cli.runner.process import end_group, end_marked  # it brings the watchers, which ara itself never needs
-
         folder = self._journal / str(self.number)
         with contextlib.suppress(OSError, ValueError):  # it had not started it, or not yet noted its id
             end_group(int((folder / STARTED).read_bytes()))

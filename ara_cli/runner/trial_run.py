@@ -12,6 +12,7 @@ from ara_cli.metrics import capture
 from ara_cli.reads.recorder import Recorded, Recorder
 from ara_cli.runner import logs, machine, process
 from ara_cli.runner.job import FULL, RESERVE, STARTED, Ended, Job
+from ara_cli.runner.killing import MARK
 from ara_cli.watch.observation import EXECUTED, TOOL_ONLY, Observation, unwatched
 
 _SIDE_FILES = ("findings.json", "environment.json", "refusal.txt")
@@ -56,7 +57,7 @@ class TrialRunner:
         os.makedirs(f"{local}/out", exist_ok=True)
         _write(f"{local}/params.json", json.dumps(job["params"]).encode())
         _write(f"{folder}/{RESERVE}", self._reserve)
-        env = self._inherited | job["env"] | {process.MARK: str(folder)}
+        env = self._inherited | job["env"] | {MARK: str(folder)}
         before = capture.snapshot(job["metrics"]), capture.snapshot(job["items"])
         recorder = Recorder(job["scope"], f"{local}/out", env.get("ARA_CACHE"))
         if scouted:
