@@ -6,56 +6,41 @@ tree:
     hold, operadic composition is associative, the mirror is its own inverse, and a kernel''s conjugate equals that kernel
     with its left and right weights exchanged; and plus does not commute.
 
-    Status: supported.'
+    Status: stale (was supported).'
   children:
   - id: 20270102T110701656-6b6e9355
     type: experiment
-    title: Run
-    description: 'run: supported (3 trials launched)'
+    title: Run (2 times)
+    description: 'run: supported (3 trials launched). Done again with the same outcome, last on 2027-01-02.'
     status: supported
     result: all 7 gates pass on 3 seeds
     timestamp: '2027-01-02T11:07:01Z'
-    evidence: evidence/M0-ALGEBRA-C01/20270102T110701656-6b6e9355
-  - id: 20270102T131249632-c9ffcc7e
-    type: experiment
-    title: Run
-    description: 'run: supported (3 trials launched)'
-    status: supported
-    result: all 7 gates pass on 3 seeds
-    timestamp: '2027-01-02T13:12:49Z'
-    evidence: evidence/M0-ALGEBRA-C01/20270102T131249632-c9ffcc7e
+    evidence: [evidence/M0-ALGEBRA-C01/20270102T110701656-6b6e9355, evidence/M0-ALGEBRA-C01/20270102T131249632-c9ffcc7e]
 - id: claim:M0-KERNEL-C01
   type: question
   title: 'M0-KERNEL-C01: Matching needs an interaction term'
   description: 'To find the subheap that matches a query, a kernel needs a term in which the two meet: linear_raw fails,
     as does a nonlinear kernel without such a term, where mlp_raw, linear_with_diff and treeheap_kernel succeed.
 
-    Status: supported (synthetic data, pilot).'
+    Status: stale (was supported, rests on M0-ALGEBRA-C01, synthetic data, pilot).'
   also_depends_on: ['claim:M0-ALGEBRA-C01']
   children:
   - id: 20270102T110709026-942d2ddc
     type: experiment
-    title: Run
-    description: 'run: supported (3 trials launched)'
+    title: Run (2 times)
+    description: 'run: supported (3 trials launched). Done again with the same outcome, last on 2027-01-02.'
     status: supported
     result: all 5 gates pass on 3 seeds
     timestamp: '2027-01-02T11:07:09Z'
-    evidence: evidence/M0-KERNEL-C01/20270102T110709026-942d2ddc
-  - id: 20270102T133815276-33636f3b
-    type: experiment
-    title: Run
-    description: 'run: supported (3 trials launched)'
-    status: supported
-    result: all 5 gates pass on 3 seeds
-    timestamp: '2027-01-02T13:38:15Z'
-    evidence: evidence/M0-KERNEL-C01/20270102T133815276-33636f3b
+    evidence: [evidence/M0-KERNEL-C01/20270102T110709026-942d2ddc, evidence/M0-KERNEL-C01/20270102T133815276-33636f3b]
 - id: claim:M0-KERNEL-C02
   type: question
   title: 'M0-KERNEL-C02: A shared kernel needs fewer samples and carries over'
   description: 'On pattern search, a kernel shared by all addresses needs fewer samples than an MLP and a Transformer
-    of matched size, and carries over better than both to unseen addresses, mirrored trees and two-hop patterns.
+    of matched size, and carries over better than both to unseen addresses, mirrored trees and two-hop patterns. Each
+    gets 1,500 updates.
 
-    Status: refuted (synthetic data, pilot, earlier refuted).'
+    Status: stale (was refuted, rests on M0-KERNEL-C01, synthetic data, pilot).'
   also_depends_on: ['claim:M0-KERNEL-C01']
   children:
   - id: 20270102T110718340-5acd2d24
@@ -108,72 +93,49 @@ tree:
   description: 'In kernel-guided soft plus, the gradient of the write''s error reaches both the kernel K and Plus, and
     the loss falls.
 
-    Status: supported (synthetic data, pilot).'
+    Status: stale (was supported, synthetic data, pilot).'
   children:
   - id: 20270102T110656745-1fe2017b
     type: experiment
-    title: Run
-    description: 'run: supported (4 trials launched)'
+    title: Run (2 times)
+    description: 'run: supported (4 trials launched). Done again with the same outcome, last on 2027-01-02.'
     status: supported
     result: all 3 gates pass on 4 seeds
     timestamp: '2027-01-02T11:06:56Z'
-    evidence: evidence/M0-SOFT-C03/20270102T110656745-1fe2017b
-  - id: 20270102T131256483-23e019b9
-    type: experiment
-    title: Run
-    description: 'run: supported (4 trials launched)'
-    status: supported
-    result: all 3 gates pass on 4 seeds
-    timestamp: '2027-01-02T13:12:56Z'
-    evidence: evidence/M0-SOFT-C03/20270102T131256483-23e019b9
+    evidence: [evidence/M0-SOFT-C03/20270102T110656745-1fe2017b, evidence/M0-SOFT-C03/20270102T131256483-23e019b9]
 - id: claim:M0-SOFT-C04
   type: question
   title: 'M0-SOFT-C04: Soft plus collapses to the right address'
   description: 'After training on the toy, at temperature 0.05 every key collapses to its right address.
 
-    Status: supported (synthetic data, pilot, depends on features).'
+    Status: stale (was supported, synthetic data, pilot, depends on features).'
   children:
   - id: 20270102T110027197-89784835
     type: experiment
-    title: Run
-    description: 'run: supported (4 trials launched)'
+    title: Run (2 times)
+    description: 'run: supported (4 trials launched). Done again with the same outcome, last on 2027-01-02.'
     status: supported
     result: its gate passes on 4 seeds
     timestamp: '2027-01-02T11:00:27Z'
-    evidence: evidence/M0-SOFT-C04/20270102T110027197-89784835
+    evidence: [evidence/M0-SOFT-C04/20270102T110027197-89784835, evidence/M0-SOFT-C04/20270102T125636392-8af52dde]
     children:
     - id: 20270102T110031587-75a88012
       type: experiment
-      title: Audit of features
+      title: Audit of features (2 times)
       result: 'The claim depends on features: with “no_alignment”, “raw” or “random_projection”, the gate “collapses”
         no longer passes.'
       outcome: 'full: supported; no_alignment: refuted; raw: refuted; random_projection: refuted'
       timestamp: '2027-01-02T11:00:31Z'
-      evidence: evidence/M0-SOFT-C04/20270102T110031587-75a88012
-  - id: 20270102T125636392-8af52dde
-    type: experiment
-    title: Run
-    description: 'run: supported (4 trials launched)'
-    status: supported
-    result: its gate passes on 4 seeds
-    timestamp: '2027-01-02T12:56:36Z'
-    evidence: evidence/M0-SOFT-C04/20270102T125636392-8af52dde
-    children:
-    - id: 20270102T125641908-cb5cb180
-      type: experiment
-      title: Audit of features
-      result: 'The claim depends on features: with “no_alignment”, “raw” or “random_projection”, the gate “collapses”
-        no longer passes.'
-      outcome: 'full: supported; no_alignment: refuted; raw: refuted; random_projection: refuted'
-      timestamp: '2027-01-02T12:56:41Z'
-      evidence: evidence/M0-SOFT-C04/20270102T125641908-cb5cb180
+      evidence: [evidence/M0-SOFT-C04/20270102T110031587-75a88012, evidence/M0-SOFT-C04/20270102T125641908-cb5cb180]
+      description: Done again with the same outcome, last on 2027-01-02.
 - id: claim:M0-SOFT-C05
   type: question
   title: 'M0-SOFT-C05: The kernel-guided write beats the naive and the encoder''s write'
   description: 'On random search trees and clean features, soft plus guided by one shared kernel beats two writes of matched
-    size: the naive memory write, with either router, and soft plus guided by an encoder of the whole heap.
+    size: the naive memory write, with either router, and soft plus guided by an encoder of the whole heap. Each gets
+    800 updates.
 
-    Status: refuted (synthetic data, pilot, earlier refuted).'
+    Status: stale (was refuted, rests on M0-SOFT-C03, synthetic data, pilot).'
   also_depends_on: ['claim:M0-SOFT-C03']
   children:
   - id: 20270102T110818436-f380cac9
@@ -222,44 +184,20 @@ tree:
   type: question
   title: 'S1-SYNTAX-C01: A kernel reads local syntax'
   description: 'From up to 1,000 dependency trees, a kernel learns which heads govern a subject, an object and a modifier
-    better than flat models of matched size that get the same edges, and better than itself on shuffled trees.
+    better than flat models of matched size that get the same edges, and better than itself on shuffled trees. Each gets
+    500 updates.
 
-    Status: refuted (synthetic data, pilot, earlier refuted).'
+    Status: stale (was refuted, rests on M0-KERNEL-C01, synthetic data, pilot).'
   also_depends_on: ['claim:M0-KERNEL-C01']
   children:
   - id: 20270102T110902567-16841ef6
     type: experiment
-    title: Run
-    description: 'run: refuted (5 trials launched)'
+    title: Run (2 times)
+    description: 'run: refuted (5 trials launched). Done again with the same outcome, last on 2027-01-02.'
     status: refuted
     result: beats_flat fails on 5 seeds
     timestamp: '2027-01-02T11:09:02Z'
-    evidence: evidence/S1-SYNTAX-C01/20270102T110902567-16841ef6
-    children:
-    - id: 20270102T110902567-16841ef6:dead-end
-      type: dead_end
-      title: Refuted
-      hypothesis: From up to 1,000 dependency trees, a kernel learns which heads govern a subject, an object and a modifier
-        better than flat models of matched size that get the same edges, and better than itself on shuffled trees.
-      failure_mode: beats_flat fails on 5 seeds
-      why_failed: 'beats_flat: kernel.f1 - max(gru.f1, transformer.f1) >= 0.01'
-      timestamp: '2027-01-02T11:09:02Z'
-  - id: 20270102T111002216-a43bd822
-    type: experiment
-    title: Run on en_ewt-ud-dev.conllu
-    description: 'run on en_ewt-ud-dev.conllu: inconclusive (5 trials launched)'
-    status: inconclusive
-    result: beats_flat is undecided on 5 seeds
-    timestamp: '2027-01-02T11:10:02Z'
-    evidence: evidence/S1-SYNTAX-C01/20270102T111002216-a43bd822
-  - id: 20270102T140208821-fd872eed
-    type: experiment
-    title: Run
-    description: 'run: refuted (5 trials launched)'
-    status: refuted
-    result: beats_flat fails on 5 seeds
-    timestamp: '2027-01-02T14:02:08Z'
-    evidence: evidence/S1-SYNTAX-C01/20270102T140208821-fd872eed
+    evidence: [evidence/S1-SYNTAX-C01/20270102T110902567-16841ef6, evidence/S1-SYNTAX-C01/20270102T140208821-fd872eed]
     children:
     - id: 20270102T140208821-fd872eed:dead-end
       type: dead_end
@@ -269,22 +207,23 @@ tree:
       failure_mode: beats_flat fails on 5 seeds
       why_failed: 'beats_flat: kernel.f1 - max(gru.f1, transformer.f1) >= 0.01'
       timestamp: '2027-01-02T14:02:08Z'
-  - id: 20270102T140344290-178e24df
+  - id: 20270102T111002216-a43bd822
     type: experiment
-    title: Run on en_ewt-ud-dev.conllu
-    description: 'run on en_ewt-ud-dev.conllu: inconclusive (5 trials launched)'
+    title: Run on en_ewt-ud-dev.conllu (2 times)
+    description: 'run on en_ewt-ud-dev.conllu: inconclusive (5 trials launched). Done again with the same outcome, last
+      on 2027-01-02.'
     status: inconclusive
     result: beats_flat is undecided on 5 seeds
-    timestamp: '2027-01-02T14:03:44Z'
-    evidence: evidence/S1-SYNTAX-C01/20270102T140344290-178e24df
+    timestamp: '2027-01-02T11:10:02Z'
+    evidence: [evidence/S1-SYNTAX-C01/20270102T111002216-a43bd822, evidence/S1-SYNTAX-C01/20270102T140344290-178e24df]
 - id: claim:S1-WMT-ECHO-C01
   type: question
   title: 'S1-WMT-ECHO-C01: A TreeHeap kernel echoes short BPE sequences'
-  description: 'The published TreeHeap echo model reads held-out windows of 3 to 8 English BPE tokens back with a token
-    accuracy of at least 0.97 and an exact match of at least 0.75, and its exact match is no more than 0.05 under a flat
-    MLP''s.
+  description: 'Using tree addresses and shared compose and read kernels, rather than only a flat map, the published TreeHeap
+    echo model reads held-out windows of 3 to 8 English BPE tokens back with a token accuracy of at least 0.97 and an
+    exact match of at least 0.75, and its exact match is no more than 0.05 under a flat MLP''s.
 
-    Status: supported (synthetic data, pilot, unaffected by compose).'
+    Status: stale (was supported, synthetic data, pilot, unaffected by compose).'
   children:
   - id: 20270102T110340739-8668e348
     type: experiment
@@ -305,11 +244,12 @@ tree:
     children:
     - id: 20270102T110606292-9b02a707
       type: experiment
-      title: Audit of compose
+      title: Audit of compose (2 times)
       result: Setting compose to “without” changed nothing that the gates read.
       outcome: 'with: supported; without: supported'
       timestamp: '2027-01-02T11:06:06Z'
-      evidence: evidence/S1-WMT-ECHO-C01/20270102T110606292-9b02a707
+      evidence: [evidence/S1-WMT-ECHO-C01/20270102T110606292-9b02a707, evidence/S1-WMT-ECHO-C01/20270102T140525313-a4a8242d]
+      description: Done again with the same outcome, last on 2027-01-02.
   - id: 20270102T125657140-1bbed52e
     type: experiment
     title: Run on news-commentary-zh-en.tsv
@@ -326,69 +266,24 @@ tree:
     result: all 3 gates pass on 3 seeds
     timestamp: '2027-01-02T13:13:00Z'
     evidence: evidence/S1-WMT-ECHO-C01/20270102T131300734-1a39d747
-    children:
-    - id: 20270102T140525313-a4a8242d
-      type: experiment
-      title: Audit of compose
-      result: Setting compose to “without” changed nothing that the gates read.
-      outcome: 'with: supported; without: supported'
-      timestamp: '2027-01-02T14:05:25Z'
-      evidence: evidence/S1-WMT-ECHO-C01/20270102T140525313-a4a8242d
 - id: claim:S1-WMT-ECHO-C02
   type: question
   title: 'S1-WMT-ECHO-C02: Long echo through the root'
   description: 'Read from its root alone, a tree echoes windows of 8 to 16 and of 16 to 32 tokens with a token accuracy
-    of at least 0.97, and no more than 0.05 under a GRU, a Transformer or a pointer of its size.
+    of at least 0.97, and no more than 0.05 under a GRU, a Transformer or a pointer of its size. Each model gets 1,920
+    updates of 32 windows.
 
-    Status: refuted (synthetic data, pilot, earlier refuted).'
+    Status: stale (was refuted, rests on S1-WMT-ECHO-C01, synthetic data, pilot).'
   also_depends_on: ['claim:S1-WMT-ECHO-C01']
   children:
   - id: 20270102T112247232-9ae64b81
     type: experiment
-    title: Run
-    description: 'run: refuted (3 trials launched)'
+    title: Run (2 times)
+    description: 'run: refuted (3 trials launched). Done again with the same outcome, last on 2027-01-02.'
     status: refuted
     result: reads_long, matches_transformer, matches_pointer fail on 3 seeds
     timestamp: '2027-01-02T11:22:47Z'
-    evidence: evidence/S1-WMT-ECHO-C02/20270102T112247232-9ae64b81
-    children:
-    - id: 20270102T112247232-9ae64b81:dead-end
-      type: dead_end
-      title: Refuted
-      hypothesis: Read from its root alone, a tree echoes windows of 8 to 16 and of 16 to 32 tokens with a token accuracy
-        of at least 0.97, and no more than 0.05 under a GRU, a Transformer or a pointer of its size.
-      failure_mode: reads_long, matches_transformer, matches_pointer fail on 3 seeds
-      why_failed: 'reads_long: tree.accuracy.long >= 0.97; matches_transformer: min(tree.accuracy.medium - transformer.accuracy.medium,
-        tree.accuracy.long - transformer.accuracy.long) >= -0.05; matches_pointer: min(tree.accuracy.medium - pointer.accuracy.medium,
-        tree.accuracy.long - pointer.accuracy.long) >= -0.05'
-      timestamp: '2027-01-02T11:22:47Z'
-  - id: 20270102T112946509-5bff0344
-    type: experiment
-    title: Run on news-commentary-zh-en.tsv
-    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched)'
-    status: refuted
-    result: reads_long, matches_transformer, matches_pointer fail on 3 seeds
-    timestamp: '2027-01-02T11:29:46Z'
-    evidence: evidence/S1-WMT-ECHO-C02/20270102T112946509-5bff0344
-    children:
-    - id: 20270102T112946509-5bff0344:dead-end
-      type: dead_end
-      title: Refuted
-      hypothesis: Read from its root alone, a tree echoes windows of 8 to 16 and of 16 to 32 tokens with a token accuracy
-        of at least 0.97, and no more than 0.05 under a GRU, a Transformer or a pointer of its size.
-      failure_mode: reads_long, matches_transformer, matches_pointer fail on 3 seeds
-      why_failed: 'reads_long: tree.accuracy.long >= 0.97; matches_transformer: min(tree.accuracy.medium - transformer.accuracy.medium,
-        tree.accuracy.long - transformer.accuracy.long) >= -0.05; matches_pointer: min(tree.accuracy.medium - pointer.accuracy.medium,
-        tree.accuracy.long - pointer.accuracy.long) >= -0.05'
-      timestamp: '2027-01-02T11:29:46Z'
-  - id: 20270102T133943612-defc077b
-    type: experiment
-    title: Run
-    description: 'run: refuted (3 trials launched)'
-    status: refuted
-    result: reads_long, matches_transformer, matches_pointer fail on 3 seeds
-    timestamp: '2027-01-02T13:39:43Z'
-    evidence: evidence/S1-WMT-ECHO-C02/20270102T133943612-defc077b
+    evidence: [evidence/S1-WMT-ECHO-C02/20270102T112247232-9ae64b81, evidence/S1-WMT-ECHO-C02/20270102T133943612-defc077b]
     children:
     - id: 20270102T133943612-defc077b:dead-end
       type: dead_end
@@ -400,14 +295,15 @@ tree:
         tree.accuracy.long - transformer.accuracy.long) >= -0.05; matches_pointer: min(tree.accuracy.medium - pointer.accuracy.medium,
         tree.accuracy.long - pointer.accuracy.long) >= -0.05'
       timestamp: '2027-01-02T13:39:43Z'
-  - id: 20270102T134148434-29f06ca3
+  - id: 20270102T112946509-5bff0344
     type: experiment
-    title: Run on news-commentary-zh-en.tsv
-    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched)'
+    title: Run on news-commentary-zh-en.tsv (2 times)
+    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched). Done again with the same outcome, last
+      on 2027-01-02.'
     status: refuted
     result: reads_long, matches_transformer, matches_pointer fail on 3 seeds
-    timestamp: '2027-01-02T13:41:48Z'
-    evidence: evidence/S1-WMT-ECHO-C02/20270102T134148434-29f06ca3
+    timestamp: '2027-01-02T11:29:46Z'
+    evidence: [evidence/S1-WMT-ECHO-C02/20270102T112946509-5bff0344, evidence/S1-WMT-ECHO-C02/20270102T134148434-29f06ca3]
     children:
     - id: 20270102T134148434-29f06ca3:dead-end
       type: dead_end
@@ -424,21 +320,22 @@ tree:
   title: 'S1-WMT-ECHO-C03: Noisy echo through the root'
   description: 'Read from its root alone, a tree restores a masked token, a dropped token and two swapped tokens at least
     twice as often as a constant guess, and no more than 0.05 less often than a GRU, a Transformer or a pointer of its
-    size.
+    size. Each model gets 6,600 updates of 64 windows.
 
-    Status: refuted (synthetic data, pilot, earlier refuted).'
+    Status: stale (was refuted, rests on S1-WMT-ECHO-C01, synthetic data, pilot).'
   also_depends_on: ['claim:S1-WMT-ECHO-C01']
   children:
   - id: 20270102T112427581-2d062636
     type: experiment
-    title: Run on news-commentary-zh-en.tsv
-    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched)'
+    title: Run on news-commentary-zh-en.tsv (2 times)
+    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched). Done again with the same outcome, last
+      on 2027-01-02.'
     status: refuted
     result: restores, matches_transformer, matches_pointer fail on 3 seeds
     timestamp: '2027-01-02T11:24:27Z'
-    evidence: evidence/S1-WMT-ECHO-C03/20270102T112427581-2d062636
+    evidence: [evidence/S1-WMT-ECHO-C03/20270102T112427581-2d062636, evidence/S1-WMT-ECHO-C03/20270102T112813280-b5927d81]
     children:
-    - id: 20270102T112427581-2d062636:dead-end
+    - id: 20270102T112813280-b5927d81:dead-end
       type: dead_end
       title: Refuted
       hypothesis: Read from its root alone, a tree restores a masked token, a dropped token and two swapped tokens at
@@ -449,7 +346,7 @@ tree:
         min(tree.accuracy.mask - transformer.accuracy.mask, tree.accuracy.drop - transformer.accuracy.drop, tree.accuracy.swap
         - transformer.accuracy.swap) >= -0.05; matches_pointer: min(tree.accuracy.mask - pointer.accuracy.mask, tree.accuracy.drop
         - pointer.accuracy.drop, tree.accuracy.swap - pointer.accuracy.swap) >= -0.05'
-      timestamp: '2027-01-02T11:24:27Z'
+      timestamp: '2027-01-02T11:28:13Z'
   - id: 20270102T112609693-5b5c2005
     type: experiment
     title: Run
@@ -472,27 +369,6 @@ tree:
         - pointer.accuracy.mask, tree.accuracy.drop - pointer.accuracy.drop, tree.accuracy.swap - pointer.accuracy.swap)
         >= -0.05'
       timestamp: '2027-01-02T11:26:09Z'
-  - id: 20270102T112813280-b5927d81
-    type: experiment
-    title: Run on news-commentary-zh-en.tsv
-    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched)'
-    status: refuted
-    result: restores, matches_transformer, matches_pointer fail on 3 seeds
-    timestamp: '2027-01-02T11:28:13Z'
-    evidence: evidence/S1-WMT-ECHO-C03/20270102T112813280-b5927d81
-    children:
-    - id: 20270102T112813280-b5927d81:dead-end
-      type: dead_end
-      title: Refuted
-      hypothesis: Read from its root alone, a tree restores a masked token, a dropped token and two swapped tokens at
-        least twice as often as a constant guess, and no more than 0.05 less often than a GRU, a Transformer or a pointer
-        of its size.
-      failure_mode: restores, matches_transformer, matches_pointer fail on 3 seeds
-      why_failed: 'restores: min(tree.accuracy.mask, tree.accuracy.drop, tree.accuracy.swap) >= 2 * guess; matches_transformer:
-        min(tree.accuracy.mask - transformer.accuracy.mask, tree.accuracy.drop - transformer.accuracy.drop, tree.accuracy.swap
-        - transformer.accuracy.swap) >= -0.05; matches_pointer: min(tree.accuracy.mask - pointer.accuracy.mask, tree.accuracy.drop
-        - pointer.accuracy.drop, tree.accuracy.swap - pointer.accuracy.swap) >= -0.05'
-      timestamp: '2027-01-02T11:28:13Z'
   - id: 20270102T120925155-23324e5c
     type: decision
     title: Before any counted run, the validity check that the task was learnt was lowered from 2 to 1.5 times…
@@ -548,55 +424,19 @@ tree:
   title: 'S1-WMT-ECHO-C04: A subheap can be read from its node'
   description: 'Read from the addressed node alone, a tree gives back the left subheap, the right one, the one at a path,
     and a window, each with a token accuracy of at least 0.97, and no more than 0.05 under a GRU, a Transformer or a pointer
-    of its size.
+    of its size. Each model gets 3,360 updates of 32 windows.
 
-    Status: refuted (synthetic data, pilot, earlier refuted).'
+    Status: stale (was refuted, rests on S1-WMT-ECHO-C01, synthetic data, pilot).'
   also_depends_on: ['claim:S1-WMT-ECHO-C01']
   children:
   - id: 20270102T113111575-31197f3c
     type: experiment
-    title: Run
-    description: 'run: refuted (3 trials launched)'
+    title: Run (2 times)
+    description: 'run: refuted (3 trials launched). Done again with the same outcome, last on 2027-01-02.'
     status: refuted
     result: reads_windows fails on 3 seeds
     timestamp: '2027-01-02T11:31:11Z'
-    evidence: evidence/S1-WMT-ECHO-C04/20270102T113111575-31197f3c
-    children:
-    - id: 20270102T113111575-31197f3c:dead-end
-      type: dead_end
-      title: Refuted
-      hypothesis: Read from the addressed node alone, a tree gives back the left subheap, the right one, the one at a
-        path, and a window, each with a token accuracy of at least 0.97, and no more than 0.05 under a GRU, a Transformer
-        or a pointer of its size.
-      failure_mode: reads_windows fails on 3 seeds
-      why_failed: 'reads_windows: tree.accuracy.window >= 0.97'
-      timestamp: '2027-01-02T11:31:11Z'
-  - id: 20270102T113233674-e365979d
-    type: experiment
-    title: Run on news-commentary-zh-en.tsv
-    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched)'
-    status: refuted
-    result: reads_windows fails on 3 seeds
-    timestamp: '2027-01-02T11:32:33Z'
-    evidence: evidence/S1-WMT-ECHO-C04/20270102T113233674-e365979d
-    children:
-    - id: 20270102T113233674-e365979d:dead-end
-      type: dead_end
-      title: Refuted
-      hypothesis: Read from the addressed node alone, a tree gives back the left subheap, the right one, the one at a
-        path, and a window, each with a token accuracy of at least 0.97, and no more than 0.05 under a GRU, a Transformer
-        or a pointer of its size.
-      failure_mode: reads_windows fails on 3 seeds
-      why_failed: 'reads_windows: tree.accuracy.window >= 0.97'
-      timestamp: '2027-01-02T11:32:33Z'
-  - id: 20270102T134825065-0df44721
-    type: experiment
-    title: Run
-    description: 'run: refuted (3 trials launched)'
-    status: refuted
-    result: reads_windows fails on 3 seeds
-    timestamp: '2027-01-02T13:48:25Z'
-    evidence: evidence/S1-WMT-ECHO-C04/20270102T134825065-0df44721
+    evidence: [evidence/S1-WMT-ECHO-C04/20270102T113111575-31197f3c, evidence/S1-WMT-ECHO-C04/20270102T134825065-0df44721]
     children:
     - id: 20270102T134825065-0df44721:dead-end
       type: dead_end
@@ -607,14 +447,15 @@ tree:
       failure_mode: reads_windows fails on 3 seeds
       why_failed: 'reads_windows: tree.accuracy.window >= 0.97'
       timestamp: '2027-01-02T13:48:25Z'
-  - id: 20270102T135020292-21e1bf18
+  - id: 20270102T113233674-e365979d
     type: experiment
-    title: Run on news-commentary-zh-en.tsv
-    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched)'
+    title: Run on news-commentary-zh-en.tsv (2 times)
+    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched). Done again with the same outcome, last
+      on 2027-01-02.'
     status: refuted
     result: reads_windows fails on 3 seeds
-    timestamp: '2027-01-02T13:50:20Z'
-    evidence: evidence/S1-WMT-ECHO-C04/20270102T135020292-21e1bf18
+    timestamp: '2027-01-02T11:32:33Z'
+    evidence: [evidence/S1-WMT-ECHO-C04/20270102T113233674-e365979d, evidence/S1-WMT-ECHO-C04/20270102T135020292-21e1bf18]
     children:
     - id: 20270102T135020292-21e1bf18:dead-end
       type: dead_end
@@ -629,55 +470,20 @@ tree:
   type: question
   title: 'S1-WMT-ECHO-C05: The short-echo advantage survives fair baselines'
   description: 'Read from its root alone, a tree echoes windows of 3 to 8 tokens at the published thresholds, and its
-    exact match is at least 0.05 above that of a GRU, a Transformer and a pointer of its size.
+    exact match is at least 0.05 above that of a GRU, a Transformer and a pointer of its size. Each model gets 2,800 updates
+    of 32 windows.
 
-    Status: refuted (synthetic data, pilot, earlier refuted).'
+    Status: stale (was refuted, rests on S1-WMT-ECHO-C01, synthetic data, pilot).'
   also_depends_on: ['claim:S1-WMT-ECHO-C01']
   children:
   - id: 20270102T113354597-d91bb051
     type: experiment
-    title: Run
-    description: 'run: refuted (3 trials launched)'
+    title: Run (2 times)
+    description: 'run: refuted (3 trials launched). Done again with the same outcome, last on 2027-01-02.'
     status: refuted
     result: beats_transformer, beats_pointer fail on 3 seeds
     timestamp: '2027-01-02T11:33:54Z'
-    evidence: evidence/S1-WMT-ECHO-C05/20270102T113354597-d91bb051
-    children:
-    - id: 20270102T113354597-d91bb051:dead-end
-      type: dead_end
-      title: Refuted
-      hypothesis: Read from its root alone, a tree echoes windows of 3 to 8 tokens at the published thresholds, and its
-        exact match is at least 0.05 above that of a GRU, a Transformer and a pointer of its size.
-      failure_mode: beats_transformer, beats_pointer fail on 3 seeds
-      why_failed: 'beats_transformer: tree.exact - transformer.exact >= 0.05; beats_pointer: tree.exact - pointer.exact
-        >= 0.05'
-      timestamp: '2027-01-02T11:33:54Z'
-  - id: 20270102T113514669-7628d7e6
-    type: experiment
-    title: Run on news-commentary-zh-en.tsv
-    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched)'
-    status: refuted
-    result: beats_transformer, beats_pointer fail on 3 seeds
-    timestamp: '2027-01-02T11:35:14Z'
-    evidence: evidence/S1-WMT-ECHO-C05/20270102T113514669-7628d7e6
-    children:
-    - id: 20270102T113514669-7628d7e6:dead-end
-      type: dead_end
-      title: Refuted
-      hypothesis: Read from its root alone, a tree echoes windows of 3 to 8 tokens at the published thresholds, and its
-        exact match is at least 0.05 above that of a GRU, a Transformer and a pointer of its size.
-      failure_mode: beats_transformer, beats_pointer fail on 3 seeds
-      why_failed: 'beats_transformer: tree.exact - transformer.exact >= 0.05; beats_pointer: tree.exact - pointer.exact
-        >= 0.05'
-      timestamp: '2027-01-02T11:35:14Z'
-  - id: 20270102T135220810-f7340dd3
-    type: experiment
-    title: Run
-    description: 'run: refuted (3 trials launched)'
-    status: refuted
-    result: beats_transformer, beats_pointer fail on 3 seeds
-    timestamp: '2027-01-02T13:52:20Z'
-    evidence: evidence/S1-WMT-ECHO-C05/20270102T135220810-f7340dd3
+    evidence: [evidence/S1-WMT-ECHO-C05/20270102T113354597-d91bb051, evidence/S1-WMT-ECHO-C05/20270102T135220810-f7340dd3]
     children:
     - id: 20270102T135220810-f7340dd3:dead-end
       type: dead_end
@@ -688,14 +494,15 @@ tree:
       why_failed: 'beats_transformer: tree.exact - transformer.exact >= 0.05; beats_pointer: tree.exact - pointer.exact
         >= 0.05'
       timestamp: '2027-01-02T13:52:20Z'
-  - id: 20270102T135421945-e8d38673
+  - id: 20270102T113514669-7628d7e6
     type: experiment
-    title: Run on news-commentary-zh-en.tsv
-    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched)'
+    title: Run on news-commentary-zh-en.tsv (2 times)
+    description: 'run on news-commentary-zh-en.tsv: refuted (3 trials launched). Done again with the same outcome, last
+      on 2027-01-02.'
     status: refuted
     result: beats_transformer, beats_pointer fail on 3 seeds
-    timestamp: '2027-01-02T13:54:21Z'
-    evidence: evidence/S1-WMT-ECHO-C05/20270102T135421945-e8d38673
+    timestamp: '2027-01-02T11:35:14Z'
+    evidence: [evidence/S1-WMT-ECHO-C05/20270102T113514669-7628d7e6, evidence/S1-WMT-ECHO-C05/20270102T135421945-e8d38673]
     children:
     - id: 20270102T135421945-e8d38673:dead-end
       type: dead_end
@@ -712,60 +519,25 @@ tree:
   description: 'At the reported scale, a TreeHeap translator reaches a test NLL under 3.90 and a BLEU over 13.5 on several
     seeds, reading its tree to a depth that it learns by itself.
 
-    Status: open.'
+    Status: open (rests on S3-STONE1-C05, rests on S3-STONE1-C06, rests on S3-STONE1-C07).'
   also_depends_on: ['claim:S3-STONE1-C05', 'claim:S3-STONE1-C06', 'claim:S3-STONE1-C07']
 - id: claim:S3-STONE1-C01
   type: question
   title: 'S3-STONE1-C01: Learning each fold''s direction helps'
   description: 'A trained gate that picks which child anchors each fold translates better than always anchoring on the
-    left and than a frozen random gate, and the model depends on the left and right addresses.
+    left and than a frozen random gate, and the model depends on the left and right addresses. All get the same short
+    training, of at least one pass over the pairs.
 
-    Status: refuted (synthetic data, pilot, earlier refuted).'
+    Status: stale (was refuted, synthetic data, pilot).'
   children:
   - id: 20270102T111114050-813e91ef
     type: experiment
-    title: Run
-    description: 'run: refuted (3 trials launched)'
+    title: Run (2 times)
+    description: 'run: refuted (3 trials launched). Done again with the same outcome, last on 2027-01-02.'
     status: refuted
     result: beats_always_left, beats_random_gate fail on 3 seeds
     timestamp: '2027-01-02T11:11:14Z'
-    evidence: evidence/S3-STONE1-C01/20270102T111114050-813e91ef
-    children:
-    - id: 20270102T111114050-813e91ef:dead-end
-      type: dead_end
-      title: Refuted
-      hypothesis: A trained gate that picks which child anchors each fold translates better than always anchoring on the
-        left and than a frozen random gate, and the model depends on the left and right addresses.
-      failure_mode: beats_always_left, beats_random_gate fail on 3 seeds
-      why_failed: 'beats_always_left: always_left.test_nll - learned_gate.test_nll >= 0.05; beats_random_gate: random_gate.test_nll
-        - learned_gate.test_nll >= 0.10'
-      timestamp: '2027-01-02T11:11:14Z'
-  - id: 20270102T114911178-2a437bf6
-    type: experiment
-    title: Run on tatoeba-cmn-eng.tsv
-    description: 'run on tatoeba-cmn-eng.tsv: refuted (3 trials launched)'
-    status: refuted
-    result: beats_always_left, beats_random_gate, address_swap_damage fail on 3 seeds
-    timestamp: '2027-01-02T11:49:11Z'
-    evidence: evidence/S3-STONE1-C01/20270102T114911178-2a437bf6
-    children:
-    - id: 20270102T114911178-2a437bf6:dead-end
-      type: dead_end
-      title: Refuted
-      hypothesis: A trained gate that picks which child anchors each fold translates better than always anchoring on the
-        left and than a frozen random gate, and the model depends on the left and right addresses.
-      failure_mode: beats_always_left, beats_random_gate, address_swap_damage fail on 3 seeds
-      why_failed: 'beats_always_left: always_left.test_nll - learned_gate.test_nll >= 0.05; beats_random_gate: random_gate.test_nll
-        - learned_gate.test_nll >= 0.10; address_swap_damage: max(learned_gate.address_swap_damage) >= 0.10'
-      timestamp: '2027-01-02T11:49:11Z'
-  - id: 20270102T131405270-e865efb4
-    type: experiment
-    title: Run
-    description: 'run: refuted (3 trials launched)'
-    status: refuted
-    result: beats_always_left, beats_random_gate fail on 3 seeds
-    timestamp: '2027-01-02T13:14:05Z'
-    evidence: evidence/S3-STONE1-C01/20270102T131405270-e865efb4
+    evidence: [evidence/S3-STONE1-C01/20270102T111114050-813e91ef, evidence/S3-STONE1-C01/20270102T131405270-e865efb4]
     children:
     - id: 20270102T131405270-e865efb4:dead-end
       type: dead_end
@@ -776,14 +548,14 @@ tree:
       why_failed: 'beats_always_left: always_left.test_nll - learned_gate.test_nll >= 0.05; beats_random_gate: random_gate.test_nll
         - learned_gate.test_nll >= 0.10'
       timestamp: '2027-01-02T13:14:05Z'
-  - id: 20270102T131603324-c3d3a66d
+  - id: 20270102T114911178-2a437bf6
     type: experiment
-    title: Run on tatoeba-cmn-eng.tsv
-    description: 'run on tatoeba-cmn-eng.tsv: refuted (3 trials launched)'
+    title: Run on tatoeba-cmn-eng.tsv (2 times)
+    description: 'run on tatoeba-cmn-eng.tsv: refuted (3 trials launched). Done again with the same outcome, last on 2027-01-02.'
     status: refuted
     result: beats_always_left, beats_random_gate, address_swap_damage fail on 3 seeds
-    timestamp: '2027-01-02T13:16:03Z'
-    evidence: evidence/S3-STONE1-C01/20270102T131603324-c3d3a66d
+    timestamp: '2027-01-02T11:49:11Z'
+    evidence: [evidence/S3-STONE1-C01/20270102T114911178-2a437bf6, evidence/S3-STONE1-C01/20270102T131603324-c3d3a66d]
     children:
     - id: 20270102T131603324-c3d3a66d:dead-end
       type: dead_end
@@ -799,52 +571,26 @@ tree:
   title: 'S3-STONE1-C02: A learned codec beats fixed ones'
   description: 'With the left child as every fold''s anchor, a codec with learned residuals translates better than the
     algebraic one and than one with frozen random residuals, and the decoder depends on the residuals, on the addresses
-    and on the levels under the root.
+    and on the levels under the root. All get the same short training, of at least one pass over the pairs.
 
-    Status: inconclusive (synthetic data, pilot, refuted on tatoeba-cmn-eng.tsv).'
+    Status: stale (was inconclusive, refuted on tatoeba-cmn-eng.tsv, synthetic data, pilot).'
   children:
   - id: 20270102T111234445-2f2b37df
     type: experiment
-    title: Run
-    description: 'run: inconclusive (3 trials launched)'
+    title: Run (2 times)
+    description: 'run: inconclusive (3 trials launched). Done again with the same outcome, last on 2027-01-02.'
     status: inconclusive
     result: beats_algebraic, beats_frozen_random, address_swap_damage, root_only_damage are undecided on 3 seeds
     timestamp: '2027-01-02T11:12:34Z'
-    evidence: evidence/S3-STONE1-C02/20270102T111234445-2f2b37df
+    evidence: [evidence/S3-STONE1-C02/20270102T111234445-2f2b37df, evidence/S3-STONE1-C02/20270102T132231474-fced5225]
   - id: 20270102T114517094-72d75b4e
     type: experiment
-    title: Run on tatoeba-cmn-eng.tsv
-    description: 'run on tatoeba-cmn-eng.tsv: refuted (3 trials launched)'
+    title: Run on tatoeba-cmn-eng.tsv (2 times)
+    description: 'run on tatoeba-cmn-eng.tsv: refuted (3 trials launched). Done again with the same outcome, last on 2027-01-02.'
     status: refuted
     result: root_only_damage fails on 3 seeds
     timestamp: '2027-01-02T11:45:17Z'
-    evidence: evidence/S3-STONE1-C02/20270102T114517094-72d75b4e
-    children:
-    - id: 20270102T114517094-72d75b4e:dead-end
-      type: dead_end
-      title: Refuted
-      hypothesis: With the left child as every fold's anchor, a codec with learned residuals translates better than the
-        algebraic one and than one with frozen random residuals, and the decoder depends on the residuals, on the addresses
-        and on the levels under the root.
-      failure_mode: root_only_damage fails on 3 seeds
-      why_failed: 'root_only_damage: learned.root_only_damage >= 0.50'
-      timestamp: '2027-01-02T11:45:17Z'
-  - id: 20270102T132231474-fced5225
-    type: experiment
-    title: Run
-    description: 'run: inconclusive (3 trials launched)'
-    status: inconclusive
-    result: beats_algebraic, beats_frozen_random, address_swap_damage, root_only_damage are undecided on 3 seeds
-    timestamp: '2027-01-02T13:22:31Z'
-    evidence: evidence/S3-STONE1-C02/20270102T132231474-fced5225
-  - id: 20270102T132418958-e82e23f9
-    type: experiment
-    title: Run on tatoeba-cmn-eng.tsv
-    description: 'run on tatoeba-cmn-eng.tsv: refuted (3 trials launched)'
-    status: refuted
-    result: root_only_damage fails on 3 seeds
-    timestamp: '2027-01-02T13:24:18Z'
-    evidence: evidence/S3-STONE1-C02/20270102T132418958-e82e23f9
+    evidence: [evidence/S3-STONE1-C02/20270102T114517094-72d75b4e, evidence/S3-STONE1-C02/20270102T132418958-e82e23f9]
     children:
     - id: 20270102T132418958-e82e23f9:dead-end
       type: dead_end
@@ -858,44 +604,19 @@ tree:
 - id: claim:S3-STONE1-C03
   type: question
   title: 'S3-STONE1-C03: A larger model beats longer training'
-  description: 'A model with about 1.8 times the parameters translates better than the smaller one does after twice as
-    many updates.
+  description: 'After one pass over the training pairs, a model with about 1.8 times the parameters translates better
+    than the smaller one does after two.
 
-    Status: refuted (synthetic data, pilot, earlier refuted).'
+    Status: stale (was refuted, synthetic data, pilot).'
   children:
   - id: 20270102T111351110-bba0b297
     type: experiment
-    title: Run
-    description: 'run: refuted (3 trials launched)'
+    title: Run (2 times)
+    description: 'run: refuted (3 trials launched). Done again with the same outcome, last on 2027-01-02.'
     status: refuted
     result: larger_wins fails on 3 seeds
     timestamp: '2027-01-02T11:13:51Z'
-    evidence: evidence/S3-STONE1-C03/20270102T111351110-bba0b297
-    children:
-    - id: 20270102T111351110-bba0b297:dead-end
-      type: dead_end
-      title: Refuted
-      hypothesis: A model with about 1.8 times the parameters translates better than the smaller one does after twice
-        as many updates.
-      failure_mode: larger_wins fails on 3 seeds
-      why_failed: 'larger_wins: small.test_nll - large.test_nll >= 0.08'
-      timestamp: '2027-01-02T11:13:51Z'
-  - id: 20270102T114231381-bf526aac
-    type: experiment
-    title: Run on tatoeba-cmn-eng.tsv
-    description: 'run on tatoeba-cmn-eng.tsv: inconclusive (3 trials launched)'
-    status: inconclusive
-    result: larger_wins is undecided on 3 seeds
-    timestamp: '2027-01-02T11:42:31Z'
-    evidence: evidence/S3-STONE1-C03/20270102T114231381-bf526aac
-  - id: 20270102T132936855-d673f3a3
-    type: experiment
-    title: Run
-    description: 'run: refuted (3 trials launched)'
-    status: refuted
-    result: larger_wins fails on 3 seeds
-    timestamp: '2027-01-02T13:29:36Z'
-    evidence: evidence/S3-STONE1-C03/20270102T132936855-d673f3a3
+    evidence: [evidence/S3-STONE1-C03/20270102T111351110-bba0b297, evidence/S3-STONE1-C03/20270102T132936855-d673f3a3]
     children:
     - id: 20270102T132936855-d673f3a3:dead-end
       type: dead_end
@@ -905,61 +626,47 @@ tree:
       failure_mode: larger_wins fails on 3 seeds
       why_failed: 'larger_wins: small.test_nll - large.test_nll >= 0.08'
       timestamp: '2027-01-02T13:29:36Z'
-  - id: 20270102T133029533-002ba7e0
+  - id: 20270102T114231381-bf526aac
     type: experiment
-    title: Run on tatoeba-cmn-eng.tsv
-    description: 'run on tatoeba-cmn-eng.tsv: inconclusive (3 trials launched)'
+    title: Run on tatoeba-cmn-eng.tsv (2 times)
+    description: 'run on tatoeba-cmn-eng.tsv: inconclusive (3 trials launched). Done again with the same outcome, last
+      on 2027-01-02.'
     status: inconclusive
     result: larger_wins is undecided on 3 seeds
-    timestamp: '2027-01-02T13:30:29Z'
-    evidence: evidence/S3-STONE1-C03/20270102T133029533-002ba7e0
+    timestamp: '2027-01-02T11:42:31Z'
+    evidence: [evidence/S3-STONE1-C03/20270102T114231381-bf526aac, evidence/S3-STONE1-C03/20270102T133029533-002ba7e0]
 - id: claim:S3-STONE1-C04
   type: question
   title: 'S3-STONE1-C04: Training alone opens recursive reading'
-  description: 'After long training with nothing to force it down, the decoder reads below the root, and depends on those
-    levels, on their addresses and on the order of the folds.
+  description: 'After four passes over the training pairs with nothing to force it down, the decoder reads below the root,
+    and depends on those levels, on their addresses and on the order of the folds.
 
-    Status: inconclusive (synthetic data, pilot).'
+    Status: stale (was inconclusive, synthetic data, pilot).'
   children:
   - id: 20270102T111427882-0dfa2cef
     type: experiment
-    title: Run
-    description: 'run: inconclusive (3 trials launched)'
+    title: Run (2 times)
+    description: 'run: inconclusive (3 trials launched). Done again with the same outcome, last on 2027-01-02.'
     status: inconclusive
     result: address_swap_damage is undecided on 3 seeds
     timestamp: '2027-01-02T11:14:27Z'
-    evidence: evidence/S3-STONE1-C04/20270102T111427882-0dfa2cef
+    evidence: [evidence/S3-STONE1-C04/20270102T111427882-0dfa2cef, evidence/S3-STONE1-C04/20270102T133739718-c2dddf06]
   - id: 20270102T113633336-37ea704b
     type: experiment
-    title: Run on tatoeba-cmn-eng.tsv
-    description: 'run on tatoeba-cmn-eng.tsv: inconclusive (3 trials launched)'
+    title: Run on tatoeba-cmn-eng.tsv (2 times)
+    description: 'run on tatoeba-cmn-eng.tsv: inconclusive (3 trials launched). Done again with the same outcome, last
+      on 2027-01-02.'
     status: inconclusive
     result: non_root_mass, root_only_damage, address_swap_damage, mirror_damage are undecided on 3 seeds
     timestamp: '2027-01-02T11:36:33Z'
-    evidence: evidence/S3-STONE1-C04/20270102T113633336-37ea704b
-  - id: 20270102T133739718-c2dddf06
-    type: experiment
-    title: Run
-    description: 'run: inconclusive (3 trials launched)'
-    status: inconclusive
-    result: address_swap_damage is undecided on 3 seeds
-    timestamp: '2027-01-02T13:37:39Z'
-    evidence: evidence/S3-STONE1-C04/20270102T133739718-c2dddf06
-  - id: 20270102T133757177-d4b2453b
-    type: experiment
-    title: Run on tatoeba-cmn-eng.tsv
-    description: 'run on tatoeba-cmn-eng.tsv: inconclusive (3 trials launched)'
-    status: inconclusive
-    result: non_root_mass, root_only_damage, address_swap_damage, mirror_damage are undecided on 3 seeds
-    timestamp: '2027-01-02T13:37:57Z'
-    evidence: evidence/S3-STONE1-C04/20270102T133757177-d4b2453b
+    evidence: [evidence/S3-STONE1-C04/20270102T113633336-37ea704b, evidence/S3-STONE1-C04/20270102T133757177-d4b2453b]
 - id: claim:S3-STONE1-C04-ROOT
   type: question
   title: 'S3-STONE1-C04-ROOT: The root is no bag of words'
   description: 'A decoder that reads only the root depends on the order in which the subheaps were folded, and on the
     codec''s learned residuals.
 
-    Status: supported (synthetic data, pilot).'
+    Status: stale (was supported, synthetic data, pilot).'
   children:
   - id: 20270102T111440094-10951e46
     type: experiment
@@ -1007,58 +714,35 @@ tree:
   description: 'With the encoder frozen, a decoder that has to descend to the deepest visible level learns to do so, depends
     on the details that it finds on the way, and translates about as well as one that reads only the root.
 
-    Status: supported (synthetic data, pilot, depends on encoder).'
+    Status: stale (was supported, synthetic data, pilot, depends on encoder).'
   children:
   - id: 20270102T105846856-2ed3fa64
     type: experiment
-    title: Run
-    description: 'run: supported (3 trials launched)'
+    title: Run (2 times)
+    description: 'run: supported (3 trials launched). Done again with the same outcome, last on 2027-01-02.'
     status: supported
     result: all 4 gates pass on 3 seeds
     timestamp: '2027-01-02T10:58:46Z'
-    evidence: evidence/S3-STONE1-C05/20270102T105846856-2ed3fa64
+    evidence: [evidence/S3-STONE1-C05/20270102T105846856-2ed3fa64, evidence/S3-STONE1-C05/20270102T125239380-aa3b9d13]
     children:
     - id: 20270102T120452184-f5e9faa1
       type: experiment
-      title: Audit of encoder
+      title: Audit of encoder (2 times)
       result: 'The claim depends on encoder: with “algebraic” or “frozen_random”, the gate “recursive_gain” no longer
         passes; with “untrained”, the gates “detail_shuffle_damage” and “matches_root” no longer pass.'
       outcome: 'algebraic: inconclusive; frozen_random: inconclusive; untrained: refuted'
       timestamp: '2027-01-02T12:04:52Z'
-      evidence: evidence/S3-STONE1-C05/20270102T120452184-f5e9faa1
+      evidence: [evidence/S3-STONE1-C05/20270102T120452184-f5e9faa1, evidence/S3-STONE1-C05/20270102T140638483-57c50fe2]
+      description: Done again with the same outcome, last on 2027-01-02.
   - id: 20270102T110044902-1b7a6c81
     type: experiment
-    title: Run on tatoeba-cmn-eng.tsv
-    description: 'run on tatoeba-cmn-eng.tsv: supported (3 trials launched)'
+    title: Run on tatoeba-cmn-eng.tsv (2 times)
+    description: 'run on tatoeba-cmn-eng.tsv: supported (3 trials launched). Done again with the same outcome, last on
+      2027-01-02.'
     status: supported
     result: all 4 gates pass on 3 seeds
     timestamp: '2027-01-02T11:00:44Z'
-    evidence: evidence/S3-STONE1-C05/20270102T110044902-1b7a6c81
-  - id: 20270102T125239380-aa3b9d13
-    type: experiment
-    title: Run
-    description: 'run: supported (3 trials launched)'
-    status: supported
-    result: all 4 gates pass on 3 seeds
-    timestamp: '2027-01-02T12:52:39Z'
-    evidence: evidence/S3-STONE1-C05/20270102T125239380-aa3b9d13
-    children:
-    - id: 20270102T140638483-57c50fe2
-      type: experiment
-      title: Audit of encoder
-      result: 'The claim depends on encoder: with “algebraic” or “frozen_random”, the gate “recursive_gain” no longer
-        passes; with “untrained”, the gates “detail_shuffle_damage” and “matches_root” no longer pass.'
-      outcome: 'algebraic: inconclusive; frozen_random: inconclusive; untrained: refuted'
-      timestamp: '2027-01-02T14:06:38Z'
-      evidence: evidence/S3-STONE1-C05/20270102T140638483-57c50fe2
-  - id: 20270102T125340536-b96e815b
-    type: experiment
-    title: Run on tatoeba-cmn-eng.tsv
-    description: 'run on tatoeba-cmn-eng.tsv: supported (3 trials launched)'
-    status: supported
-    result: all 4 gates pass on 3 seeds
-    timestamp: '2027-01-02T12:53:40Z'
-    evidence: evidence/S3-STONE1-C05/20270102T125340536-b96e815b
+    evidence: [evidence/S3-STONE1-C05/20270102T110044902-1b7a6c81, evidence/S3-STONE1-C05/20270102T125340536-b96e815b]
 - id: claim:S3-STONE1-C06
   type: question
   title: 'S3-STONE1-C06: A depth floor keeps a frozen tree in use'
@@ -1066,81 +750,58 @@ tree:
     at each, keeps a gradient in its branch kernel, depends on the details, and translates about as well as one that stops
     freely and one that is forced to the deepest visible level.
 
-    Status: supported (synthetic data, pilot).'
+    Status: stale (was supported, rests on S3-STONE1-C05, synthetic data, pilot).'
   also_depends_on: ['claim:S3-STONE1-C05']
   children:
   - id: 20270102T111941814-b552102a
     type: experiment
-    title: Run
-    description: 'run: supported (3 trials launched)'
+    title: Run (2 times)
+    description: 'run: supported (3 trials launched). Done again with the same outcome, last on 2027-01-02.'
     status: supported
     result: all 4 gates pass on 3 seeds
     timestamp: '2027-01-02T11:19:41Z'
-    evidence: evidence/S3-STONE1-C06/20270102T111941814-b552102a
+    evidence: [evidence/S3-STONE1-C06/20270102T111941814-b552102a, evidence/S3-STONE1-C06/20270102T135625540-33d2a051]
   - id: 20270102T113646253-44595160
     type: experiment
-    title: Run on tatoeba-cmn-eng.tsv
-    description: 'run on tatoeba-cmn-eng.tsv: inconclusive (3 trials launched)'
+    title: Run on tatoeba-cmn-eng.tsv (2 times)
+    description: 'run on tatoeba-cmn-eng.tsv: inconclusive (3 trials launched). Done again with the same outcome, last
+      on 2027-01-02.'
     status: inconclusive
     result: detail_shuffle_damage is undecided on 3 seeds
     timestamp: '2027-01-02T11:36:46Z'
-    evidence: evidence/S3-STONE1-C06/20270102T113646253-44595160
-  - id: 20270102T135625540-33d2a051
-    type: experiment
-    title: Run
-    description: 'run: supported (3 trials launched)'
-    status: supported
-    result: all 4 gates pass on 3 seeds
-    timestamp: '2027-01-02T13:56:25Z'
-    evidence: evidence/S3-STONE1-C06/20270102T135625540-33d2a051
-  - id: 20270102T135727197-97335efe
-    type: experiment
-    title: Run on tatoeba-cmn-eng.tsv
-    description: 'run on tatoeba-cmn-eng.tsv: inconclusive (3 trials launched)'
-    status: inconclusive
-    result: detail_shuffle_damage is undecided on 3 seeds
-    timestamp: '2027-01-02T13:57:27Z'
-    evidence: evidence/S3-STONE1-C06/20270102T135727197-97335efe
+    evidence: [evidence/S3-STONE1-C06/20270102T113646253-44595160, evidence/S3-STONE1-C06/20270102T135727197-97335efe]
 - id: claim:S3-STONE1-C07
   type: question
   title: 'S3-STONE1-C07: Joint training with a floor beats the root'
   description: 'When encoder and decoder are trained together under the depth floor, the branch kernel keeps its gradient,
     and on average the model depends on the details, translates about as well as one that stops freely and one that is
-    forced down, and beats one that reads only the root, all on the same budget.
+    forced down, and beats one that reads only the root, all on the same short budget.
 
-    Status: supported (synthetic data, pilot).'
+    Status: stale (was supported, rests on S3-STONE1-C06, synthetic data, pilot).'
   also_depends_on: ['claim:S3-STONE1-C06']
   children:
   - id: 20270102T112017167-e5aa213b
     type: experiment
-    title: Run
-    description: 'run: supported (5 trials launched)'
+    title: Run (2 times)
+    description: 'run: supported (5 trials launched). Done again with the same outcome, last on 2027-01-02.'
     status: supported
     result: all 5 gates pass on 5 seeds
     timestamp: '2027-01-02T11:20:17Z'
-    evidence: evidence/S3-STONE1-C07/20270102T112017167-e5aa213b
+    evidence: [evidence/S3-STONE1-C07/20270102T112017167-e5aa213b, evidence/S3-STONE1-C07/20270102T125840021-30611180]
   - id: 20270102T115323026-ce3e8700
     type: experiment
-    title: Run on tatoeba-cmn-eng.tsv
-    description: 'run on tatoeba-cmn-eng.tsv: supported (5 trials launched)'
+    title: Run on tatoeba-cmn-eng.tsv (2 times)
+    description: 'run on tatoeba-cmn-eng.tsv: supported (5 trials launched). Done again with the same outcome, last on
+      2027-01-02.'
     status: supported
     result: all 5 gates pass on 5 seeds
     timestamp: '2027-01-02T11:53:23Z'
-    evidence: evidence/S3-STONE1-C07/20270102T115323026-ce3e8700
-  - id: 20270102T125840021-30611180
-    type: experiment
-    title: Run
-    description: 'run: supported (5 trials launched)'
-    status: supported
-    result: all 5 gates pass on 5 seeds
-    timestamp: '2027-01-02T12:58:40Z'
-    evidence: evidence/S3-STONE1-C07/20270102T125840021-30611180
-  - id: 20270102T130112834-3024edcb
-    type: experiment
-    title: Run on tatoeba-cmn-eng.tsv
-    description: 'run on tatoeba-cmn-eng.tsv: supported (5 trials launched)'
-    status: supported
-    result: all 5 gates pass on 5 seeds
-    timestamp: '2027-01-02T13:01:12Z'
-    evidence: evidence/S3-STONE1-C07/20270102T130112834-3024edcb
-# Written by ara report, which overwrites any edit. SHA-256 of the rest: 139dd3d58b7ad68ae19127490a0e732888040da2efc67e097215731f9d4272ef
+    evidence: [evidence/S3-STONE1-C07/20270102T115323026-ce3e8700, evidence/S3-STONE1-C07/20270102T130112834-3024edcb]
+- id: claim:S3-STONE1-FLAT
+  type: question
+  title: 'S3-STONE1-FLAT: The tree translates as well as flat models'
+  description: 'At the same size and after the same short training, of at least one pass over the pairs, the tree translates
+    about as well as a GRU with attention, a Transformer and a bag of words that is blind to their order.
+
+    Status: open.'
+# Written by ara report, which overwrites any edit. SHA-256 of the rest: bee29f5cb84d68b55a7bb95033a8af9c04efc47ebd51eb9e3565276fcdc567dc
