@@ -18,6 +18,7 @@ from ara_cli.judge.dependencies import in_order
 from ara_cli.judge.history import known_to
 from ara_cli.ledger.folders import Folder
 from ara_cli.ledger.ledger import Ledger
+from ara_cli.ledger.share_out import share_out
 from ara_cli.schema.record import Record
 from ara_cli.store.records import RECORD_FILE
 from ara_cli.store.workspace import Workspace
@@ -39,15 +40,12 @@ def verify(workspace: Workspace) -> Verification:
     stored = _StoredRecords(ledger, result)
     _check_claims(ledger, result)
     gone: dict[str, str] = {}  # by id, a sentence on each deleted record
-    for record in stored.records.values():
-        name = stored.name(record.id)
-        result.findings += [f"{name}/{problem}" for problem in stored.check_files(record)]
-        lacking = known_to(record).difference(stored.records)
-        for record_id in lacking.difference(stored.folders):
+    records = list(stored.records.values())
+    for record, findings in zip(records, share_out(stored.check, records), strict=True):
+        result.findings += findings
+        for record_id in known_to(record).difference(stored.folders):
             where = f"evidence/{record.claim.id}/" if record_id in record.earlier else "The record "
             gone[record_id] = f"{where}{record_id} was deleted; {record.id} names it."
-        if not lacking:
-            result.findings += [f"{name}: {problem}" for problem in stored.check_content(record)]
     if workspace.in_git:
         result.findings += _check_against_git(workspace, stored, gone)
         if is_shallow(workspace):
@@ -83,7 +81,15 @@ class _StoredRecords:
     def name(self, record_id: str) -> str:
         return f"evidence/{self.folders[record_id].name}/{record_id}"
 
-    def check_files(self, record: Record) -> Iterator[str]:
+    def check(self, record: Record) -> list[str]:
+        """The findings on one record. What it derives can be checked only if all that it rests on can be read."""
+        name = self.name(record.id)
+        findings = [f"{name}/{problem}" for problem in self._check_files(record)]
+        if known_to(record) <= self.records.keys():
+            findings += [f"{name}: {problem}" for problem in self._check_content(record)]
+        return findings
+
+    def _check_files(self, record: Record) -> Iterator[str]:
         for name, digest in record.files.items():
             try:
                 data = self._ledger.folders.read(Files(), self.folders[record.id], record.id, os.path.basename(name))
@@ -93,7 +99,7 @@ class _StoredRecords:
                 if digest not in (digest_bytes(data), lfs_target(data)):  # a clone may hold only the LFS pointer
                     yield f"{name} was edited."
 
-    def check_content(self, record: Record) -> list[str]:
+    def _check_content(self, record: Record) -> list[str]:
         """Work out again all that a record derives, by the rules of its format."""
         if record.id not in self._format1:
             return problems_of(record, self.records)

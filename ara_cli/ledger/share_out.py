@@ -1,4 +1,4 @@
-"""Doing one job for each of many claims, on all the cores."""
+"""Doing one job for each of many claims or records, on all the cores."""
 
 import contextlib
 from collections.abc import Callable, Sequence
@@ -12,12 +12,12 @@ from ara_cli.runner.machine import cores
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
-_CLAIMS_A_WORKER = 40  # fewer do not repay starting one
+_ITEMS_A_WORKER = 40  # fewer do not repay starting one
 
 
 def share_out(job: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
     """`job` of each item, in order. The workers are forks, so they start with all that this process has parsed."""
-    count = min(cores(), len(items) // _CLAIMS_A_WORKER)
+    count = min(cores(), len(items) // _ITEMS_A_WORKER)
     can_fork = "fork" in get_all_start_methods() and active_count() == 1
     if count < 2 or not can_fork:
         return [job(item) for item in items]
