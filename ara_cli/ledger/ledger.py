@@ -66,13 +66,14 @@ class Ledger:
         self.workspace, self._cached = workspace, cached
         self.places = KnownPlaces(workspace)
         self._parsed: dict[tuple[str, str], Record] = {}
+        self.index = TrialIndex(RecordFolders(workspace), cached=cached)
         self.refresh()
 
     def refresh(self) -> None:
         """Look at the project again, after something was written. No unchanged record is parsed again."""
         self.claims = ClaimFiles(self.workspace)
         self.folders = RecordFolders(self.workspace)
-        self.index = TrialIndex(self.folders, cached=self._cached)
+        self.index.look_again(self.folders)
         self._entries: dict[Path, Entry] = {}
         self._statuses: dict[Path, ClaimStatus] = {}
         self._unsupported = UnsupportedDependencies(self.dependencies, self._main_status)

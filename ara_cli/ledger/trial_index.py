@@ -27,7 +27,14 @@ class TrialIndex:
         self._folders = folders
         cache = folders.workspace.cache
         self._file = cache / "trials.json" if cache and cached else None
-        self._places: dict[str, list[Place]] | None = None
+        self._stored: dict[str, Any] | None = None  # by folder, as in the cache file
+        self._keys: dict[Folder, _KeysOfRecords] = {}
+        self._places: dict[str, list[Place]] = {}  # the same, by key
+        self._is_loaded = False
+
+    def look_again(self, folders: RecordFolders) -> None:
+        """Have the next question look at the folders anew. Only those that have changed are then worked through."""
+        self._folders, self._is_loaded = folders, False
 
     def records_with(self, givens: Iterable[str], own: Iterable[Folder]) -> list[Place]:
         """The records outside a claim's own folders that hold such trials, and the retractions of those records."""
@@ -38,15 +45,17 @@ class TrialIndex:
 
     def load(self) -> dict[str, list[Place]]:
         """By key, the records that hold it. The folders are looked at once, at the first call."""
-        if self._places is None:
-            self._places = self._look_at_folders()
+        if not self._is_loaded:
+            self._look_at_folders()
+            self._is_loaded = True
         return self._places
 
-    def _look_at_folders(self) -> dict[str, list[Place]]:
+    def _look_at_folders(self) -> None:
         began = time.time_ns()
-        stored = load_cache(self._file) if self._file else {}
+        stored = self._stored or (load_cache(self._file) if self._file else {})
         lasting: dict[str, Any] = {}
-        places: dict[str, list[Place]] = {}
+        for gone in self._keys.keys() - set(self._folders.all):
+            self._place(gone, {})
         for folder in self._folders.all:
             signature = disk.signature(self._folders.path(folder))
             known = stored.get(folder.name, {}) if not folder.pending else {}
@@ -57,12 +66,23 @@ class TrialIndex:
             if not folder.pending:
                 trusted = whole and settled(disk.changed_at(signature), began)
                 lasting[folder.name] = {"signature": signature if trusted else "", "keys": keys_of}
-            for record_id, keys in keys_of.items():
-                for key in keys:
-                    places.setdefault(key, []).append((folder, record_id))
+            self._place(folder, keys_of)
         if self._file and lasting != stored:
             save_cache(self._file, lasting)
-        return places
+        self._stored = lasting
+
+    def _place(self, folder: Folder, keys_of: _KeysOfRecords) -> None:
+        """Put a folder's records in the place of those that it had."""
+        before = self._keys.get(folder, {})
+        if keys_of is before:
+            return
+        for record_id, keys in before.items():
+            for key in keys:
+                self._places[key].remove((folder, record_id))
+        for record_id, keys in keys_of.items():
+            for key in keys:
+                self._places.setdefault(key, []).append((folder, record_id))
+        self._keys[folder] = keys_of
 
     def _search(self, folder: Folder, known: _KeysOfRecords) -> tuple[_KeysOfRecords, bool]:
         """The keys in each record of a folder, and whether all could be read. A record never changes."""

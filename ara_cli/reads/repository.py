@@ -14,6 +14,8 @@ from ara_cli.store.workspace import work_tree
 
 _CONVERSIONS = ("filter", "ident", "working-tree-encoding")  # line ends need no asking: no fingerprint has them
 _MOST_PATHS = 200  # on one command line
+# They count as nothing to a trial, and a large ledger has far more of them than of all else.
+_BUT_RECORDS = ":(exclude)*evidence/*/????????T?????????-????????/*"
 
 
 class Repository:
@@ -24,7 +26,7 @@ class Repository:
 
     @cached_property
     def tracked(self) -> frozenset[str]:
-        """The files and links in the index."""
+        """The files and links in the index, but for the ledger's records."""
         return _tracked(self.top, self._index) if self.git_dir else frozenset()
 
     @cached_property
@@ -115,7 +117,9 @@ class Repository:
 
 @lru_cache(maxsize=4)
 def _tracked(top: str, index_signature: str) -> frozenset[str]:
-    return frozenset(filter(None, git(Path(top), "ls-files", "-z", "--recurse-submodules").split("\0")))
+    return frozenset(
+        filter(None, git(Path(top), "ls-files", "-z", "--recurse-submodules", "--", _BUT_RECORDS).split("\0"))
+    )
 
 
 @lru_cache(maxsize=8)
