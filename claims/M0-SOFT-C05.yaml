@@ -16,6 +16,10 @@ scope:
     - small models with the same number of updates
   out:
     - larger or longer-trained encoders
+    - >-
+      that an encoder could have reached the deeper addresses; its weights for the deeper nodes never learn, so
+      deeper_addresses tests only that the kernel does
+    - any difference between the two writes but that soft plus keeps to the free slots
     - fewer than 16 training examples
     - a route learnt from the write's error alone
     - sequences of soft writes, deletion and rebalancing
@@ -33,7 +37,7 @@ run:
     steps: 800
     batch: 32
     # Each arm's best of 0.003, 0.01 and 0.03, on seed 100.
-    rates: {naive_encoder: 0.03, naive_kernel: 0.03, encoder: 0.03, stepwise: 0.01, kernel: 0.03}
+    rates: {naive_encoder: 0.01, naive_kernel: 0.03, encoder: 0.003, stepwise: 0.03, kernel: 0.03}
   env: {OMP_NUM_THREADS: "1"} # at this size, more threads only wait for each other
   seeds: [0, 1, 2]
   labels: [pilot]

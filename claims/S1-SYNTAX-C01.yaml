@@ -1,8 +1,9 @@
 id: S1-SYNTAX-C01
 title: A kernel reads local syntax
 statement: >-
-  From up to 1,000 dependency trees, a kernel learns which heads govern a subject, an object and a modifier better than
-  flat models of matched size that get the same edges, and better than itself on shuffled trees. Each gets 500 updates.
+  From 175 generated dependency trees, or up to 700 real ones, a kernel learns which heads govern a subject, an object
+  and a modifier better than flat models of matched size that get the same edges, and better than itself on shuffled
+  trees. Each gets 500 updates.
 falsified_if: >-
   Its macro F1 is less than 0.01 above the better of a GRU and a Transformer, or less than 0.05 above its own on
   shuffled trees.
@@ -11,6 +12,7 @@ scope:
     - given part-of-speech tags and given unlabelled edges, made binary by first child and next sibling
     - sentences of at most 32 words
     - generated trees in the main setting; only the profile wmt, or a treebank given as data, speaks of real language
+    - shuffled trees as a control; they lose the edges that define the answers, so needs_the_tree is easy to pass
     - test trees whose tags and edges do not occur in training
   out:
     - parsing, since the edges are given

@@ -56,10 +56,10 @@ validity:
   matched_size: size_ratio <= 1.02
   named_budget: min(tree.updates, gru.updates, transformer.updates, pointer.updates) >= 6600
   learnt_mask: >-
-    max(tree.accuracy.mask, gru.accuracy.mask, transformer.accuracy.mask, pointer.accuracy.mask) >= 1.5 * guess
+    max(tree.accuracy.mask, gru.accuracy.mask, transformer.accuracy.mask, pointer.accuracy.mask) >= 2 * guess
   learnt_drop: >-
-    max(tree.accuracy.drop, gru.accuracy.drop, transformer.accuracy.drop, pointer.accuracy.drop) >= 1.5 * guess
+    max(tree.accuracy.drop, gru.accuracy.drop, transformer.accuracy.drop, pointer.accuracy.drop) >= 2 * guess
   learnt_swap: >-
-    max(tree.accuracy.swap, gru.accuracy.swap, transformer.accuracy.swap, pointer.accuracy.swap) >= 1.5 * guess
+    max(tree.accuracy.swap, gru.accuracy.swap, transformer.accuracy.swap, pointer.accuracy.swap) >= 2 * guess
 profiles:
   wmt: {params: {corpus: wmt}}

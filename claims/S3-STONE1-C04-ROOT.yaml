@@ -2,7 +2,7 @@ id: S3-STONE1-C04-ROOT
 title: The root is no bag of words
 statement: >-
   A decoder that reads only the root depends on the order in which the subheaps were folded, and on the codec's learned
-  residuals.
+  residuals, once it has been retrained on the root for at least a quarter of a pass over the pairs.
 falsified_if: >-
   Read from the root alone, mirroring before a fold costs under 0.10 test NLL at every level, or switching the residuals
   off costs under 0.10.
@@ -51,6 +51,7 @@ validity:
   control_is_order_blind: max(bag.mirror_damage) < 0.001 and min(bag.mirror_damage) > -0.001
   encoder_frozen: tree.encoder_unchanged == true and bag.encoder_unchanged == true
   sizes_match: abs(bag.parameters / tree.parameters - 1) <= 0.05
+  named_budget: min(tree.epochs, bag.epochs) >= 0.25
   learnt: max(tree.test_nll, bag.test_nll) < unigram_nll
   reads_source: min(tree.source_shuffle_damage, bag.source_shuffle_damage) >= 0.10
 profiles:

@@ -15,6 +15,8 @@ scope:
     - learned stopping, as the decoder never chooses how deep it reads
     - that the gain is an improvement, since it is counted from the moment that the read mode is switched; `pretrained`
       is the model before that, and `control` gets the same updates without the switch
+    - a root reader at its best; the encoder was shaped for free stopping, and a pilot retrains each arm for under one
+      pass over the pairs
     - product quality of the translations
     - a linguistic reading of the levels
     - a comparison of BLEU with the reported figure, which was on BPE ids with the length capped by the reference; ours

@@ -3,7 +3,8 @@ title: A depth floor keeps a frozen tree in use
 statement: >-
   With the encoder frozen, a decoder that weighs the levels itself, but leaves at least 0.02 of the mass at each, keeps
   a gradient in its branch kernel, depends on the details, and translates about as well as one that stops freely and
-  one that is forced to the deepest visible level.
+  one that is forced to the deepest visible level. Each is retrained briefly, for at least a quarter of a pass over the
+  pairs.
 falsified_if: >-
   Its branch kernel lacks a gradient in 1% of the updates or more, it ends more than 0.10 test NLL behind either of the
   others, or shuffling no level's details costs it 0.10.
@@ -16,6 +17,7 @@ scope:
     - freely learned depth; the level scores pass through tanh, so no level gets over about 7.4 times another's mass
     - that the floor is needed, which it is only where free stopping collapses onto the root
     - training the encoder under the floor
+    - that the leaf arm has recovered from the switch of its read mode; if it has not, matches_leaf is easier to pass
 run:
   stages:
     pretraining:          # claims that agree on these params share it
@@ -58,6 +60,7 @@ validity:
   floor_holds: min(floor.route_mass) >= 0.019
   sizes_match: floor.parameters == native.parameters and floor.parameters == leaf.parameters
   same_budget: floor.updates == native.updates and floor.updates == leaf.updates
+  named_budget: floor.epochs >= 0.25
   learnt: max(floor.test_nll, native.test_nll, leaf.test_nll) < unigram_nll
   reads_source: min(floor.source_shuffle_damage, native.source_shuffle_damage, leaf.source_shuffle_damage) >= 0.10
 profiles:

@@ -3,7 +3,7 @@ title: Joint training with a floor beats the root
 statement: >-
   When encoder and decoder are trained together under the depth floor, the branch kernel keeps its gradient, and on
   average the model depends on the details, translates about as well as one that stops freely and one that is forced
-  down, and beats one that reads only the root, all on the same short budget.
+  down, and beats one that reads only the root. All get the same short training, of at least one pass over the pairs.
 falsified_if: >-
   The branch kernel lacks a gradient in 1% of the updates or more; or, on average over the seeds, the model's test NLL
   is not under the root reader's or is more than 0.10 over either other arm's, or shuffling no level's details costs
@@ -37,12 +37,11 @@ run:
     batch_size: 64
     rate: 0.006
     pretrain_steps: 1600
-    generated_scale: 0.15 # half of the other claims' share, as twenty models are trained
+    generated_scale: 0.3  # the generated corpus is easier, and gets this share of the steps
     max_epochs: 4         # of pretraining; on a small corpus all training shrinks in proportion
     precision: auto       # bfloat16 where the processor has it
   seeds: [0, 1, 2, 3, 4]
   labels: [pilot]
-  jobs: 5                 # all seeds at once, so that no core idles during the last
 gates:
   branch_gradient: floor.branch_gradient_share > 0.99
   matches_native: {check: floor.test_nll <= native.test_nll + 0.10, over: mean}
@@ -56,6 +55,7 @@ validity:
     floor.parameters == native.parameters and floor.parameters == leaf.parameters
     and floor.parameters == root.parameters
   same_budget: floor.updates == native.updates and floor.updates == leaf.updates and floor.updates == root.updates
+  named_budget: floor.epochs >= 1
   learnt: max(floor.test_nll, native.test_nll, leaf.test_nll, root.test_nll) < unigram_nll
   reads_source: >-
     min(floor.source_shuffle_damage, native.source_shuffle_damage, leaf.source_shuffle_damage,

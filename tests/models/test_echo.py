@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from tests.models.kernel_helpers import ROOT, run_probe
 from treeheap.data.echo_tasks import MASK, Questions, ask
 from treeheap.data.tokenizer import PAD
-from treeheap.data.windows import running_windows, sentence_windows
+from treeheap.data.windows import running_windows, sentence_windows, unseen_windows
 from treeheap.nn.echo import KernelEcho
 from treeheap.nn.echo_flat import Compact, Flat
 from treeheap.nn.echo_readers import Pointer, Recurrent, Transformer, TreeEcho, addressed
@@ -198,6 +198,14 @@ def test_copying_a_damaged_window_scores_nothing():
     tests: dict[str, Questions] = {kind: ask(kind, tokens, seeded()) for kind in ("echo", "mask", "drop", "swap")}
     scores = echo_tree.score(Copy(), tests)
     assert scores["accuracy"] == {"echo": 1, "mask": 0, "drop": 0, "swap": 0} and scores["exact"] == 0.25
+
+
+def test_a_test_window_that_training_shows_is_left_out_whatever_its_task_and_padding():
+    tests = {"short": torch.tensor([[5, 6, PAD, PAD], [5, 6, 7, PAD], [6, 5, PAD, PAD]])}
+    training = [torch.tensor([[9, 9]]), torch.tensor([[5, 6]])]
+    assert unseen_windows(tests, training)["short"].tolist() == [[5, 6, 7, PAD], [6, 5, PAD, PAD]]
+    with pytest.raises(SystemExit, match="2"):
+        unseen_windows(tests, tests.values())
 
 
 def test_all_four_models_learn_a_small_echo_and_a_seed_repeats(tmp_path):

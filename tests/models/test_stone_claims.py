@@ -98,7 +98,6 @@ def test_the_params_agree_with_c05_so_that_the_pretrained_model_is_shared(name, 
     expected = {
         "C03": {"large_dim", "large_hidden", "pretrain_steps", "generated_scale", "max_epochs"},
         "C04": {"pretrain_steps", "generated_scale"},
-        "C07": {"generated_scale"},
     }
     assert differing == expected.get(name, set())
 

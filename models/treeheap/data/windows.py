@@ -1,5 +1,6 @@
 """Windows of tokens, for echo. Each function returns (N, width) ids, padded on the right with PAD."""
 
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import torch
@@ -31,9 +32,28 @@ def running_windows(
     return _cut(sentences, torch.randint(sum(map(len, sentences)), (count,), generator=generator), lengths, longest)
 
 
+def unseen_windows(tests: dict[str, Tensor], training: Iterable[Tensor]) -> dict[str, Tensor]:
+    """Each task's test windows, less those that training shows. Short ones recur even in different sentences."""
+    shown = {window for windows in training for window in _unpadded(windows)}
+    unseen = {}
+    for task, windows in tests.items():
+        unseen[task] = windows[[window not in shown for window in _unpadded(windows)]]
+        if not len(unseen[task]):
+            probe.refuse(f"Every test window of the task {task} also occurs in training. Use a more varied corpus.")
+    drawn = sum(map(len, tests.values()))
+    left_out = drawn - sum(map(len, unseen.values()))
+    if left_out:
+        probe.note(f"{left_out:,} of {drawn:,} test windows were left out, as they also occur in training.")
+    return unseen
+
+
 def below(limits: Tensor, generator: torch.Generator) -> Tensor:
     """A random whole number in [0, limit) for each of `limits`."""
     return torch.randint(1 << 62, limits.shape, generator=generator) % limits
+
+
+def _unpadded(windows: Tensor) -> Iterator[tuple[int, ...]]:
+    return (tuple(token for token in window if token != PAD) for window in windows.tolist())
 
 
 def _cut(sentences: list[list[int]], starts: Tensor, lengths: Tensor, longest: int) -> Tensor:

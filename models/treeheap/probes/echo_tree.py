@@ -11,7 +11,7 @@ from ara_cli import probe
 from treeheap.data.echo_tasks import Questions, ask
 from treeheap.data.text import load_text
 from treeheap.data.tokenizer import PAD
-from treeheap.data.windows import running_windows
+from treeheap.data.windows import running_windows, unseen_windows
 from treeheap.nn.echo_readers import EchoModel, Pointer, Recurrent, Transformer, TreeEcho
 from treeheap.nn.sizing import matched
 from treeheap.training import Optimiser, count_parameters, start, train
@@ -48,19 +48,20 @@ def main() -> None:
     text = load_text(trial)
     generator = torch.Generator().manual_seed(trial.seed)
 
-    def draw_questions(sentences: list[list[int]], count: int) -> tuple[dict[str, Questions], list[tuple[int, ...]]]:
-        """`count` questions for each task, and all their windows without the padding."""
-        questions = {}
-        windows: list[tuple[int, ...]] = []
-        for name, (kind, shortest, longest) in tasks.items():
-            tokens = running_windows(sentences, count, shortest, longest, generator)
-            questions[name] = Questions(*(part.to(device) for part in ask(kind, tokens, generator)))
-            windows += (tuple(token for token in window if token != PAD) for window in tokens.tolist())
-        return questions, windows
+    def draw_windows(sentences: list[list[int]], count: int) -> dict[str, Tensor]:
+        return {
+            name: running_windows(sentences, count, shortest, longest, generator)
+            for name, (_, shortest, longest) in tasks.items()
+        }
 
-    tests, test_windows = draw_questions(text.test, params["test_windows"])
-    train_questions, train_windows = draw_questions(text.train, size * (steps // len(tasks) + 1))
-    by_task = list(train_questions.values())
+    def questions(name: str, windows: Tensor) -> Questions:
+        kind = tasks[name][0]
+        return Questions(*(part.to(device) for part in ask(kind, windows, generator)))
+
+    train_windows = draw_windows(text.train, size * (steps // len(tasks) + 1))
+    test_windows = unseen_windows(draw_windows(text.test, params["test_windows"]), train_windows.values())
+    tests = {name: questions(name, windows) for name, windows in test_windows.items()}
+    by_task = [questions(name, windows) for name, windows in train_windows.items()]
 
     def batch(step: int) -> Questions:
         number, task = divmod(step, len(by_task))
@@ -99,8 +100,7 @@ def main() -> None:
     counts = [count_parameters(model) for model in models.values()]
     # The accuracy of always answering the commonest token, on the task where that does best.
     guess = max(test.answer[test.scored].bincount().max().item() / test.scored.sum().item() for test in tests.values())
-    overlap = probe.overlap(train_windows, test_windows, "test windows")
-    probe.report(metrics | {"size_ratio": max(counts) / min(counts), "guess": guess, "test_overlap": overlap})
+    probe.report(metrics | {"size_ratio": max(counts) / min(counts), "guess": guess})
 
 
 if __name__ == "__main__":

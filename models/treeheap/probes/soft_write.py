@@ -15,7 +15,7 @@ from treeheap.algebra.address import depth, heap_size
 from treeheap.nn.heaps import Heaps
 from treeheap.nn.kernel import Kernel, mlp
 from treeheap.nn.kernel_kinds import choose, route
-from treeheap.nn.sizing import matched
+from treeheap.nn.sizing import matched_width
 from treeheap.nn.soft_plus import collapse, free_slots, write
 from treeheap.probes.insertion_task import Insertions, draw, is_search_tree
 from treeheap.probes.kernel_contest import fit
@@ -150,17 +150,20 @@ def main() -> None:
 
     metrics = {}
     for name, (router, naive) in ARMS.items():
-        build = partial(Writer, router, naive, heap_size(deepest))
+        # An encoder's weights for the deeper slots never learn, so they are not counted against its size.
+        for_training_depth = partial(Writer, router, naive, heap_size(shallow))
+        width = matched_width(for_training_depth, params["parameters"])
         accuracies = []
         for count in sizes:
-            writer = matched(build, params["parameters"], trial.seed).to(device)
+            torch.manual_seed(trial.seed)
+            writer = Writer(router, naive, heap_size(deepest), width).to(device)
             updates = fit(trial, name, writer, partial(writer.loss, train), count, quiet=count < sizes[-1])
             accuracies.append(accuracy(writer, test))
         metrics[name] = measure(writer, test) | {
             "unseen_address_accuracy": accuracy(writer, deeper),
             "sample_efficiency": fmean(accuracies),
             "accuracy_by_train_size": accuracies,
-            "parameters": count_parameters(writer),
+            "parameters": count_parameters(for_training_depth(width)),
             "updates": updates,
         }
     probe.report(metrics)
