@@ -3,7 +3,8 @@
 import math
 from typing import Any
 
-from ara_cli.formats.claims import claim_from
+from ara_cli.formats.shared_parts import shared
+from ara_cli.schema.claim import Claim
 from ara_cli.schema.experiment import Experiment
 from ara_cli.schema.reads import Reads
 from ara_cli.schema.record import KINDS, Record
@@ -17,7 +18,7 @@ _TABLES = (".csv", ".tsv", ".jsonl", ".ndjson")
 def from_format1(content: Content) -> Record:
     """The record of a file that has format 1's shape."""
     fields = {key: value for key, value in content.items() if key not in ("goalposts", "outputs", "carries")}
-    fields["claim"] = claim_from(content["claim"])
+    fields["claim"] = shared(Claim, content["claim"])
     if "experiment" not in content:
         return KINDS[content["kind"]].model_validate(fields)
 

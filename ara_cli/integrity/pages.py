@@ -1,11 +1,13 @@
 """Checking the shared files in `evidence/` against the ledger. It draws every one anew, and uses no cache."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from ara_cli.filesystem.files import digest_bytes
 from ara_cli.git import sparse
 from ara_cli.git.command import digests_at, last_commit
 from ara_cli.git.filters import lfs_target
+from ara_cli.ledger.claim_cache import Answer
 from ara_cli.ledger.ledger import Ledger
 from ara_cli.reports import shared_files
 from ara_cli.reports.render import render
@@ -14,8 +16,11 @@ from ara_cli.store.workspace import Workspace
 from ara_cli.views.words import some
 
 
-def check_pages(ledger: Ledger) -> tuple[list[str], list[str]]:
-    """Findings: shared files that were edited or deleted, or hold a conflict. Remarks: those that are outdated."""
+def check_pages(ledger: Ledger, drawings: Mapping[str, Answer]) -> tuple[list[str], list[str]]:
+    """Findings: shared files that were edited or deleted, or hold a conflict. Remarks: those that are outdated.
+
+    `drawings` are those of every claim, by the name of its file.
+    """
     workspace = ledger.workspace
     index, tree = workspace.evidence / PAGE, workspace.evidence / TREE
     found = shared_files.shared_files(workspace) | _outside_the_checkout(workspace)
@@ -23,7 +28,7 @@ def check_pages(ledger: Ledger) -> tuple[list[str], list[str]]:
     if not was_reported:
         return [], []
 
-    wanted = render(ledger).files
+    wanted = render(ledger, drawings).files
     missing = [path for path in wanted if path not in found]
     deleted = [path for path in (index, tree) if path not in found]
     if workspace.in_git:

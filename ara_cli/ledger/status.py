@@ -71,6 +71,7 @@ class Table:
 
     def __init__(self, answers: dict[str, Answer]) -> None:
         """`answers` are by the name of the claim's file."""
+        self._answers = answers
         rows = [answer["row"] for answer in answers.values() if "row" in answer]
         self._rows = sorted(rows, key=lambda row: row["id"].casefold())
         self.by_id = {row["id"]: row for row in self._rows}
@@ -83,6 +84,16 @@ class Table:
         """The ids that a claim depends on, as their own files spell them."""
         names = self.by_id[claim_id]["depends_on"] if claim_id in self.by_id else []
         return [self.names.id_of(name) or name for name in names]
+
+    def problems(self) -> list[str]:
+        """Claim files and records that cannot be read, names that clash, and a cycle of dependencies."""
+        problems = [problem for answer in self._answers.values() for problem in answer["problems"]]
+        problems += self.names.clashes
+        try:
+            in_order(self.by_id, self.dependencies)
+        except AraError as error:
+            problems.append(str(error))
+        return problems
 
     def status_of(self, claim_id: str) -> str:
         return str(self.by_id[claim_id]["settings"][0]["status"]) if claim_id in self.by_id else "missing"
@@ -98,11 +109,7 @@ def status(workspace: Workspace, prefix: str = "") -> Status:
     folders = RecordFolders(workspace)
     answers = _cached_rows(folders, workspace.claim_paths())
     table = Table(answers)
-    problems = [problem for answer in answers.values() for problem in answer["problems"]] + table.names.clashes
-    try:
-        in_order(table.by_id, table.dependencies)
-    except AraError as error:
-        problems.append(str(error))
+    problems = table.problems()
     claims = table.claims(prefix)
     if prefix and not claims and not problems:
         raise AraError(f"No claim starts with {prefix}.", suggest(prefix, table.by_id, "Claims here"))

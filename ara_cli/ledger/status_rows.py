@@ -1,6 +1,7 @@
 """A claim's row of the status table, as plain data that can be cached."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,21 +22,22 @@ def read_rows(ledger: Ledger, paths: list[Path]) -> list[Answer]:
 
 
 def for_each_claim(ledger: Ledger, paths: list[Path], job: Callable[[Entry], Answer]) -> list[Answer]:
-    """`job` of the claim in each file. A file that cannot be read gives only its `problems`."""
-
-    def answer(path: Path) -> Answer:
-        try:
-            entry = ledger.entry_at(path)
-        except AraError as error:
-            return {"problems": [str(error)]}
-        return job(entry)
-
+    """`answer_for` each of these claim files, on all the cores."""
     if len(paths) < 2:
-        return [answer(path) for path in paths]
+        return [answer_for(ledger, job, path) for path in paths]
     from ara_cli.ledger.share_out import share_out
 
     ledger.index.load()  # once, and not by every worker
-    return share_out(answer, paths)
+    return share_out(partial(answer_for, ledger, job), paths)
+
+
+def answer_for(ledger: Ledger, job: Callable[[Entry], Answer], path: Path) -> Answer:
+    """`job` of the claim in a file. A file that cannot be read gives only its `problems`."""
+    try:
+        entry = ledger.entry_at(path)
+    except AraError as error:
+        return {"problems": [str(error)]}
+    return job(entry)
 
 
 def row_of(entry: Entry, status: ClaimStatus) -> Answer:

@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from ara_cli.formats.claims import claim_from
 from ara_cli.formats.format2 import shape
+from ara_cli.formats.shared_parts import shared
+from ara_cli.schema.claim import Claim
+from ara_cli.schema.experiment import Experiment
 from ara_cli.schema.reads import Reads
 from ara_cli.schema.record import KINDS, Record, RunRecord, TrialRecord
 
@@ -35,8 +37,10 @@ def to_format2(record: Record) -> Content:
 
 def from_format2(content: Content) -> Record:
     """The record of a file that has format 2's shape."""
-    fields = content | {"claim": claim_from(content["claim"])}
-    reads = [Reads.model_validate(entry) for entry in fields.pop("reads", ())]
+    fields: Content = content | {"claim": shared(Claim, content["claim"])}
+    if "experiment" in content:
+        fields["experiment"] = shared(Experiment, content["experiment"])
+    reads = [shared(Reads, entry) for entry in fields.pop("reads", ())]
     if "trials" in content:
         fields["trials"] = [
             trial | {"record": content["id"], "number": number, "reads": reads[trial["reads"]]}
