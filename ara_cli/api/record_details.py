@@ -65,7 +65,7 @@ def names_a_record(ledger: Ledger, name: str) -> bool:
 
 
 def runs_to_compare(ledger: Ledger, first: str, second: str | None) -> tuple[Run, Run]:
-    """Two records by name, where a claim stands for its last run; or one claim's last two runs."""
+    """Two records by name, where a claim stands for its last run; or one claim's last two runs on a setting."""
     if second is not None:
         return _named_run(ledger, first), _named_run(ledger, second)
     if names_a_record(ledger, first):
@@ -88,8 +88,9 @@ def _named_run(ledger: Ledger, name: str) -> Run:
 def _last_runs(ledger: Ledger, claim: str, count: int) -> list[Run]:
     entry = ledger.entry(claim)
     runs = [record for record in entry.history.records if isinstance(record, RunRecord)]
+    runs = [run for run in runs if run.setting.key == runs[-1].setting.key]
     if len(runs) < count:
-        has = "only one run" if runs else "no run"
+        has = f"only one run on {runs[-1].setting.name}" if runs else "no run"
         raise AraError(
             f"{entry.claim.id} has {has}, so there is nothing to compare.", f"Run it: ara run {entry.claim.id}"
         )

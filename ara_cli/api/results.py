@@ -12,6 +12,7 @@ from ara_cli.judge.claim_status import ClaimStatus, SettingStatus
 from ara_cli.judge.verdict import Judgement
 from ara_cli.ledger.status import NOT_IN_JSON
 from ara_cli.schema import qualifiers
+from ara_cli.schema.reads import shown_name
 from ara_cli.schema.record import KeepRecord, Record
 from ara_cli.schema.verdict import GateResult
 from ara_cli.views import words
@@ -156,7 +157,7 @@ class SettingDetails(Judged):
             record=row.run.id if row.run else None,
             changes=[change.sentence for change in row.changes],
             findings=row.notes + [finding.sentence for finding in row.findings],
-            sources=[name.removeprefix("@") for name in sorted(row.reads.sources)],
+            sources=[shown_name(name) for name in sorted(row.reads.sources)],
             packages=row.reads.packages,
             selected=row.judged.experiment.selected if row.judged else {},
             audits=[AuditResult.of(AuditOutcome(finding, None, 0)) for finding in row.findings],

@@ -42,7 +42,7 @@ def _summary(result: "Report") -> str:
 
     if result.staged_for:
         operation = result.staged_for.removeprefix("a ")
-        finish = "git commit" if operation == "merge" else f"git {operation} --continue"
+        finish = "git commit" if operation.endswith("merge") else f"git {operation} --continue"
         return (
             "The shared files are rewritten and staged, which settles any conflict in them.\n"
             f"Now finish the {operation}: {finish}"

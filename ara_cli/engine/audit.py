@@ -119,7 +119,8 @@ def _variant_plans(plan: Plan, axis: str, seeds: list[int] | None) -> dict[str, 
 
 
 def _replication_plan(plan: Plan, seeds: list[int]) -> dict[str, Plan]:
-    if set(seeds) <= set(plan.rules.seeds):
+    seeds = [seed for seed in seeds if seed not in plan.rules.seeds]
+    if not seeds:
         raise AraError(f"Those are the seeds of {plan.claim.id} itself.", "Name others, or repeat these with ara run.")
     name = ",".join(map(str, seeds[:_SEEDS_IN_A_NAME]))
     if len(seeds) > _SEEDS_IN_A_NAME:

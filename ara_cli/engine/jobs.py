@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,6 +24,7 @@ from ara_cli.schema.run import Slurm
 from ara_cli.store.workspace import FULL_INSTALL
 
 _DEFAULT_METRICS = "{out}/metrics.json"
+_SEED_ALONE = re.compile(r"([\w.+-]+=)?(\{seed\}|\{out\}\S*)")  # as an argument or a flag's value, or within `{out}`
 
 
 def allocation(plan: Plan, options: Options) -> Slurm:
@@ -125,7 +127,7 @@ def make_jobs(tasks: Sequence[Task], options: Options, local: Path, cache: Path,
     jobs = []
     for task in tasks:
         plan, step = task.plan, task.step
-        key = (step.given, task.seed if _seed_is_in_a_path(plan, step) else None)
+        key = (step.given, task.seed if _seed_may_be_in_a_path(plan, step) else None)
         if key not in scopes:
             scopes[key] = scope_of(plan, step, task.seed)
         folder = folder_of(local, task.seed, task.arm, task.variant, step.stage, step.given)
@@ -136,7 +138,7 @@ def make_jobs(tasks: Sequence[Task], options: Options, local: Path, cache: Path,
         metrics_name = plan.run.metrics or _DEFAULT_METRICS
         metrics = None if step.stage else _pattern(plan, metrics_name, values)
         items = _pattern(plan, plan.run.items, values) if plan.run.items and not step.stage else None
-        env = _defaults(plan, step, options, thread_count)
+        env = _defaults(step, options, thread_count)
         env |= {name: fill(value, values) for name, value in plan.run.env.items()}
         env |= _import_path(plan, env.get("PYTHONPATH"))
         env |= {"ARA_SEED": str(task.seed), "ARA_OUT": values["out"], "ARA_PARAMS": values["params_file"]}
@@ -180,13 +182,13 @@ def _values(plan: Plan, step: Step, seed: int, folder: Path) -> dict[str, Any]:
     return step.params | not_given | inputs | stages | own
 
 
-def _seed_is_in_a_path(plan: Plan, step: Step) -> bool:
-    """Whether the seeds may name different files, as with `splits/{seed}.csv`."""
+def _seed_may_be_in_a_path(plan: Plan, step: Step) -> bool:
+    """Whether the seeds may name different files, as with `splits/{seed}.csv` or `fold{seed}`."""
     words = [*step.command, *plan.run.env.values(), plan.run.metrics or ""]
-    return any("{seed}" in word and ("/" in word or "." in word) and "{out}" not in word for word in words)
+    return any("{seed}" in word and not _SEED_ALONE.fullmatch(word) for word in words)
 
 
-def _defaults(plan: Plan, step: Step, options: Options, thread_count: int) -> dict[str, str]:
+def _defaults(step: Step, options: Options, thread_count: int) -> dict[str, str]:
     env = {"PYTHONUNBUFFERED": "1"}
     if step.probe or options.slurm is not None:
         env["OMP_NUM_THREADS"] = str(thread_count)

@@ -26,6 +26,7 @@ from ara_cli.schema import limits
 from ara_cli.schema.base import fingerprint
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.experiment import Experiment, Input
+from ara_cli.schema.misspellings import check_params, check_placeholders
 from ara_cli.schema.reads import Reads
 from ara_cli.schema.record import MAIN, RunRecord, Setting, TrialRecord, distinct_name, ids_in
 from ara_cli.schema.run import Run
@@ -185,6 +186,8 @@ def make_plan(ledger: Ledger, entry: Entry, options: Options) -> Plan:
     check_options(claim, registered, options)
     run = _with_options(registered, options)
     check_run(claim, run)
+    check_params(claim, registered, claim.run.params)
+    check_placeholders(claim, run)
     given = _given_inputs(ledger, entry, run, options)
     setting = _setting(entry, options.profile, given)
     last = entry.history.last(setting.key)

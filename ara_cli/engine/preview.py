@@ -11,6 +11,7 @@ from ara_cli.engine.request import Request
 from ara_cli.engine.run import is_replication, planned, run_tasks, with_seeds_asked_for
 from ara_cli.engine.tasks import Task, Tasks
 from ara_cli.engine.tuning import tuning_tasks
+from ara_cli.schema.reads import shown_name
 from ara_cli.schema.trial import trial_name
 
 
@@ -105,4 +106,4 @@ def _reused(plan: Plan, wanted: Tasks, tasks: list[Task]) -> list[str]:
 def _sources(plan: Plan) -> list[str]:
     latest = {trial.given: trial.reads for trial in plan.candidates if trial.ending == "finished"}
     all_reads = list(latest.values()) or [reads_named_by(plan)]
-    return sorted({name.removeprefix("@") for reads in all_reads for name in reads.sources})
+    return sorted({shown_name(name) for reads in all_reads for name in reads.sources})

@@ -26,6 +26,7 @@ from ara_cli.judge.version import judge_record
 from ara_cli.ledger.ledger import Ledger
 from ara_cli.schema import limits, qualifiers
 from ara_cli.schema.qualifiers import Kind, Qualifier
+from ara_cli.schema.reads import shown_name
 from ara_cli.schema.record import RunRecord, TrialRecord
 from ara_cli.views.words import some
 
@@ -210,7 +211,7 @@ def _comment_on(plan: Plan, record: RunRecord) -> None:
     events = plan.workspace.events
     if record.trials and not plan.history.runs(plan.setting.key, exploratory=True):
         trials = [*plan.version.of_experiment(plan.experiment), *record.trials]
-        sources = sorted({name.removeprefix("@") for trial in trials for name in trial.reads.sources})
+        sources = sorted({shown_name(name) for trial in trials for name in trial.reads.sources})
         events.say(f"Sources of {plan.claim.id}: {some(sources, 12) or 'none seen; list them under run.sources'}")
     failed = [trial for trial in record.trials if trial.ending != "finished"]
     if failed and record.verdict.status != "invalid":

@@ -68,6 +68,7 @@ def _due_settings(ledger: Ledger, entry: Entry, options: Options) -> list[Option
     for row in status.settings:
         profile = row.setting.profile
         if profile and profile not in claim.profiles:
+            ledger.workspace.events.say_once(f"{claim.id} on {row.setting.name} is stale, but its profile is gone.")
             continue
         is_open = row is status.main and row.status == "open" and claim.run.launchable
         if row.status != "stale" and not is_open:

@@ -3,6 +3,7 @@
 from ara_cli.exchange.export_text import Field, escaped, field_list, findings, status_text
 from ara_cli.exchange.numbered_claims import NumberedClaims
 from ara_cli.judge.claim_status import ClaimStatus, SettingStatus
+from ara_cli.ledger.gate_summary import GateSummary
 from ara_cli.schema import limits
 from ara_cli.schema.record import TrialRecord
 from ara_cli.schema.verdict import GateResult
@@ -65,7 +66,8 @@ def _gate_row(gate: GateResult) -> list[str]:
     name = markdown.text(gate.name)
     by_seed = "; ".join(f"{seed.seed}: {number_format.seed_value(seed)}" for seed in gate.seeds)
     effect = "" if gate.effect is None else escaped(f"{gate.measures} = {number_format.number(gate.effect)}")
-    interval = f"{number_format.interval(gate)} ({gate.level * 100:.6g}%)" if gate.interval and gate.level else ""
+    shown = GateSummary.of(gate)
+    interval = f"{number_format.interval(gate)} ({shown.level * 100:.6g}%)" if shown.interval and shown.level else ""
     return [
         f"{name} (validity)" if gate.validity else name,
         markdown.code(gate.check, limits.GATE_CHARACTERS),

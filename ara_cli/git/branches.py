@@ -13,6 +13,7 @@ _ON_BRANCH = "ref: refs/heads/"
 _REFTABLE_HEAD = "ref: refs/heads/.invalid"
 _UNDER_WAY = {
     "MERGE_HEAD": "a merge",
+    "SQUASH_MSG": "a squash merge",
     "rebase-merge": "a rebase",
     "rebase-apply": "a rebase",
     "CHERRY_PICK_HEAD": "a cherry-pick",

@@ -14,11 +14,11 @@ def workspace_at(root: Path, events: Events | None = None) -> Workspace:
     return Workspace(root, _repository(root), events)
 
 
-def find_workspace(start: Path, events: Events | None = None, wanted: str | None = None) -> Workspace:
+def find_workspace(start: Path, wanted: str | None = None) -> Workspace:
     """The nearest project from a folder upwards. `wanted` is a claim id, for the error's advice."""
     for folder in (start, *start.parents):
         if (folder / "claims").is_dir():
-            return workspace_at(folder, events)
+            return workspace_at(folder)
     fix = "ara init --example treeheap" if wanted and is_bundled(wanted) else "ara init"
     raise AraError(f"There is no claims/ folder here or above, so this is not a project.\nStart one: {fix}")
 

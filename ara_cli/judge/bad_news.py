@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from ara_cli.judge.agreement import facts
 from ara_cli.judge.earlier_versions import Outcome, earlier_versions, outcome_of, outcome_of_version, stored_outcomes
+from ara_cli.judge.gate_reads import item_columns
 from ara_cli.judge.history import History
 from ara_cli.judge.judged import Judged
 from ara_cli.judge.record_rules import goalposts_of
@@ -96,16 +97,21 @@ def _step_was_retried(present: Judged, step: Step, counted_seeds: set[int]) -> b
     for failed in trials:
         if failed.ending in _FAILURES and failed.seed in served and failed.seed in first_result:
             result = first_result[failed.seed]
-            if result.record > failed.record and not _mended(failed, result):
+            if result.record > failed.record and not _mended(present.version.history, failed, result):
                 return True
     return False
 
 
-def _mended(failed: Trial, later: Trial) -> bool:
-    """Whether a crash was for want of a module, file or program, and the later trial read one that it had not."""
+def _mended(history: History, failed: Trial, later: Trial) -> bool:
+    """Whether a failure came from a slip in the set-up that has been put right since, and not from the experiment."""
     lacked = failed.exception in _SOMETHING_LACKING or failed.exit_status == _COMMAND_NOT_FOUND
     if failed.reads.format1:
         return lacked  # format 1 did not see what was read
+    if failed.ending == "no metrics" and later.items:
+        asked_for = item_columns(history.by_id[failed.record].claim, failed.arm)
+        return not asked_for <= later.items.columns.keys()  # a gate had misspelt a column
+    if failed.ending == "crashed" and later.reads.sources and not failed.reads.sources:
+        return True  # it never reached the project's code
     return lacked and not facts(later.reads).keys() <= facts(failed.reads).keys()
 
 

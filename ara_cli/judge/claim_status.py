@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import NamedTuple
 
 from ara_cli.judge.amendments import Amendment, amendments
@@ -21,7 +21,7 @@ from ara_cli.schema.experiment import Experiment
 from ara_cli.schema.qualifiers import Kind, Qualifier
 from ara_cli.schema.reads import Reads
 from ara_cli.schema.record import AuditRecord, RunRecord, Setting
-from ara_cli.schema.trial import Trial
+from ara_cli.schema.trial import Trial, merged_reads
 
 __all__ = ["ClaimStatus", "Present", "SettingStatus", "Staleness", "claim_status", "trial_notes", "verdict_qualifiers"]
 
@@ -83,8 +83,7 @@ class SettingStatus:
     @cached_property
     def reads(self) -> Reads:
         """All that those trials read."""
-        distinct = {id(trial.reads): trial.reads for trial in self.trials}
-        return reduce(Reads.merged, distinct.values()) if distinct else Reads()
+        return merged_reads(self.trials)
 
     @cached_property
     def sweep(self) -> Sweep | None:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ara_cli.judge.metrics import repeatable
 from ara_cli.judge.record_rules import on_seeds
+from ara_cli.judge.times import repeatable
 from ara_cli.judge.verdict import Rules, judge
 from ara_cli.schema.experiment import Experiment
 from ara_cli.schema.expression import Path, spell

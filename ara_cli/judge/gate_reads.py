@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ara_cli.judge.metrics import is_time
+from ara_cli.judge.times import is_time
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.expression import Node, Path
 from ara_cli.schema.gate import Gate

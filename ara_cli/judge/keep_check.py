@@ -23,22 +23,25 @@ class Check(NamedTuple):
 
 
 def checks_of(keep: KeepRecord, history: History) -> list[Check]:
-    """The first seed of every arm, and as many other trials as it takes to read all that has changed for that arm."""
+    """The first seed of every arm and grid point, and as many other seeds as it takes to read all that has changed.
+
+    One seed can vouch for the others' code, but not for their data: each seed may use another part of a file.
+    """
     anchor = history.by_id[keep.follows]
     assert isinstance(anchor, TrialRecord)
     version = Version.of(history, anchor)
     checks = []
     for arm, final_step in anchor.experiment.final_steps.items():
         points = [step for _, step in anchor.experiment.tuning_steps.get(arm, [])]
-        covered: set[ReadName] = set()
         for step in (final_step, *points):
+            covered: set[ReadName] = set()
             results = _results(version, step)
             changed = _changed_reads(keep, version, step, list(results))
             for seed in dict.fromkeys([*keep.seeds, *results]):
                 is_first = step is final_step and seed == keep.seeds[0]
                 if is_first or not changed.get(seed, set()) <= covered:
                     checks.append(Check(step, seed, arm, results.get(seed, [])))
-                    covered |= changed.get(seed, set())
+                    covered |= {name for name in changed.get(seed, ()) if not name.may_be_data}
     return checks
 
 

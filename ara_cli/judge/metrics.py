@@ -1,21 +1,11 @@
 """Finding values in a trial's metrics."""
 
-import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any, TypeGuard
 
-from ara_cli.schema.expression import Path
+from ara_cli.schema.expression import Path, parse
 
 OMITTED = "(omitted)"  # a key in a map from which bulky members were left out of the record
-
-_TIME_WORD = r"times?|timings?|timestamp|(milli)?sec(ond)?s?|minutes|hours|durations?|elapsed|latenc(y|ies)|runtime"
-_TIME_WORD += r"|wall(time|clock)?|throughput|speed(up)?|eta|fps|qps|datetimes?|timestamps|unixtime"
-# A bare unit counts only at the end or before "per": `ms_ssim` and `us_accuracy` are no times.
-_UNIT = r"\w [mun]?s$|^[mn]s$|\b[mun]?s per\b"
-# A date counts only at the end: `date_understanding` is a benchmark.
-_MOMENT = r"\bdates?( utc)?$|^(created|now|ts)$|\b(\w+ed|run) at$"
-_TIME_NAME = re.compile(rf"\b({_TIME_WORD})\b(?! series)|{_UNIT}|{_MOMENT}")
 
 
 def lookup(metrics: Any, path: Path) -> Any:
@@ -44,6 +34,15 @@ def metric(metrics: dict[str, Any], path: Path) -> Any:
         return lookup(metrics, ("metrics", *path))
 
 
+def path_named(name: str) -> Path:
+    """The path of a metric, named as a gate would write it or by its keys with dots between, as in `a.val/loss`."""
+    try:
+        left_side = parse(f"{name} == 0").args[0]
+    except ValueError:
+        return tuple(name.split("."))
+    return tuple(left_side.value) if left_side.op == "metrics" else tuple(name.split("."))
+
+
 def flatten(metrics: dict[str, Any], prefix: Path = ()) -> Iterator[tuple[Path, Any]]:
     """Every value that is not itself a map, with its path."""
     for key, value in metrics.items():
@@ -55,40 +54,3 @@ def flatten(metrics: dict[str, Any], prefix: Path = ()) -> Iterator[tuple[Path, 
 
 def is_number(value: Any) -> TypeGuard[int | float]:
     return isinstance(value, int | float) and not isinstance(value, bool)
-
-
-def is_time(path: Path) -> bool:
-    """Whether the name says that this is a time, a rate or a date, which differs between any two runs."""
-    *parents, name = [part for part in path if isinstance(part, str)] or [""]
-    return _names_time(name) or any(map(_holds_times, parents))
-
-
-@lru_cache(maxsize=4096)
-def _names_time(name: str) -> bool:
-    return bool(_TIME_NAME.search(_words(name)))
-
-
-@lru_cache(maxsize=4096)
-def _holds_times(name: str) -> bool:
-    """Whether all that lies under this name is times, as in `latency_ms.p50`."""
-    return bool(re.fullmatch(rf"(\w+ )*({_TIME_WORD}|[mn]s|dates?)", _words(name)))
-
-
-def _words(name: str) -> str:
-    """`elapsedMs` and `elapsed_ms` are both `elapsed ms`."""
-    return re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", name).lower().strip()
-
-
-def repeatable(metrics: dict[str, Any]) -> dict[Path, Any]:
-    """The metrics that the same code and seed should give again: all but times and dates, also inside lists."""
-    return {
-        path: _without_times(value) for path, value in flatten(metrics) if not is_time(path) and path[-1] != OMITTED
-    }
-
-
-def _without_times(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_without_times(member) for member in value]
-    if isinstance(value, dict):
-        return {key: _without_times(member) for key, member in value.items() if not is_time((key,))}
-    return value

@@ -7,7 +7,6 @@ from typing import Any
 
 from ara_cli.judge import gate_reads
 from ara_cli.judge.evaluate import thresholds
-from ara_cli.judge.goalposts import goalposts
 from ara_cli.judge.values import Unjudgeable
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.verdict import Threshold
@@ -23,11 +22,6 @@ class Rules:
     arms: Sequence[str | None]
     repeats: bool  # the seeds only number the repeats of a measurement
     seed_steps: Sequence[Sequence[int]] = ()  # the seed lists that `--more` went through; the last is `seeds`
-
-    @property
-    def goalposts(self) -> str:
-        """The hash of what decides the verdict, on `seeds`."""
-        return goalposts(self.claim, self.params, self.seeds, self.repeats)
 
     @cached_property
     def reads_time(self) -> bool:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from ara_cli.judge.metrics import is_number, is_time
+from ara_cli.judge.metrics import is_number
 from ara_cli.judge.samples import Sample
+from ara_cli.judge.times import is_time
 from ara_cli.schema.expression import Path
 
 # Seconds since 1970, from 2020 to 2100.

@@ -4,11 +4,13 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from ara_cli.judge.metrics import is_number, metric
+from ara_cli.errors import suggest
+from ara_cli.judge.gate_reads import dotted
+from ara_cli.judge.metrics import flatten, is_number, metric, path_named
+from ara_cli.judge.values import LARGEST
 from ara_cli.judge.version import Version
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.experiment import NO_ARM, Experiment, Step
-from ara_cli.schema.expression import Path, parse
 from ara_cli.schema.trial import Trial
 
 _TO_TRY_AGAIN = ("interrupted", "changed")  # these endings say nothing of the point
@@ -74,7 +76,7 @@ def is_judged_on_its_choice(claim: Claim, experiment: Experiment, seeds: list[in
     """Whether a gate reads the very number that a winner was picked by."""
     if not experiment.select or set(experiment.tuning_seeds).isdisjoint(seeds):
         return False
-    chosen_by = _path(experiment.select.metric)
+    chosen_by = path_named(experiment.select.metric)
     read = {path for gate in claim.gates.values() for path in gate.tree.paths("metrics")}
     return any(((arm, *chosen_by) if arm else chosen_by) in read for arm in experiment.tuning_steps)
 
@@ -107,18 +109,10 @@ def _point(version: Version, experiment: Experiment, arm: str | None, params: di
 def _value(trial: Trial, name: str) -> float | str:
     """The selecting metric, or why there is none."""
     try:
-        value = metric(trial.metrics, _path(name))
+        value = metric(trial.metrics, path_named(name))
     except KeyError:
-        return f"it did not report {name}"
-    if value is None or (is_number(value) and not abs(value) < 1e300):
+        reported = (dotted(path) for path, _ in flatten(trial.metrics))
+        return f"it did not report {name}. {suggest(name, reported, 'It reported').removesuffix('.')}"
+    if value is None or (is_number(value) and not abs(value) < LARGEST):
         return "diverged"
     return float(value) if is_number(value) else f"its {name} is not a number"
-
-
-def _path(name: str) -> Path:
-    """A metric's name as a gate would write it, or else as the script spells it."""
-    try:
-        tree = parse(name)
-    except ValueError:
-        return (name,)
-    return tuple(tree.value) if tree.op == "metrics" else (name,)

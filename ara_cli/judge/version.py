@@ -9,7 +9,6 @@ from ara_cli.judge.lineage import Lineage
 from ara_cli.judge.looks import Sightings
 from ara_cli.judge.record_rules import rules_of
 from ara_cli.judge.verdict import Judgement, Rules, judge
-from ara_cli.schema.claim import Claim
 from ara_cli.schema.experiment import Experiment, Step
 from ara_cli.schema.record import RunRecord, TrialRecord
 from ara_cli.schema.trial import Trial
@@ -144,9 +143,9 @@ class Version:
         ]
 
 
-def judge_record(history: History, record: TrialRecord, claim: Claim | None = None) -> Judgement:
-    """Judge a run, or an audit's baseline, under the claim as it was unless another is given."""
-    rules = rules_of(record, claim)
+def judge_record(history: History, record: TrialRecord) -> Judgement:
+    """Judge a run, or an audit's baseline, under the claim as it was."""
+    rules = rules_of(record)
     if isinstance(record, RunRecord) and record.exploratory:
         return judge(rules, [trial for trial in record.trials if not trial.stage])
     return Version.of(history, record).judge(rules, record.experiment)

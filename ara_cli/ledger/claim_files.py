@@ -8,6 +8,7 @@ from ara_cli.errors import AraError, suggest
 from ara_cli.filesystem.files import Files
 from ara_cli.ledger.names import ClaimNames
 from ara_cli.schema.claim import Claim
+from ara_cli.schema.misspellings import check_params
 from ara_cli.store.claims import read_claim
 from ara_cli.store.workspace import Workspace, is_bundled
 
@@ -63,6 +64,9 @@ def with_base_run(claim: Claim, read: Callable[[str], Claim]) -> Claim:
             raise AraError(f"Claims take their run from each other in a cycle: {cycle}.", "Remove one run.from.")
         chain.append(base)
     run = chain.pop().run
+    if not chain:
+        return claim
     for derived in reversed(chain):
-        run = run.overridden_by(derived.run)
-    return claim.model_copy(update={"run": run}) if chain else claim
+        inherited, run = run.params, run.overridden_by(derived.run)
+        check_params(derived, run, inherited)
+    return claim.model_copy(update={"run": run})

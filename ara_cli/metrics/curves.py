@@ -9,6 +9,7 @@ from typing import Any
 
 from ara_cli.filesystem import disk
 from ara_cli.judge.metrics import is_number
+from ara_cli.judge.values import LARGEST
 from ara_cli.metrics.table import Column, Table
 
 MOST_CURVES = 12
@@ -103,4 +104,4 @@ def _steps(rows: list[int], steps_by_row: list[dict[int, float]]) -> list[float]
 
 
 def _drawable(value: Any) -> bool:
-    return is_number(value) and abs(value) < 1e300
+    return is_number(value) and abs(value) < LARGEST

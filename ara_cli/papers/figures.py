@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from ara_cli.views.number_format import side_of
+
 _NOISE_DIGITS = 2  # significant digits of a standard deviation, or of half an interval
 _EXACT_DIGITS = 4  # significant digits of a number that has neither
 _ROUNDING_ERROR = 1e-9  # a spread below this share of the value comes from float arithmetic, not from the seeds
@@ -61,7 +63,7 @@ def _exact_figure(value: float, thresholds: Sequence[float]) -> Figure:
     place = _keeping_sides(_last_place(abs(value), _EXACT_DIGITS, exponent), [value], thresholds)
     digits = _digits(value, place, exponent)
     # Zeros at the end are dropped only where they are exact, so 0.99996 is 1.000 and never 1.
-    if "." in digits and _side(_rounded(value, place), value) == 0:
+    if "." in digits and side_of(_rounded(value, place), value) == 0:
         digits = digits.rstrip("0").removesuffix(".")
     return Figure(digits, exponent=exponent)
 
@@ -80,16 +82,9 @@ def _last_place(size: float, digits: int, exponent: int) -> int:
 
 def _keeping_sides(place: int, values: Sequence[float], thresholds: Sequence[float]) -> int:
     """The same place, or the first finer one at which every value stays on its side of every threshold."""
-    while any(_side(_rounded(value, place), at) != _side(value, at) for value in values for at in thresholds):
+    while any(side_of(_rounded(value, place), at) != side_of(value, at) for value in values for at in thresholds):
         place -= 1
     return place
-
-
-def _side(value: float, threshold: float) -> int:
-    """Below, on or above. As for the gates, the noise of float arithmetic is no difference."""
-    if math.isclose(value, threshold, rel_tol=1e-13):
-        return 0
-    return 1 if value > threshold else -1
 
 
 def _rounded(value: float, place: int) -> float:

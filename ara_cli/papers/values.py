@@ -7,7 +7,9 @@ from typing import Any
 
 from ara_cli.errors import suggest
 from ara_cli.judge.gate_reads import dotted, within_arm
-from ara_cli.judge.metrics import OMITTED, flatten, is_number, metric
+from ara_cli.judge.metrics import OMITTED, flatten, is_number, metric, path_named
+from ara_cli.judge.values import LARGEST
+from ara_cli.ledger.gate_summary import GateSummary
 from ara_cli.papers.figures import Figure, effect_figure, mean_figure
 from ara_cli.papers.results import SettingResults
 from ara_cli.schema.expression import Path, parse, spell
@@ -39,7 +41,7 @@ class UnknownName(NoValue):
 def named_value(setting: SettingResults, name: str) -> Cell:
     """A metric's mean and standard deviation over the seeds, or a gate's effect and interval. Raises NoValue."""
     try:
-        return _metric_value(setting, _metric_path(name))
+        return _metric_value(setting, path_named(name))
     except UnknownName:
         for gate in setting.gates:
             if name in (gate.name, GATE_PREFIX + gate.name):
@@ -51,7 +53,7 @@ def named_value(setting: SettingResults, name: str) -> Cell:
 def claim_table(settings: list[SettingResults], name: str) -> Table:
     """Arms by settings, for the metric that is named, or else for those that the gates read. Raises NoValue."""
     arms: list[str | None] = list(dict.fromkeys(arm for setting in settings for arm in setting.arms))
-    paths = [_metric_path(name)] if name else _table_metrics(settings)
+    paths = [path_named(name)] if name else _table_metrics(settings)
     rows: list[list[Cell]] = []
     for path in paths:
         for arm in arms or [None]:
@@ -70,15 +72,6 @@ def claim_table(settings: list[SettingResults], name: str) -> Table:
     return Table(header[1:], [row[1:] for row in rows], label_columns=1)
 
 
-def _metric_path(name: str) -> Path:
-    """A metric's name as a gate would write it, or simply its keys with dots between them, as in `a.val/loss`."""
-    try:
-        left_side = parse(f"{name} == 0").args[0]
-    except ValueError:
-        return tuple(name.split("."))
-    return left_side.value if left_side.op == "metrics" else tuple(name.split("."))
-
-
 def _metric_value(setting: SettingResults, path: Path) -> Cell:
     by_seed = _values_by_seed(setting, path)
     values = [value for repeats in by_seed for value in repeats]
@@ -86,7 +79,7 @@ def _metric_value(setting: SettingResults, path: Path) -> Cell:
         return values[0] if isinstance(values[0], str) else json.dumps(values[0])
     if not all(isinstance(value, int | float) for value in values):
         raise NoValue(f"has {dotted(path)}, but it is neither a number on every seed nor the same text on all.")
-    if not all(abs(value) < 1e300 for value in values):  # NaN fails this too
+    if not all(abs(value) < LARGEST for value in values):  # NaN fails this too
         raise NoValue(f"has {dotted(path)}, but it is not finite on every seed.")
     thresholds = [limit.value for gate in setting.gates if gate.measures == spell(path) for limit in gate.thresholds]
     return mean_figure([statistics.mean(repeats) for repeats in by_seed], thresholds)
@@ -113,7 +106,8 @@ def _values_by_seed(setting: SettingResults, path: Path) -> list[list[Any]]:
 def _gate_value(gate: GateResult) -> Figure:
     if gate.effect is None:
         raise NoValue(f'has the gate "{gate.name}", but it measures no one number. Name a metric.')
-    return effect_figure(gate.effect, gate.interval, gate.level, [limit.value for limit in gate.thresholds])
+    shown = GateSummary.of(gate)
+    return effect_figure(gate.effect, shown.interval, shown.level, list(shown.thresholds.values()))
 
 
 def _reported_paths(setting: SettingResults) -> list[Path]:

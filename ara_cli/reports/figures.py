@@ -6,13 +6,13 @@ from typing import Any
 
 from ara_cli.judge.audit import Finding
 from ara_cli.judge.claim_status import SettingStatus
-from ara_cli.judge.metrics import flatten
+from ara_cli.judge.metrics import flatten, path_named
 from ara_cli.judge.sweep import Sweep
 from ara_cli.judge.verdict import Judgement
 from ara_cli.ledger.gate_summary import GateSummary
 from ara_cli.schema.claim import Claim, Reported
 from ara_cli.schema.experiment import Experiment
-from ara_cli.schema.expression import Path, parse, spell
+from ara_cli.schema.expression import Path, spell
 from ara_cli.schema.record import MAIN
 from ara_cli.schema.trial import Trial
 from ara_cli.schema.verdict import GateResult, Verdict
@@ -62,7 +62,7 @@ def metrics(claim: Claim, settings: Sequence[SettingStatus], reported: Reported 
     theirs = {}
     first = words.key_metrics(claim) if settings else {}
     for typed_path, value in flatten(reported.metrics if reported else {}):
-        path = _path(".".join(map(str, typed_path)))
+        path = path_named(".".join(map(str, typed_path)))
         theirs[spell(path)] = md.text(_as_typed(value), 120)
         first[spell(path)] = path
     others = {name: path for judgement in judgements for name, path in measured(judgement).items() if name not in first}
@@ -169,14 +169,6 @@ def _name(name: str, validity: bool) -> str:
 
 def _figure(judgement: Judgement, path: Path) -> str:
     return md.text(figure(judgement, path), 120)
-
-
-def _path(name: str) -> Path:
-    try:
-        tree = parse(name)
-    except ValueError:
-        return (name,)
-    return tree.value if tree.op == "metrics" else (name,)
 
 
 def _as_typed(value: Any) -> str:

@@ -4,11 +4,11 @@ import shlex
 from collections.abc import Iterable, Mapping, Sequence
 
 from ara_cli.reports import sections
+from ara_cli.schema.reads import shown_name
 from ara_cli.schema.record import JudgedRecord, TrialRecord
-from ara_cli.schema.trial import Trial
+from ara_cli.schema.trial import Trial, merged_reads
 from ara_cli.views import markdown as md
 from ara_cli.views import number_format, words
-from ara_cli.views.reads import merged_reads
 
 
 def provenance(
@@ -19,7 +19,7 @@ def provenance(
     machines = dict.fromkeys(words.machine(holder.machine) for holder in holders if holder.machine)
     facts = {
         **commits,
-        "Not in git then": ", ".join(md.code(name.removeprefix("@")) for name in record.uncommitted[:20]),
+        "Not in git then": ", ".join(md.code(shown_name(name)) for name in record.uncommitted[:20]),
         "Command": md.code(words.command_line(experiment), 2000),
         "Arms": ", ".join(f"{md.text(arm)} {sections.params(own)}".strip() for arm, own in experiment.arms.items()),
         "Inputs": "; ".join(
@@ -32,7 +32,7 @@ def provenance(
         "Private reads": words.count(len(reads.private), "unnamed file") if reads.private else "",
         "Written by": f"ara {md.text(record.ara)}",
     }
-    sources = [[md.code(name.removeprefix("@")), md.code(digest[:12])] for name, digest in reads.sources.items()]
+    sources = [[md.code(shown_name(name)), md.code(digest[:12])] for name, digest in reads.sources.items()]
     values = [[md.code(name), md.code(number_format.exact(value))] for name, value in experiment.params.items()]
     return md.blocks(
         md.bullets([f"**{name}:** {fact}" for name, fact in facts.items() if fact]),

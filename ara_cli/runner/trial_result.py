@@ -46,9 +46,8 @@ def trial(job: Job, ended: Ended, folder: Path, claim: Claim, size: int) -> Tria
         try:
             reading = _metrics(job, folder, claim)
             if job["items"]:
-                name = job.get("items_name", "run.items")
                 columns = item_columns(claim, job["arm"])
-                fields["items"] = read_items(folder / capture.ITEMS, name, job["item_key"], columns)
+                fields["items"] = read_items(folder / capture.ITEMS, job["items_name"], job["item_key"], columns)
         except AraError as error:
             reading = Reading()
             fields |= {"ending": "no metrics", "detail": str(error).splitlines()[0].removesuffix(".")[:300]}

@@ -11,11 +11,28 @@ Watcher = Literal["kernel", "python", "none"]
 ReadKind = Literal["source", "package", "private", "format 1"]
 
 
+DATA_SUFFIXES = (
+    ".csv", ".tsv", ".json", ".jsonl", ".txt", ".parquet", ".arrow", ".feather", ".h5", ".hdf5", ".nc", ".safetensors",
+    ".model", ".onnx", ".gz", ".zst", ".zip", ".tar", ".png", ".jpg", ".jpeg", ".wav", ".flac", ".mp3", ".pq", ".orc",
+    ".ipc", ".bin", ".pt", ".pth", ".ckpt", ".gguf", ".npy", ".npz", ".mat", ".db", ".tfrecord", ".mp4", ".pkl",
+)  # fmt: skip
+
+
+def shown_name(source: str) -> str:
+    """A source's name without the `@` that marks a probe's own package."""
+    return source.removeprefix("@")
+
+
 class ReadName(NamedTuple):
     """One thing that a trial read."""
 
     kind: ReadKind
     name: str
+
+    @property
+    def may_be_data(self) -> bool:
+        """Whether its place or its name suggests data. That is only ever a reason for more caution."""
+        return self.kind == "private" or (self.kind == "source" and self.name.lower().endswith(DATA_SUFFIXES))
 
 
 class Change(NamedTuple):
@@ -69,8 +86,9 @@ class Reads(Model):
     def merged(self, newer: "Reads") -> "Reads":
         """What both read, with the newer one's fingerprints."""
         fields = {name: getattr(self, name) for name in Reads.model_fields}
-        for name in ("sources", "packages", "private", "locks"):
+        for name in ("sources", "packages", "private"):
             fields[name] = fields[name] | getattr(newer, name)
+        fields["locks"] = self.locks | {file: self.locks.get(file, {}) | pins for file, pins in newer.locks.items()}
         for name in ("variables", "data", "local"):
             fields[name] = sorted({*fields[name], *getattr(newer, name)})
         for name in ("unwatched", "package_root", "roots", "skipped"):

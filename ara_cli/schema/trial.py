@@ -1,6 +1,8 @@
 """A trial: one process on one seed, known by what it was given and what it read."""
 
 import re
+from collections.abc import Iterable
+from functools import reduce
 from typing import Any, Literal
 
 from pydantic import Field
@@ -74,3 +76,9 @@ class Trial(Model):
     @property
     def name(self) -> str:
         return trial_name(self.seed, self.arm, self.variant, self.stage)
+
+
+def merged_reads(trials: Iterable[Trial]) -> Reads:
+    """All that these trials read. Where two disagree, the later one's fingerprint stands."""
+    distinct = {id(trial.reads): trial.reads for trial in trials}
+    return reduce(Reads.merged, distinct.values()) if distinct else Reads()

@@ -8,8 +8,9 @@ from ara_cli.judge.history import History
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.experiment import Experiment
 from ara_cli.schema.qualifiers import texts
+from ara_cli.schema.reads import shown_name
 from ara_cli.schema.record import MAIN
-from ara_cli.schema.trial import Trial
+from ara_cli.schema.trial import Trial, merged_reads
 from ara_cli.terminal import printing
 from ara_cli.terminal.printing import Cell
 from ara_cli.terminal.status_table import status_spans
@@ -17,7 +18,6 @@ from ara_cli.terminal.verdict_text import print_audit, print_gates, print_sweep
 from ara_cli.text import harmless
 from ara_cli.views import gate_words, sweeps, words
 from ara_cli.views.goalposts import check
-from ara_cli.views.reads import merged_reads
 
 _HISTORY, _SAMPLES = 30, 5
 
@@ -77,7 +77,7 @@ def print_reads(trials: Sequence[Trial]) -> None:
     printing.heading("What it read")
     inherited = f"{', '.join(reads.variables)}. {words.INHERITED_ADVICE}" if reads.variables else ""
     facts = {
-        "Sources": [", ".join(name.removeprefix("@") for name in sorted(reads.sources))],
+        "Sources": [", ".join(shown_name(name) for name in sorted(reads.sources))],
         "Packages": [", ".join(f"{name} {version}" for name, version in sorted(reads.packages.items()))],
         "Private reads": [words.count(len(reads.private), "file") if reads.private else ""],
         "Inherited variables": [inherited],

@@ -24,7 +24,10 @@ def print_gates(verdict: Verdict, more: str = "") -> None:
     """Each gate's outcome, effect, threshold and seeds, and what would decide it. `more` is the command for that."""
     heading = gate_words.seeds_heading(verdict)
     rows: list[list[Cell]] = []
+    passed_checks = [gate.name for gate in verdict.gates if gate.validity and gate.outcome == "pass"]
     for gate in verdict.gates:
+        if gate.validity and gate.outcome == "pass":
+            continue
         name: list[Span] = [gate.name, (" (validity)", "dim")] if gate.validity else [gate.name]
         effect, needs, values = _effect(gate), _needs(gate, verdict.unit), _values(gate, verdict)
         if printing.columns() >= _TABLE_WIDTH:
@@ -36,6 +39,8 @@ def print_gates(verdict: Verdict, more: str = "") -> None:
         if values:
             printing.line(f"{heading}: ", *values, indent=2)
     printing.table(["Gate", "Outcome", "Effect", "Needs", heading, "Check"], rows, whole=(1,))
+    if passed_checks:
+        printing.line(("Validity checks that pass: ", "dim"), ", ".join(passed_checks))
     for remark in gate_words.remarks(verdict, more):
         printing.line(remark)
 

@@ -40,7 +40,7 @@ def uncrossed(value: Any, thresholds: Sequence[Any], least: int = 4, most: int =
         near = list(filter(is_summable, thresholds))
         for digits in range(least, most + 1):
             shown = _rounded(value, digits)
-            if all(_side(shown, threshold) == _side(value, threshold) for threshold in near):
+            if all(side_of(shown, threshold) == side_of(value, threshold) for threshold in near):
                 return number(value, digits)
     return number(value, least)
 
@@ -48,7 +48,7 @@ def uncrossed(value: Any, thresholds: Sequence[Any], least: int = 4, most: int =
 def pair(first: float, second: float) -> tuple[str, str]:
     """Two numbers, with enough digits to compare as they really do."""
     digits = 4
-    while digits < 17 and _side(_rounded(first, digits), _rounded(second, digits)) != _side(first, second):
+    while digits < 17 and side_of(_rounded(first, digits), _rounded(second, digits)) != side_of(first, second):
         digits += 1
     return number(first, digits), number(second, digits)
 
@@ -75,7 +75,7 @@ def _rounded(value: float, digits: int) -> float:
     return float(number(value, digits).replace(",", ""))
 
 
-def _side(value: float, threshold: float) -> int:
+def side_of(value: float, threshold: float) -> int:
     """Below, on or above. As for the gates, the noise of float arithmetic is no difference."""
     if math.isclose(value, threshold, rel_tol=1e-13):
         return 0

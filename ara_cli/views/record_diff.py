@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from ara_cli.judge.history import History
+from ara_cli.judge.values import LARGEST
 from ara_cli.judge.version import Version, judge_record
-from ara_cli.schema.reads import Reads
+from ara_cli.schema.reads import Reads, shown_name
 from ara_cli.schema.record import AuditRecord, JudgedRecord, RunRecord
+from ara_cli.schema.trial import merged_reads
 from ara_cli.schema.verdict import GateResult
 from ara_cli.views import words
 from ara_cli.views.metric_figures import mean
-from ara_cli.views.reads import merged_reads
 from ara_cli.views.result_rows import numbers_in
 
 
@@ -162,7 +163,7 @@ def diff(a: Run, b: Run) -> Diff:
 
 
 def _sources(reads: Reads) -> dict[str, str]:
-    return {name.removeprefix("@"): fingerprint for name, fingerprint in reads.sources.items()}
+    return {shown_name(name): fingerprint for name, fingerprint in reads.sources.items()}
 
 
 def _differences(a: Mapping[str, Any], b: Mapping[str, Any]) -> list[Difference]:
@@ -187,7 +188,7 @@ def _metric_change(name: str, before: list[float], after: list[float]) -> Metric
 def _figure(values: list[float]) -> Figure | None:
     if not values:
         return None
-    if not all(abs(value) < 1e300 for value in values):
+    if not all(abs(value) < LARGEST for value in values):
         return Figure(math.nan, None, len(values))
     return Figure(mean(values), statistics.stdev(values) if len(values) > 1 else None, len(values))
 

@@ -3,6 +3,7 @@
 import re
 import shutil
 
+import pytest
 import yaml
 
 from ara_cli.schema.trace import Trace
@@ -168,12 +169,13 @@ def test_verify_tells_an_edit_from_age_and_status_checks_the_pages(repo):
     assert "evidence/README.md was deleted" in findings(repo)[0]
 
 
-def test_report_settles_a_merge_conflict(repo):
+@pytest.mark.parametrize("how", ["--no-squash", "--squash"])
+def test_report_settles_a_merge_conflict(repo, how):
     repo.git("branch", "other")
     first = repo.run("--report")["record"]
     repo.git("switch", "other")
     second = repo.run("--report")["record"]
-    assert "CONFLICT" in repo.git("merge", "main", check=False)
+    assert "CONFLICT" in repo.git("merge", how, "main", check=False)
     assert "merge conflict" in repo.ara("status", "--check", expect=1).stderr
     assert "git commit" in repo.ara("report").stdout
     assert repo.git("ls-files", "--unmerged") == ""

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.cli.scripts import edit, scoring, shown
+from tests.cli.scripts import SCORE, edit, scoring, shown
 
 ARMS = {"command": "sh score.sh {seed} {level}", "arms": {"a": {"level": 0.9}, "b": {"level": 0.8}}}
 GAIN = {"gain": "a.acc > b.acc"}
@@ -120,8 +120,11 @@ def test_keep_check_carries_a_refactoring_and_nothing_else(repo, claim):
     edit(repo, "level.txt", "0.850")
     assert "--check" in repo.ara("keep", "C1", "--reason", "the same number", expect=2).stderr
     repo.ara("keep", "C1", "--check")
+    assert (repo.launches(), shown(repo)) == ([0, 1, 2], ["supported"])  # no seed vouches for another's data
+    edit(repo, "score.sh", SCORE + "true\n")
+    repo.ara("keep", "C1", "--check")
     assert (repo.launches(), shown(repo)) == ([0], ["supported"])
-    edit(repo, "level.txt", "0.86")
+    edit(repo, "score.sh", SCORE.replace("level +", "0.01 + level +"))
     assert "acc was 0.85 and is 0.86" in repo.ara("keep", "C1", "--check", expect=1).stderr
     assert shown(repo) == ["stale"]
     assert repo.run()["launched"] == 2

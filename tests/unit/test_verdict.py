@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from ara_cli.judge.dependencies import UnsupportedDependencies
-from ara_cli.judge.metrics import is_time
+from ara_cli.judge.goalposts import goalposts
+from ara_cli.judge.times import is_time
 from ara_cli.judge.verdict import Rules, judge
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.trial import Trial
@@ -106,7 +107,8 @@ def test_arms_pair_by_seed_and_only_the_missing_arm_is_launched():
 
 def test_goalposts_cover_what_decides_and_nothing_else():
     def posts(gate="x >= params.bar", seeds=(0, 1), params=None, **keys):
-        return rules({"g": gate}, seeds, params={"bar": 1, "lr": 1} | (params or {}), **keys).goalposts
+        made = rules({"g": gate}, seeds, params={"bar": 1, "lr": 1} | (params or {}), **keys)
+        return goalposts(made.claim, made.params, made.seeds, made.repeats)
 
     assert posts() == posts("(x>=params.bar)", (1, 0), {"lr": 2}, title="T", scope={"in": ["a"]}, statement=" s\n")
     moved = [posts("x > params.bar"), posts(seeds=[0]), posts(params={"bar": 2}), posts(statement="t")]
@@ -134,6 +136,9 @@ def test_times_are_told_by_name():
         "date",
         "meta.run_date",
         "created_at",
+        "time_to_accuracy",
+        "latency_ms.error",
     ]
     others = ["ms_ssim", "s1_acc", "us_accuracy", "time_series.acc", "section", "s", "loss", "date_understanding"]
+    others += ["duration_loss", "arrival_time_error", "second_moment", "speedMae"]
     assert [name for name in times + others if is_time(tuple(name.split(".")))] == times
