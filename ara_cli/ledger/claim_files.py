@@ -17,8 +17,12 @@ class ClaimFiles:
     """A project's claim files. Only a name that is no file's makes it read them all."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self.paths = workspace.claim_paths()
-        self._by_stem = {path.stem.casefold(): path for path in self.paths}
+        self._folder, self._file_names = workspace.claims, workspace.claim_file_names()
+        self._by_stem = {name.rpartition(".")[0].casefold(): name for name in self._file_names}
+
+    @cached_property
+    def paths(self) -> list[Path]:
+        return [self._folder / name for name in self._file_names]
 
     @cached_property
     def names(self) -> ClaimNames:
@@ -33,7 +37,8 @@ class ClaimFiles:
 
     def find(self, name: str) -> Path | None:
         """The file of the claim with this id or alias, in any letter case."""
-        return self._by_stem.get(name.casefold()) or self._by_stem.get((self.names.id_of(name) or "").casefold())
+        found = self._by_stem.get(name.casefold()) or self._by_stem.get((self.names.id_of(name) or "").casefold())
+        return self._folder / found if found else None
 
     def path_of(self, name: str) -> Path:
         """`find`, for a claim that has to be there."""

@@ -114,6 +114,8 @@ class Workspace:
             if folder.is_symlink():
                 raise AraError(f"{self.name(folder)} is a link, and ara does not write through one.\nMake it a folder.")
 
+    def claim_file_names(self) -> list[str]:
+        return [name for name in Files().names(self.claims) if name.lower().endswith(CLAIM_SUFFIXES)]
+
     def claim_paths(self) -> list[Path]:
-        names = Files().names(self.claims)
-        return [self.claims / name for name in names if name.lower().endswith(CLAIM_SUFFIXES)]
+        return [self.claims / name for name in self.claim_file_names()]
