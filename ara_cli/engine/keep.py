@@ -80,7 +80,11 @@ def _plan_for(request: Request, entry: Entry, row: SettingStatus, *, check: bool
         raise refuse("it measures time, which no second run gives exactly")
     if check and not run.launchable:
         raise refuse("it has nothing to launch", "Leave out --check.")
-    changes = entry.work_tree.changes(run, row.judged.version.of_experiment(old))
+    trials = row.judged.version.of_experiment(old)
+    for trial in {id(trial.reads): trial for trial in trials}.values():
+        for name in entry.work_tree.comparer.arrived_outside_git(trial.reads):
+            raise refuse(f"{name} is new, and git does not track it")
+    changes = entry.work_tree.changes(run, trials)
     not_code = [change.sentence for change in changes if not _is_of_code(change)]
     if not_code and not check:
         raise refuse(f"{', '.join(not_code[:5])}, which is no refactoring", f"Try it: ara keep {claim.id} --check")

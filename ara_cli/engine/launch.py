@@ -11,6 +11,7 @@ from ara_cli.engine.options import Options
 from ara_cli.engine.plan import Plan
 from ara_cli.engine.publish import Published, publish
 from ara_cli.engine.request import Request
+from ara_cli.engine.shared_cache import evict_outdated
 from ara_cli.engine.tasks import Task
 from ara_cli.errors import AraError, Cancelled, Failure
 from ara_cli.git.branches import current_branch
@@ -52,6 +53,8 @@ def launch(request: Request, draft: R, plan: Plan, tasks: Sequence[Task], option
     if branch is None:
         workspace.events.say_once("HEAD is detached, so this record will be on no branch. Make one: git switch -c NAME")
     with writing(workspace):
+        if jobs and not options.fresh:
+            evict_outdated(plan, cache)
         packed = pack_draft(draft, named_code(plan) if submission else "")
         journal.begin(packed, _with_gates_of_sharers(draft.claim, request.claims), jobs, submission)
         note_branch(journal, branch)

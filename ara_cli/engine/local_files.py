@@ -3,17 +3,18 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from ara_cli.engine.jobs import folder_of
 from ara_cli.errors import AraError
+from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import Files
 from ara_cli.git.commit import writing
 from ara_cli.judge.claim_status import ClaimStatus
 from ara_cli.ledger.ledger import Ledger
-from ara_cli.runner.journal import journals
+from ara_cli.runner.journal import under_way
 from ara_cli.runner.stage_outputs import output_folder, outputs_root
 from ara_cli.schema.record import TrialRecord
 from ara_cli.store.workspace import Workspace
@@ -25,6 +26,7 @@ PARTS = {
     "snapshots": "checkouts of runs with --snapshot",
 }
 _TRIALS_SHOWN, _FILES_SHOWN = 10, 20
+_IN_USE = ".in-use"
 
 
 @dataclass
@@ -103,21 +105,37 @@ def _stage_costs(ledger: Ledger) -> dict[str, float]:
     return {trial.output: trial.seconds or 0 for trial in trials if trial.output in here}
 
 
+@contextlib.contextmanager
+def spared_by_clean(workspace: Workspace, run_folder: Path) -> Iterator[None]:
+    """Have a run count as under way although it has no journal in the git directory, as a reproduction has not."""
+    with contextlib.ExitStack() as held:
+        with writing(workspace):
+            held.enter_context(disk.locked(run_folder / _IN_USE))
+        yield
+
+
 def _free(workspace: Workspace, parts: Collection[str]) -> None:
     workspace.check_inside(workspace.local / "runs")
     with writing(workspace):
-        unsealed = [journal for journal in journals(workspace) if not journal.sealed.exists()]
-        under_way = {journal.path.name for journal in unsealed if journal.alive()}
+        run_folders = _run_folders(workspace)
+        spared = under_way(workspace) | {run.name for run in run_folders if disk.is_locked(run / _IN_USE)}
         for part in parts:
-            folder = workspace.local / part
-            if part == "runs" and not folder.is_symlink():
-                claims = [folder / name for name in Files().names(folder) if not (folder / name).is_symlink()]
-                for run in (claim / name for claim in claims for name in Files().names(claim) if name not in under_way):
-                    shutil.rmtree(run, ignore_errors=True)
-            elif not under_way:
-                shutil.rmtree(folder, ignore_errors=True)
-    if under_way:
+            if part == "runs":
+                for run in run_folders:
+                    if run.name not in spared:
+                        shutil.rmtree(run, ignore_errors=True)
+            elif not spared:
+                shutil.rmtree(workspace.local / part, ignore_errors=True)
+    if spared:
         workspace.events.say("A run is under way, so what it may need was spared.")
+
+
+def _run_folders(workspace: Workspace) -> list[Path]:
+    """Links are not followed, since they may lead anywhere."""
+    runs = workspace.local / "runs"
+    claims = [runs / name for name in Files().names(runs)] if not runs.is_symlink() else []
+    paths = (claim / name for claim in claims if not claim.is_symlink() for name in Files().names(claim))
+    return [path for path in paths if path.is_dir()]
 
 
 def _sizes(workspace: Workspace) -> dict[str, int]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ara_cli.engine.jobs import make_jobs, threads
 from ara_cli.engine.launch import check_tasks, run_locally
+from ara_cli.engine.local_files import spared_by_clean
 from ara_cli.engine.monitor import Monitor
 from ara_cli.engine.options import Options
 from ara_cli.engine.plan import Checkout, Plan
@@ -158,7 +159,7 @@ def _launch(
     local = request.workspace.make_local() / "runs" / record.claim.id / folder.name
     journal = Journal(request.workspace, folder / "journal")
     journal.begin(pack_draft(record), record.claim, make_jobs(tasks, options, local, folder / "cache", thread_count))
-    with journal.lock, Monitor(journal, plan) as monitor:
+    with journal.lock, spared_by_clean(request.workspace, local), Monitor(journal, plan) as monitor:
         run_locally(request, monitor, options)
     if request.cancel.is_set():
         raise Cancelled("Stopped.")

@@ -87,7 +87,7 @@ class Tasks:
             # A replication goes on from what was just made. Anything else joins the results that there are.
             made = _results(plan, plan.version.of_step(step), seed) if again else plan.lineage.to_build_on(step, seed)
             for trial in reversed(made):
-                if is_intact(plan.workspace, trial.output):
+                if is_intact(plan.workspace, trial.output, plan.work_tree.root):
                     self.reused_stages.append(trial_name(seed, arm, variant, step.stage))
                     self._sources[key] = trial.output
                     return trial.output
@@ -97,7 +97,7 @@ class Tasks:
     def _suffices(stage: Task, held: Reuse, dependants: list[Task]) -> bool:
         after = {stage.step.stage: held["output"]}
         all_held = all(any(other["after"] == after for other in task.reuse) for task in dependants)
-        return all_held or is_intact(stage.plan.workspace, held["output"])
+        return all_held or is_intact(stage.plan.workspace, held["output"], stage.plan.work_tree.root)
 
 
 def _results(plan: Plan, trials: list[Trial], seed: int) -> list[Trial]:

@@ -9,6 +9,7 @@ from ara_cli.git.objects import find_commit
 from ara_cli.reads import fingerprints, lock_files, packages
 from ara_cli.reads.committed import Commits
 from ara_cli.reads.inputs import is_lfs_pointer
+from ara_cli.reads.leftovers import was_left_by_a_trial
 from ara_cli.reads.local_notes import LocalNotes, Note
 from ara_cli.reads.names import INSTALLED, group_named, is_within, on_disk
 from ara_cli.reads.private import publishable
@@ -31,6 +32,7 @@ class Comparer:
         # Outside a repository there are no notes to find.
         self._notes = LocalNotes(files, workspace.state if workspace.in_git else os.devnull, self._project_root)
         self._trees: dict[tuple[str, ...], SourceTree] = {}
+        self._listings: dict[str, set[str]] = {}
         self._now: dict[tuple[object, ...], str | None] = {}
 
     def changes(self, reads: Reads) -> list[Change]:
@@ -43,8 +45,15 @@ class Comparer:
                 found.append(Change(ReadName("source", name), sentence))
         found += self._package_changes(reads)
         found += self._private_changes(reads)
-        found += [Change(ReadName("source", name), f"{name} is new") for name in self._arrived(reads)]
+        found += [Change(ReadName("source", name), f"{name} is new") for name in self._arrived_in_git(reads)]
+        found += [Change(ReadName("private", name), f"{name} is new", True) for name in self.arrived_outside_git(reads)]
         return list({change.read: change for change in found}.values())
+
+    def arrived_outside_git(self, reads: Reads) -> list[str]:
+        """The untracked files that have come where a trial found none. What trials leave lying about is no arrival."""
+        tree = self._tree(reads)
+        untracked = (name for name in self._arrived(reads) if not tree.is_tracked(tree.path(name)))
+        return [name for name in untracked if not was_left_by_a_trial(self._files, tree.path(name))]
 
     def not_here(self, reads: Reads) -> list[str]:
         """The sources whose content this clone lacks: Git LFS pointers, submodules, and data that git never held."""
@@ -101,7 +110,7 @@ class Comparer:
     def refreshed(self, reads: Reads) -> Reads:
         """The same reads with today's fingerprints, less the sources that are gone. Format 1's become today's kind."""
         current = _with(reads, format1="", format1_data=[], data=[*reads.data, *reads.format1_data])
-        arrived = self._arrived(reads)
+        arrived = self._arrived_in_git(reads)
         sources = {name: self._tree(reads).fingerprint(name) or "" for name in arrived}
         for name, then in reads.sources.items():
             now = self._source_now(current, name)
@@ -207,13 +216,23 @@ class Comparer:
                 if self._now[key] not in (None, read["digest"]):
                     yield Change(ReadName("private", read["name"]), f"{read['path']} changed", local=True)
 
+    def _arrived_in_git(self, reads: Reads) -> list[str]:
+        tree = self._tree(reads)
+        return [name for name in self._arrived(reads) if tree.is_tracked(tree.path(name))]
+
     def _arrived(self, reads: Reads) -> list[str]:
-        """The files that a trial looked for in vain, and that git tracks now."""
+        """The files that a trial looked for in vain, and that are there now."""
         tree = self._tree(reads)
         absent = (name for note in self._notes_of(reads) for name in note["absent"] if name not in reads.sources)
-        return [
-            name for name in absent if self._files.kind(tree.path(name)) == "file" and tree.is_tracked(tree.path(name))
-        ]
+        return [name for name in absent if self._is_listed(name) and self._files.kind(tree.path(name)) == "file"]
+
+    def _is_listed(self, name: str) -> bool:
+        """Hundreds of modules may be absent from one folder, and one listing answers for them all."""
+        folder, _, entry = name.removesuffix("/__init__.py").rpartition("/")
+        if folder not in self._listings:
+            path = os.path.normpath(os.path.join(self._root, on_disk(folder)))
+            self._listings[folder] = set(self._files.names(path))
+        return on_disk(entry) in self._listings[folder]
 
     def _version_now(self, name: str, place: str) -> str | None:
         return packages.version_now(self._files, name, os.path.normpath(self._notes.absolute(place)))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from ara_cli.reads import fingerprints, lock_files
-from ara_cli.reads.job_scope import Scope
+from ara_cli.reads.job_scope import Scope, local_path
 from ara_cli.reads.local_notes import LocalNotes, Note
 from ara_cli.reads.names import ALL_MATCHES, INSTALLED, MANY, fold, group_named, published, relative
 from ara_cli.reads.private import PrivateFile, private_reads, publishable
@@ -33,21 +33,21 @@ def describe(
         "package_root": scope["package_root"],
         "locks": _locks(tree, found.packages),
     }
-    private = {_local_path(scope, path): PrivateFile(path, signatures[path]) for path in found.private}
-    private |= {f"{_local_path(scope, folder)}/": PrivateFile(f"{folder}/", "") for folder in private_listings}
+    private = {local_path(scope, path): PrivateFile(path, signatures[path]) for path in found.private}
+    private |= {f"{local_path(scope, folder)}/": PrivateFile(f"{folder}/", "") for folder in private_listings}
     if found.hid_a_read or found.listed or any(name.endswith(ALL_MATCHES) or group_named(name) for name in sources):
         reads["skipped"] = [*scope["outputs"], *scope["ignore"]]
     if scope["state"] and (private or found.packages or found.absent):
         notes = LocalNotes(tree.files, scope["state"], scope["project_root"])
         note = Note(
             private=private_reads(tree.files, notes, private, tree.visible_names, os.path.expanduser("~")),
-            packages={name: published(_local_path(scope, package.place)) for name, package in found.packages.items()},
+            packages={name: published(local_path(scope, package.place)) for name, package in found.packages.items()},
             installed={
-                name: published(_local_path(scope, path))
+                name: published(local_path(scope, path))
                 for path, name in found.sources.items()
                 if name.endswith(INSTALLED)
             },
-            absent=[published(_local_path(scope, path)) for path in found.absent],
+            absent=[published(local_path(scope, path)) for path in found.absent],
         )
         reads |= {"private": publishable(note["private"]), "local": [notes.save(note)]}
     return {field: value for field, value in reads.items() if value}
@@ -95,10 +95,3 @@ def _locks(tree: SourceTree, packages: Collection[str]) -> dict[str, dict[str, s
             if any(versions.values()) and tree.is_tracked(path):
                 locks[published(relative(path, tree.root))] = {name: v for name, v in versions.items() if v}
     return dict(sorted(locks.items()))
-
-
-def _local_path(scope: Scope, path: str) -> str:
-    """A path that stays right when the project is moved, or the snapshot removed."""
-    if path.startswith(f"{scope['top']}/"):
-        return relative(path, scope["root"])
-    return relative(path, scope["project_root"]) if path.startswith(f"{scope['project_top']}/") else path

@@ -1,16 +1,10 @@
 """What a trial's use of other trials' files says about its result."""
 
 import os
-from collections.abc import Mapping
-from typing import Any
-
-from ara_cli.reads.leftovers import Leftovers
-from ara_cli.reads.names import INSTALLED
-from ara_cli.reads.source_tree import SourceTree
 
 _TABLES = (".csv", ".tsv", ".jsonl", ".ndjson")
 
-OLD_CACHE = "It read what an outdated trial left in ARA_CACHE. If that could matter, run ara clean --all and run again."
+OLD_CACHE = "it read what an outdated trial left in ARA_CACHE; that is removed now, so run it again"
 OWN_METRICS = (
     "it read its metrics file before it wrote it, so an earlier trial's values may stand in it; "
     "give each trial a file of its own under {out}"
@@ -38,17 +32,3 @@ def keeps_old_values(metrics_file: str) -> bool:
 def is_database(path: str) -> bool:
     """Several processes are meant to write to one."""
     return os.path.splitext(path)[1].startswith((".db", ".sqlite"))
-
-
-def is_outdated(leftovers: Leftovers, reads_id: str, own_reads: Mapping[str, Any], tree: SourceTree) -> bool:
-    """Whether an earlier trial read something that differs now. What this trial read too needs no second look."""
-    theirs = leftovers.reads(reads_id)
-    for part in ("sources", "packages", "private"):
-        ours = own_reads.get(part, {})
-        for name, then in theirs.get(part, {}).items():
-            now = ours.get(name)
-            if now is None and part == "sources" and not name.startswith("@") and not name.endswith(INSTALLED):
-                now = tree.fingerprint(name, then) or ""
-            if now is not None and now != then:
-                return True
-    return False

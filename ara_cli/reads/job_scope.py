@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypedDict, cast
 
+from ara_cli.reads.names import relative
+
 _PATHS = frozenset({
     "root", "top", "project_root", "project_top", "git_dir", "state", "named", "import_path", "package", "inputs",
     "tool_folders", "bytecode_prefix",
@@ -58,3 +60,10 @@ def respelt(scope: Scope, spell: Callable[[str], str]) -> Scope:
         return spell(value) if value else value
 
     return cast(Scope, {key: convert(value) if key in _PATHS else value for key, value in scope.items()})
+
+
+def local_path(scope: Scope, path: str) -> str:
+    """A path that stays right when the project is moved, or the snapshot removed."""
+    if path.startswith(f"{scope['top']}/"):
+        return relative(path, scope["root"])
+    return relative(path, scope["project_root"]) if path.startswith(f"{scope['project_top']}/") else path

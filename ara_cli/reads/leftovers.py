@@ -3,14 +3,14 @@
 import contextlib
 import hashlib
 import os
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ara_cli.filesystem import disk
-from ara_cli.filesystem.files import load_cache, save_cache
+from ara_cli.filesystem.files import Files, load_cache, save_cache
 from ara_cli.reads.fingerprints import of_texts
 
+_FOLDER = "left"
 _MOST = 1000  # files noted for one trial
 
 
@@ -26,18 +26,18 @@ class Leftovers:
 
     def __init__(self, cache: Path | None, trial: str) -> None:
         """`trial` is the trial's folder, which lies in that of its run."""
-        self._folder = cache / "left" if cache else Path(os.devnull)  # outside a repository, nothing is kept
+        self._folder = cache / _FOLDER if cache else Path(os.devnull)  # outside a repository, nothing is kept
         self._trial, self._run = trial, os.path.dirname(trial)
         self._overwrote: dict[str, Start] = {}  # what files held that a trial beside this one was still working with
         self._noted: set[str] = set()
 
-    def note(self, path: str, reads_id: str = "") -> None:
-        """Say that this trial writes a file. `reads_id` is from `keep_reads`, once the trial is over."""
+    def note(self, path: str, *, is_over: bool = False) -> None:
+        """Say that this trial writes a file, or that it has left it so and `is_over`."""
         if path in self._noted or len(self._noted) < _MOST:
             if path not in self._noted and self._is_in_use(path):
                 self._overwrote[path] = _start_of(path)
             self._noted.add(path)
-            note = {"run": self._run, "trial": self._trial, "signature": disk.signature(path), "reads": reads_id}
+            note = {"run": self._run, "trial": self._trial, "signature": disk.signature(path), "is_over": is_over}
             save_cache(self._note_of(path), note | {"overwrote": self._overwrote.get(path)})
 
     def is_mixed_up(self, path: str) -> bool:
@@ -47,31 +47,30 @@ class Leftovers:
         earlier = [Start(*start) for start in (self._overwrote.get(path), theirs) if start]
         return any(_start_of(path, start.size) != start for start in earlier)
 
-    def keep_reads(self, reads: Mapping[str, Any]) -> str:
-        """Keep what this trial read, and return an id for it."""
-        reads_id = of_texts([ascii(reads)])
-        if not (self._folder / reads_id).exists():
-            save_cache(self._folder / reads_id, dict(reads))
-        return reads_id
-
     def is_from_this_run(self, path: str) -> bool:
         """Whether a trial of this run has written the file, or is writing it."""
         return load_cache(self._note_of(path)).get("run") == self._run
 
-    def left_by(self, path: str, signature: str) -> str:
-        """The id of the reads of the trial that left a file with this signature; empty if none did."""
+    def was_left(self, path: str, signature: str) -> bool:
+        """Whether a trial left the file with this signature when it ended."""
         note = load_cache(self._note_of(path))
-        return str(note["reads"]) if note.get("signature") == signature else ""
-
-    def reads(self, reads_id: str) -> dict[str, Any]:
-        return load_cache(self._folder / reads_id)
+        return note.get("signature") == signature and note.get("is_over", True)
 
     def _is_in_use(self, path: str) -> bool:
         note = load_cache(self._note_of(path))
-        return note.get("run") == self._run and note["trial"] != self._trial and not note["reads"]
+        return note.get("run") == self._run and note["trial"] != self._trial and not note.get("is_over", True)
 
     def _note_of(self, path: str) -> Path:
         return self._folder / of_texts([path])
+
+
+def was_left_by_a_trial(files: Files, path: str) -> bool:
+    """Whether a file is as a trial left it, or a trial is still writing it."""
+    if not files.cache:
+        return False
+    note_file = files.cache / _FOLDER / of_texts([path])
+    note = load_cache(note_file) if files.watch(note_file) else {}
+    return note.get("signature") == files.watch(path) or not note.get("is_over", True)
 
 
 def _start_of(path: str, most: int = 2**24) -> Start:

@@ -27,7 +27,7 @@ class Note(TypedDict):
     private: list[PrivateRead]
     packages: dict[str, str]  # the folder that each is installed in
     installed: dict[str, str]  # where the sources lie that were read from an installed copy
-    absent: list[str]  # the files of the repository that the trial looked for and did not find
+    absent: list[str]  # the files of the repository that the trial would have read, had they been there
 
 
 class LocalNotes:

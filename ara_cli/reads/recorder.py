@@ -8,13 +8,14 @@ from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import Files, from_utf8
 from ara_cli.reads import bytecode, findings, fingerprints
 from ara_cli.reads.before import Before
+from ara_cli.reads.cache_use import CacheUse, Inheritance
 from ara_cli.reads.changes_during import ChangesDuring, changed_inputs
 from ara_cli.reads.describe import describe
 from ara_cli.reads.globs import Globs, at_or_under
 from ara_cli.reads.job_scope import Scope, respelt
 from ara_cli.reads.leftovers import Leftovers
 from ara_cli.reads.named_files import find_named, scan_imports
-from ara_cli.reads.names import CODE, MANY, is_within
+from ara_cli.reads.names import CODE, MANY
 from ara_cli.reads.places import Place, Places
 from ara_cli.reads.repository import Repository
 from ara_cli.reads.sorting import IN_NAMED_FOLDER, NAMED, Sorted, Sorter
@@ -40,6 +41,7 @@ class Recorded(NamedTuple):
     changed: list[str]  # what changed under the trial, which makes it invalid
     problem: str  # another reason why it is invalid, or empty
     findings: list[str]
+    took_outdated: bool  # it read what an outdated trial left in the cache, which makes it invalid too
 
 
 class Recorder:
@@ -48,7 +50,6 @@ class Recorder:
     def __init__(self, scope: Scope, out: str | Path, cache: str | Path | None) -> None:
         """`out` is the trial's `ARA_OUT`, which must exist, and `cache` its `ARA_CACHE`."""
         self._scope = scope = respelt(scope, from_utf8)
-        self._trial_cache = os.path.realpath(cache) if cache else None
         self._cache = Path(scope["state"], "cache") if scope["state"] else None
         self._started = disk.changed_at(disk.signature(str(out)))  # by the file system's clock, which may not be ours
         self._leftovers = Leftovers(self._cache, os.path.dirname(out))
@@ -58,6 +59,9 @@ class Recorder:
         self._is_input = at_or_under(step for path in input_paths for step in [path, with_links(path)[-1]])
         self._before = Before(self._cache)
         self._expected: Observation | None = None
+        self._cache_use = None
+        if cache and scope["state"]:
+            self._cache_use = CacheUse(scope, self._places, self._before, str(cache), str(out))
 
         self._declared = self._tree().declared(scope["sources"])
         declared_paths = [path for paths in self._declared.values() for path in paths]
@@ -79,6 +83,53 @@ class Recorder:
 
     def first_use(self, path: str, flags: int) -> None:
         """Note a path just before the trial first uses it."""
+        self._keep_first_version(path, flags)
+        if self._cache_use:
+            self._cache_use.first_use(path, flags)
+
+    def expect(self, scouted: Observation) -> None:
+        """Take an earlier trial's observation for this one's, which is about to run unwatched."""
+        for path, flags in scouted.uses.items():
+            if not flags & TOOL_ONLY:
+                self.first_use(path, flags & ~WRITTEN)
+        signatures = {path: disk.signature(path) for path in scouted.signatures}
+        self._expected = scouted._replace(signatures=signatures)
+
+    def finish(self, observation: Observation, *, finished: bool = True) -> Recorded:
+        """What the trial read, once it has ended, `finished` or not. After `expect`, the observation is ignored."""
+        scope, observation = self._scope, self._expected or observation
+        tree = self._tree()
+        during = ChangesDuring(tree, self._before, observation, self._leftovers, self._started)
+        is_unseen = observation.watcher == "none" or observation.handed_off
+        inherited = self._cache_use.inheritance(observation, tree.files) if self._cache_use else Inheritance({}, [], [])
+        uses = self._all_uses(observation, during, inherited.uses, scan=is_unseen)
+        absent = sorted({*observation.absent, *inherited.absent})
+        sorter = Sorter(scope, self._places, self._repository, self._is_input)
+        found = sorter.sort(uses, absent, sees_c_libraries=observation.watcher == "kernel")
+
+        changed = during.settle(found, uses, self._declared) + changed_inputs(scope, tree.files)
+        reads = describe(scope, tree, found, during.signatures, self._declared)
+        if during.as_first_read:
+            reads["sources"] = dict(sorted((reads.get("sources", {}) | during.as_first_read).items()))
+        reads["watcher"] = observation.watcher
+        if is_unseen or inherited.unwatched:
+            reads["unwatched"] = True
+        if self._cache_use:
+            declared = (path for paths in self._declared.values() for path in paths)
+            self._cache_use.finish(
+                observation,
+                found,
+                uses,
+                declared,
+                inherited.outdated,
+                finished=finished,
+                unwatched="unwatched" in reads,
+            )
+        said = self._findings(observation, found, tree)
+        problem = self._problem(observation, found, during)
+        return Recorded(reads, list(dict.fromkeys(changed)), problem, said, bool(inherited.outdated))
+
+    def _keep_first_version(self, path: str, flags: int) -> None:
         if flags & FOLDER:
             if self._places.of_folder(path) is Place.PRIVATE and not self._places.is_common_ground(path):
                 self._before.keep_names(path)
@@ -96,34 +147,6 @@ class Recorder:
             self._checked_for_bytecode.add(folder)
             bytecode.drop_outdated([folder], self._scope["bytecode_prefix"])
 
-    def expect(self, scouted: Observation) -> None:
-        """Take an earlier trial's observation for this one's, which is about to run unwatched."""
-        for path, flags in scouted.uses.items():
-            if not flags & TOOL_ONLY:
-                self.first_use(path, flags & ~WRITTEN)
-        signatures = {path: disk.signature(path) for path in scouted.signatures}
-        self._expected = scouted._replace(signatures=signatures)
-
-    def finish(self, observation: Observation) -> Recorded:
-        """What the trial read, once it has ended. After `expect`, this observation is not looked at."""
-        scope, observation = self._scope, self._expected or observation
-        tree = self._tree()
-        during = ChangesDuring(tree, self._before, observation, self._leftovers, self._started)
-        is_unseen = observation.watcher == "none" or observation.handed_off
-        uses = self._all_uses(observation, during, scan=is_unseen)
-        sorter = Sorter(scope, self._places, self._repository, self._is_input)
-        found = sorter.sort(uses, observation.absent, sees_c_libraries=observation.watcher == "kernel")
-
-        changed = during.settle(found, uses, self._declared) + changed_inputs(scope, tree.files)
-        reads = describe(scope, tree, found, during.signatures, self._declared)
-        if during.as_first_read:
-            reads["sources"] = dict(sorted((reads.get("sources", {}) | during.as_first_read).items()))
-        reads["watcher"] = observation.watcher
-        if is_unseen:
-            reads["unwatched"] = True
-        said = self._findings(observation, found, reads, tree)
-        return Recorded(reads, list(dict.fromkeys(changed)), self._problem(observation, found, during), said)
-
     def _tree(self) -> SourceTree:
         """The files as they are now."""
         skipped = [*self._scope["outputs"], *self._scope["ignore"]]
@@ -137,8 +160,10 @@ class Recorder:
             code += [f"{package}/{name}" for name in disk.members(package) if name.endswith(".py")]
         return code
 
-    def _all_uses(self, observation: Observation, during: ChangesDuring, *, scan: bool) -> dict[str, int]:
-        """The watcher's uses, with all that counts as read because it is named."""
+    def _all_uses(
+        self, observation: Observation, during: ChangesDuring, inherited: dict[str, int], *, scan: bool
+    ) -> dict[str, int]:
+        """The watcher's uses, with all that counts as read because it is named or inherited."""
         uses = dict(observation.uses)
 
         def add(path: str, flags: int) -> None:
@@ -150,6 +175,8 @@ class Recorder:
                 source = bytecode.source_of(path, self._scope["bytecode_prefix"])
                 if source in uses:
                     uses[source] |= READ
+        for path, flags in inherited.items():
+            add(path, flags)
         for path in self._named.files:
             add(path, NAMED | (LINK if os.path.islink(path) else 0))
         for top, folder in self._named.folders.items():
@@ -182,25 +209,14 @@ class Recorder:
                 return findings.lfs_pointer(name)
         return ""
 
-    def _findings(self, observation: Observation, found: Sorted, reads: dict[str, Any], tree: SourceTree) -> list[str]:
+    def _findings(self, observation: Observation, found: Sorted, tree: SourceTree) -> list[str]:
         """Also notes what this trial leaves, for the findings of later ones."""
-        leftovers, said = self._leftovers, []
-        cached = {path: flags for path, flags in observation.uses.items() if self._is_cached(path, flags)}
+        said = []
         for path in found.written:
             was_read = observation.uses.get(path, 0) & READ_BEFORE_WRITTEN
             is_changed = path not in found.sources and path not in found.private
-            if was_read and is_changed and leftovers.left_by(path, observation.signatures.get(path, "")):
+            if was_read and is_changed and self._leftovers.was_left(path, observation.signatures.get(path, "")):
                 is_public = self._places.of(path) is Place.TRACKED
                 said.append(findings.resumed(tree.name(path) if is_public else "a file outside git"))
-        read_from_cache = [path for path, flags in cached.items() if flags & READ and path in observation.signatures]
-        makers = {leftovers.left_by(path, observation.signatures[path]) for path in read_from_cache}
-        if any(findings.is_outdated(leftovers, maker, reads, tree) for maker in makers if maker):
-            said.append(findings.OLD_CACHE)
-        left = [*found.written, *(path for path, flags in cached.items() if flags & WRITTEN)]
-        reads_id = leftovers.keep_reads(reads) if left else ""
-        for path in left:
-            leftovers.note(path, reads_id)
+            self._leftovers.note(path, is_over=True)
         return list(dict.fromkeys(said))
-
-    def _is_cached(self, path: str, flags: int) -> bool:
-        return self._trial_cache is not None and not flags & FOLDER and is_within(path, self._trial_cache)

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import islice
 
 from ara_cli.reads import packages
 from ara_cli.reads.globs import Globs, at_or_under
@@ -13,6 +12,7 @@ from ara_cli.reads.names import CODE, CONFIG, INSTALLED, MANY, folders_above, pu
 from ara_cli.reads.packages import Package
 from ara_cli.reads.places import Place, Places
 from ara_cli.reads.repository import Repository
+from ara_cli.reads.shadows import possible_shadows
 from ara_cli.watch.observation import (
     CREATED,
     EXECUTED,
@@ -51,7 +51,7 @@ class Sorted:
     listed: list[str] = field(default_factory=list)  # folders whose names count
     packages: dict[str, Package] = field(default_factory=dict)
     written: list[str] = field(default_factory=list)  # what the trial left outside its own folder
-    absent: list[str] = field(default_factory=list)  # what it looked for in vain, and git might come to track
+    absent: list[str] = field(default_factory=list)  # what it looked for in vain, and might yet arrive
     hid_a_read: bool = False  # it only read a file that `run.outputs` covers
 
 
@@ -76,16 +76,26 @@ class Sorter:
         self._settle_looks(uses, sees_c_libraries)
         self._drop_links_to_nothing(uses)
         self._found.listed = self._listed_folders(uses)
-        self._found.absent = list(
-            islice((path for path in absent if path not in uses and self._may_arrive(path)), MANY)
-        )
+        self._found.absent = self._missed(uses, absent, sees_c_libraries)
+        self._found.absent += possible_shadows(self._scope, self._places, uses, self._found.sources)
         return self._found
 
+    def _missed(self, uses: dict[str, int], absent: Iterable[str], sees_c_libraries: bool) -> list[str]:
+        """The first of the files that were looked for in vain, those in tracked folders before the others."""
+        missed = [path for path in absent if path not in uses and self._may_arrive(path)]
+        if not sees_c_libraries:  # the trial may have gone on to make them unseen
+            missed = [path for path in missed if not os.path.lexists(path)]
+        missed.sort(key=self._is_in_untracked_folder)
+        return missed[:MANY]
+
+    def _is_in_untracked_folder(self, path: str) -> bool:
+        folder = self._places.in_repository(os.path.dirname(path))
+        return bool(folder) and folder not in self._repository.tracked_folders
+
     def _may_arrive(self, path: str) -> bool:
-        """Whether a file that was not there is one that a commit might add, to the trial's notice."""
+        """Whether a file that was not there is one that someone might add, to the trial's notice."""
         folder, _, name = path.rpartition("/")
-        inner = self._places.in_repository(folder)
-        if inner is None or (inner and inner not in self._repository.tracked_folders):
+        if self._places.in_repository(folder) is None or self._places.of_folder(folder) is not Place.PRIVATE:
             return False
         is_for_tools = name.startswith(".") or name == "pyvenv.cfg" or _LANDMARK.fullmatch(name)
         return not is_for_tools and self._places.of(path) in (Place.PRIVATE, Place.UNTRACKED_CODE)

@@ -158,6 +158,11 @@ def journals(workspace: Workspace) -> list[Journal]:
     return [Journal(workspace, path) for path in sorted(paths, key=lambda path: path.name)]
 
 
+def under_way(workspace: Workspace) -> set[str]:
+    """The ids of the records whose trials may still give a result."""
+    return {journal.path.name for journal in journals(workspace) if not journal.sealed.exists() and journal.alive()}
+
+
 def trial_folder(run_folder: Path, seed: int, arm: str | None, variant: str | None = None) -> Path:
     """A trial's own folder within its run's folder in `.ara/`."""
     safe = variant and f"{re.sub(r'[^A-Za-z0-9_]', '', variant)[:40]}.{fingerprint(variant)[:4]}"

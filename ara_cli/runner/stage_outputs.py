@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING
 
 from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import load_cache, save_cache, settled
+from ara_cli.runner.side_files import Left, SideFiles
 
 if TYPE_CHECKING:
     from ara_cli.store.workspace import Workspace
@@ -37,11 +38,12 @@ def output_folder(workspace: "Workspace", output: str) -> Path:
     return outputs_root(workspace) / output
 
 
-def is_intact(workspace: "Workspace", output: str) -> bool:
-    """Whether the output is here and as its stage left it. One that is not has to be made again."""
+def is_intact(workspace: "Workspace", output: str, root: Path) -> bool:
+    """Whether the output is here as its stage left it, for trials that run in `root`. If not, it is made again."""
     if (output_folder(workspace, output) / _STAND_IN).exists():
         return False
-    return StageOutputs(outputs_root(workspace)).is_intact(output)
+    outputs = StageOutputs(outputs_root(workspace))
+    return outputs.is_intact(output) and outputs.side_files.are_intact(output, os.path.realpath(root))
 
 
 class StageOutputs:
@@ -50,17 +52,25 @@ class StageOutputs:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.notes = root / ".notes"
+        self.side_files = SideFiles(self.notes)
 
-    def keep(self, out: Path, made_from: str = "") -> str:
+    def keep(self, out: Path, made_from: str = "", left: Left | None = None) -> str:
         """Move a finished stage's folder here, leave a link in its place, and return its hash.
 
-        An empty folder says nothing of what the stage did, so it is known by `made_from` instead.
+        An empty folder says nothing of what the stage did, so it is known by `made_from` instead. A folder with
+        side files says only a part, so it is known by both.
         """
-        if not any(_walk(out)):
+        is_empty = not any(_walk(out))
+        if is_empty:
             (out / _STAND_IN).write_text(made_from)
         self.notes.mkdir(parents=True, exist_ok=True)
         self._anchor_links(out)
         output, digests = _hash_folder(out, {})
+        if left and not is_empty:
+            output = _with_origin(output, made_from)
+            disk.write_whole(self._origin_file(output), made_from.encode())
+        if left:
+            self.side_files.save(output, left)
         arrived = self._hidden_name()
         shutil.move(out, arrived)  # a copy, if `.ara/runs` is a link to another file system
         if self.check(output) or not _move_unless_taken(arrived, self.root / output):
@@ -77,6 +87,8 @@ class StageOutputs:
             found, digests = _hash_folder(self.root / output, known)
         except (FileNotFoundError, NotADirectoryError, PermissionError):
             return False
+        if found != output and self._origin_file(output).exists():
+            found = _with_origin(found, self._origin_file(output).read_text())
         if found == output and digests != known:
             save_cache(self._digests_file(output), digests)
         return found == output
@@ -99,6 +111,9 @@ class StageOutputs:
     def _digests_file(self, output: str) -> Path:
         return self.notes / f"{output}.json"
 
+    def _origin_file(self, output: str) -> Path:
+        return self.notes / f"{output}.made-from"
+
     def _anchor_links(self, out: Path) -> None:
         """Rewrite links so that they survive the move, and name no folder of this one run."""
         real_out, real_root = out.resolve(), self.root.resolve()
@@ -114,6 +129,10 @@ class StageOutputs:
             if os.readlink(out / name) != text:
                 (out / name).unlink()
                 (out / name).symlink_to(text)
+
+
+def _with_origin(folder_hash: str, made_from: str) -> str:
+    return hashlib.sha256(f"{folder_hash} {made_from}".encode()).hexdigest()
 
 
 def _move_unless_taken(source: Path, target: Path) -> bool:

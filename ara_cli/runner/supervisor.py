@@ -14,11 +14,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ara_cli.filesystem import disk
-from ara_cli.filesystem.files import load_cache, save_cache
+from ara_cli.filesystem.files import from_utf8, load_cache, save_cache
 from ara_cli.runner import process
 from ara_cli.runner.job import DRAFT, ENDED, READY, Ended, Job, read_ended
+from ara_cli.runner.side_files import left_by
 from ara_cli.runner.stage_outputs import StageOutputs
 from ara_cli.runner.trial_run import TrialRunner
+
+_SPOILT_SIDE_FILE = (
+    "it needed a file that a stage left outside {out}, and that has changed since; have the stage write it under {out}"
+)
 
 
 def serve(briefing: int) -> None:
@@ -98,13 +103,19 @@ class _Worker:
         for stage, output in after.items():
             (local / "stages").mkdir(parents=True, exist_ok=True)
             (local / "stages" / stage).symlink_to(self._outputs.root / output)
-        ended = self._runner.run(job, folder) | {"after": after}
+        side_files = self._outputs.side_files
+        left_before = side_files.behind(after.values())
+        ended, observation = self._runner.run(job, folder)
+        ended["after"] = after
         damaged = self._damaged(after)
         if damaged:
             return ended | {"ending": "changed", "detail": f"the output of the stage {damaged} changed during the run"}
+        if side_files.spoilt_for(observation, left_before, from_utf8(job["scope"]["root"])):
+            return ended | {"ending": "changed", "detail": _SPOILT_SIDE_FILE}
         if job["stage"] and ended["ending"] == "finished":
+            left = left_before | left_by(observation, job["scope"])
             try:
-                ended["output"] = self._outputs.keep(local / "out", _made_from(job, ended))
+                ended["output"] = self._outputs.keep(local / "out", _made_from(job, ended), left)
             except OSError as error:
                 ended |= {"ending": "crashed", "detail": f"its output could not be kept: {error.strerror}"}
         return ended

@@ -9,6 +9,7 @@ from pathlib import Path
 from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import load_cache, save_cache
 from ara_cli.metrics import capture
+from ara_cli.reads.findings import OLD_CACHE
 from ara_cli.reads.recorder import Recorded, Recorder
 from ara_cli.runner import logs, machine, process
 from ara_cli.runner.job import FULL, RESERVE, STARTED, Ended, Job
@@ -31,25 +32,25 @@ class TrialRunner:
         self._node = machine.Node()
         self._reserve = os.urandom(_RESERVE_BYTES)  # random, since some file systems compress
 
-    def run(self, job: Job, folder: Path) -> Ended:
+    def run(self, job: Job, folder: Path) -> tuple[Ended, Observation]:
         """Run a job and leave its metrics in `folder`. Saving the answer is left to the caller."""
         folder.mkdir(exist_ok=True)
         if not job["timed"]:
-            return self._attempt(job, folder, None)[0]
+            return self._attempt(job, folder, None)
         # What one watched trial read stands for its repeats. Another seed may read other files, so it gets its own.
         scouted = self._journal / "scouted" / f"{job['given']}-{0 if job['repeats'] else job['seed']}"
         earlier = load_cache(scouted)
         if earlier:
-            return self._attempt(job, folder, Observation(**earlier))[0]
+            return self._attempt(job, folder, Observation(**earlier))
         ended, observation = self._attempt(job, folder, None)
         if ended["ending"] != "finished" or "slowed" not in ended:
-            return ended
+            return ended, observation
         save_cache(scouted, observation._asdict())
         _clear(job, folder)
         self._stop.wait(0)
         if self._stop.stopped:
-            return {"ending": "interrupted"}
-        return self._attempt(job, folder, observation)[0]
+            return {"ending": "interrupted"}, observation
+        return self._attempt(job, folder, observation)
 
     def _attempt(self, job: Job, folder: Path, scouted: Observation | None) -> tuple[Ended, Observation]:
         """Run the command once: watched, or unwatched if `scouted` says what it reads."""
@@ -75,7 +76,7 @@ class TrialRunner:
         _copy_side_files(local, folder)
         if ended["ending"] == "finished":
             ended |= _capture(job, folder, *before)
-        ended |= _verdict_on_reads(recorder.finish(observation), ended)
+        ended |= _verdict_on_reads(recorder.finish(observation, finished=ended["ending"] == "finished"), ended)
         if observation.privileged and ended["ending"] in ("crashed", "timed out", "no metrics"):
             ended["detail"] += f"; {_PRIVILEGED}"
         ended["machine"] = self._node.describe(_programs(job, env, observation), job["cwd"], env)
@@ -182,6 +183,8 @@ def _verdict_on_reads(recorded: Recorded, ended: Ended) -> Ended:
     found: Ended = {"reads": recorded.reads, "findings": recorded.findings}
     if recorded.changed:
         return found | {"ending": "changed", "detail": f"{', '.join(recorded.changed[:5])} changed during the run"}
+    if recorded.took_outdated:
+        return found | {"ending": "changed", "detail": OLD_CACHE}
     if recorded.problem and ended["ending"] == "finished":
         return found | {"ending": "no metrics", "detail": recorded.problem}
     return found

@@ -11,7 +11,7 @@ from ara_cli.watch.uses import Uses
 from ara_cli.watch.watcher import End, Watcher
 
 _HOOK_FOLDER = os.path.join(os.path.dirname(os.path.abspath(__file__)), "python_hook")
-_USES = {"read": READ, "look": LOOKED, "list": LISTED}
+_USES = {"read": READ, "look": LOOKED, "miss": LOOKED, "list": LISTED}
 _ROUND_TRIP_SECONDS = 40e-6  # what a message costs the trial beyond the time spent here
 _MOST_CONNECTIONS = 200  # the others wait their turn, which keeps within the limit on open files
 

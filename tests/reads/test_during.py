@@ -81,12 +81,12 @@ def test_a_resumed_checkpoint_is_a_finding(lab, watch):
     assert lab.trial("python t.py", watch=watch).findings == [findings.resumed("a file outside git")]
 
 
-def test_what_an_outdated_trial_cached_is_a_finding(lab, watch):
+def test_what_an_outdated_trial_cached_is_found_out(lab, watch):
     code = "import os\npath = os.environ['ARA_CACHE'] + '/x'\nif not os.path.exists(path): import prep; open(path, 'w').write('1')\nopen(path).read()"
     lab.commit({"t.py": code, "prep.py": ""})
-    assert [lab.trial("python t.py", watch=watch).findings for _ in range(2)] == [[], []]
+    assert [lab.trial("python t.py", watch=watch).took_outdated for _ in range(2)] == [False, False]
     lab.write("prep.py", "x = 1")
-    assert lab.trial("python t.py", watch=watch).findings == [findings.OLD_CACHE]
+    assert [lab.trial("python t.py", watch=watch).took_outdated for _ in range(2)] == [True, False]
 
 
 @pytest.mark.parametrize(("name", "problem"), [("r.json", findings.OWN_METRICS), ("r.csv", "")])

@@ -67,9 +67,14 @@ def opened(descriptor):
 
 
 def use(how, path):
-    if path and (how, path) not in told and access(path, os.F_OK):
-        tell(how, path)
-        told.add((how, path))
+    if not path or (how, path) in told:
+        return
+    if not access(path, os.F_OK):
+        how = "miss"
+        if (how, path) in told or path.endswith(".pyc"):
+            return
+    tell(how, path)
+    told.add((how, path))
 
 
 def change(how, *paths):
@@ -153,12 +158,50 @@ class Stat:
         self.__module__, self.__doc__ = "os", stat.__doc__
 
     def __call__(self, path, *args, **options):
-        found = self.__wrapped__(path, *args, **options)
+        try:
+            found = self.__wrapped__(path, *args, **options)
+        except FileNotFoundError:
+            use("look", absolute(path, options.get("dir_fd")))
+            raise
         use("look", absolute(path, options.get("dir_fd")))
         return found
 
     def __reduce__(self):
         return "stat"
+
+
+class ExpandUser:
+    """Stands in for `os.path.expanduser`, the last place where Python sees a path that pyarrow or Polars will read."""
+
+    def __init__(self, expanduser):
+        self.__wrapped__ = expanduser
+        self.__name__ = self.__qualname__ = "expanduser"
+        self.__module__, self.__doc__ = expanduser.__module__, expanduser.__doc__
+
+    def __call__(self, path):
+        expanded = self.__wrapped__(path)
+        if str(sys._getframe(1).f_globals.get("__name__")).startswith(("pyarrow.", "polars.")):
+            look_at_data_set(absolute(expanded))
+        return expanded
+
+    def __reduce__(self):
+        return "expanduser"
+
+
+def look_at_data_set(path):
+    """Look at a file, or at all that a folder or a pattern holds, as a C library is about to."""
+    import glob
+
+    for match in [path] if access(path, os.F_OK) else glob.glob(path, recursive=True):
+        if absolute(".").startswith(os.path.join(os.path.normpath(match), "")):
+            admit_blindness()  # a folder that holds the whole project says nothing of what is read
+            continue
+        use("look", match)
+        for folder, folders, names in os.walk(match):
+            folders[:] = [name for name in folders if name[0] not in "._"]
+            for name in names:
+                if name[0] not in "._":
+                    use("look", os.path.join(folder, name))
 
 
 def watch():
@@ -172,6 +215,7 @@ def watch():
         if os.stat in abilities:
             abilities.add(stat)
     os.stat = stat
+    os.path.expanduser = ExpandUser(os.path.expanduser)
     sys.addaudithook(audit)
 
 
