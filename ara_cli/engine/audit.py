@@ -3,20 +3,22 @@
 from dataclasses import dataclass, replace
 
 from ara_cli.engine.collect import collect
-from ara_cli.engine.drafts import UNJUDGED, begin_record
+from ara_cli.engine.drafts import UNJUDGED, begin_record, reason_for
 from ara_cli.engine.launch import check_tasks, launch
 from ara_cli.engine.options import Options
-from ara_cli.engine.plan import Plan
+from ara_cli.engine.plan import Plan, Slot
 from ara_cli.engine.publish import Published
 from ara_cli.engine.request import Request
-from ara_cli.engine.run import planned, run_plan
+from ara_cli.engine.run import planned, run_draft, run_plan
 from ara_cli.engine.tasks import Task, Tasks
 from ara_cli.engine.tuning import with_winners
 from ara_cli.errors import AraError, NoValidResult
 from ara_cli.judge.audit import Finding, assess
+from ara_cli.judge.lineage import StageRun
 from ara_cli.judge.record_rules import goalposts_of
+from ara_cli.runner.stage_outputs import is_stand_in
 from ara_cli.schema.claim import SEEDS_AXIS
-from ara_cli.schema.record import AuditRecord, TrialRecord, Variant
+from ara_cli.schema.record import AuditRecord, RunRecord, TrialRecord, Variant
 
 _SEEDS_IN_A_NAME = 8
 
@@ -51,17 +53,45 @@ def _audit(
 ) -> Published[AuditRecord]:
     if plan.changed or plan.judgement.missing:
         check_tasks(_tasks(request, plan, _variant_plans(plan, axis, seeds), again=False), options)
-        baseline = run_plan(request, plan, replace(options, fresh=False)).record.verdict
-        if baseline.status == "invalid":
-            problem = f"The ordinary run of {plan.claim.id} is invalid, so there is nothing to audit."
-            raise NoValidResult(problem, "\n".join(baseline.faults[:3]))
-        plan = with_winners(plan.refreshed())
+        plan = _after_ordinary_run(plan, run_plan(request, plan, replace(options, fresh=False)))
     plans = _variant_plans(plan, axis, seeds)
     tasks = _tasks(request, plan, plans, again=options.fresh)
+    freed = _freed_stages(tasks)
+    if freed:
+        check_tasks(tasks, options)
+        plan = _after_ordinary_run(plan, _remake(request, plan, freed, replace(options, fresh=False)))
+        plans = _variant_plans(plan, axis, seeds)
+        tasks = _tasks(request, plan, plans, again=options.fresh)
     check_tasks(tasks, options)
     fields = begin_record(plan, variants=list(plans.values()))
     draft = AuditRecord(kind="audit", axis=axis, variants=_variants(plan, axis, plans), verdict=UNJUDGED, **fields)
     return launch(request, draft, plan, tasks, options)
+
+
+def _after_ordinary_run(plan: Plan, published: Published[RunRecord]) -> Plan:
+    baseline = published.record.verdict
+    if baseline.status == "invalid":
+        problem = f"The ordinary run of {plan.claim.id} is invalid, so there is nothing to audit."
+        raise NoValidResult(problem, "\n".join(baseline.faults[:3]))
+    return with_winners(plan.refreshed())
+
+
+def _freed_stages(tasks: list[Task]) -> set[StageRun]:
+    """The baseline's stages that the variants would have to run again, and that might then give other bytes."""
+    freed = set()
+    for task in tasks:
+        stage = (task.step.given, task.seed)
+        if not all(is_stand_in(task.plan.workspace, output) for output in task.plan.pinned.get(stage, ())):
+            freed.add(stage)
+    return freed
+
+
+def _remake(request: Request, plan: Plan, stages: set[StageRun], options: Options) -> Published[RunRecord]:
+    """Make the baseline's freed outputs again in an ordinary run, so that it has results on whatever bytes come."""
+    tasks = Tasks()
+    tasks.want_remade(plan, stages)
+    check_tasks(tasks.as_list(), options)
+    return launch(request, run_draft(plan, reason_for(plan, options)), plan, tasks.as_list(), options)
 
 
 def _collected(request: Request, plan: Plan, axis: str, seeds: list[int] | None) -> Published[AuditRecord] | None:
@@ -84,11 +114,22 @@ def _tasks(request: Request, baseline: Plan, plans: dict[str, Plan], *, again: b
     own = {(baseline.experiment.final_steps[arm].given, seed) for seed, arm in baseline.slots}
     tasks = Tasks(request.launched)
     for name, plan in plans.items():
-        for seed, arm in plan.slots if again else plan.judgement.missing:
+        for seed, arm in plan.slots if again else _lacking(plan):
             step = plan.experiment.final_steps[arm]
             if (step.given, seed) not in own:
                 tasks.want(plan, step, seed, arm, name, again=again)
     return tasks.as_list()
+
+
+def _lacking(plan: Plan) -> list[Slot]:
+    """The slots in which a variant has no result, or none on the bytes that the stages gave its baseline."""
+    missing = plan.judgement.missing
+    if not plan.pinned:
+        return list(missing)
+    comparable, steps = plan.lineage.on_pinned_outputs(), plan.experiment.final_steps
+    return [
+        (seed, arm) for seed, arm in plan.slots if (seed, arm) in missing or (steps[arm].given, seed) not in comparable
+    ]
 
 
 def _variants(baseline: Plan, axis: str, plans: dict[str, Plan]) -> list[Variant]:
@@ -115,7 +156,7 @@ def _variant_plans(plan: Plan, axis: str, seeds: list[int] | None) -> dict[str, 
             if arms and all(key in arm for arm in arms):
                 problem = f"The variant {name} sets {key}, but so does every arm, and arms win."
                 raise AraError(problem, "Ablate another param.")
-    return {name: plan.varied(params) for name, params in variants.items()}
+    return {name: replace(plan.varied(params), pinned=plan.lineage.in_use) for name, params in variants.items()}
 
 
 def _replication_plan(plan: Plan, seeds: list[int]) -> dict[str, Plan]:

@@ -14,7 +14,7 @@ from ara_cli.filesystem.files import hash_input
 from ara_cli.judge.amendments import added_seeds, amended_run, as_registered, binding_runs
 from ara_cli.judge.goalposts import goalposts
 from ara_cli.judge.history import History
-from ara_cli.judge.lineage import Lineage
+from ara_cli.judge.lineage import Lineage, Origins
 from ara_cli.judge.record_rules import goalposts_of, make_rules
 from ara_cli.judge.verdict import Judgement, Rules
 from ara_cli.judge.version import Version
@@ -60,6 +60,7 @@ class Plan:
     exploratory: bool = False
     overrides: dict[str, Any] = field(default_factory=dict)
     checkout: Checkout | None = None
+    pinned: Origins = field(default_factory=dict)  # of an ablation: the outputs of stages that its baseline used
 
     @property
     def claim(self) -> Claim:
@@ -102,6 +103,7 @@ class Plan:
         if self.experiment.stages:
             version = Version(self.history, [trial for trial in left if trial.id not in ruled_out])
             ruled_out |= {trial.id for trial in version.lineage(self.experiment, self.rules.seeds).mismatched()}
+            ruled_out |= {trial.id for trial in version.tuning_lineage(self.experiment).mismatched()}
         return [trial for trial in self.candidates if trial.id in ruled_out]
 
     @cached_property
@@ -111,7 +113,11 @@ class Plan:
 
     @cached_property
     def lineage(self) -> Lineage:
-        return self.version.lineage(self.experiment, self.rules.seeds)
+        return self.version.lineage(self.experiment, self.rules.seeds, self.pinned)
+
+    @cached_property
+    def tuning_lineage(self) -> Lineage:
+        return self.version.tuning_lineage(self.experiment)
 
     @cached_property
     def judgement(self) -> Judgement:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from ara_cli.engine.plan import Plan
+from ara_cli.judge.lineage import StageRun
 from ara_cli.runner.job import Reuse
 from ara_cli.runner.stage_outputs import is_intact
 from ara_cli.schema.experiment import Step
@@ -31,10 +32,11 @@ class Task:
 class Tasks:
     """The tasks of one launch, each once, in an order in which stages come before what needs them."""
 
-    def __init__(self, just_launched: Collection[tuple[str, int]] = ()) -> None:
+    def __init__(self, just_launched: Collection[tuple[str, int]] = (), *, tuning: bool = False) -> None:
         """`just_launched` are trials that an earlier claim of the same call ran, which asking again does not repeat."""
         self._tasks: list[Task] = []
         self._just_launched = just_launched
+        self._tuning = tuning
         self._sources: dict[tuple[str, int], int | str] = {}  # by `given` and seed: a task's number, or an output
         self.reused_stages: list[str] = []  # by name, for `--dry-run`
 
@@ -45,6 +47,15 @@ class Tasks:
         key = (step.given, seed)
         if key not in self._sources and not (again and key in self._just_launched):
             self._add(plan, step, seed, arm, variant, again)
+
+    def want_remade(self, plan: Plan, stages: Collection[StageRun]) -> None:
+        """Ask for these stages of a finished run, and for what follows from them only if they give other bytes."""
+        for seed, arm in plan.slots:
+            self.want(plan, plan.experiment.final_steps[arm], seed, arm, again=True)
+        for task in self._tasks:
+            if (task.step.given, task.seed) not in stages:
+                held = reversed(plan.lineage.to_build_on(task.step, task.seed))
+                task.reuse = [Reuse(after=trial.after, output=trial.output) for trial in held]
 
     def as_list(self) -> list[Task]:
         """The tasks. A held stage whose output is gone can only be passed over if all that need it are too."""
@@ -83,9 +94,11 @@ class Tasks:
             return source
         if arm and step.params.keys().isdisjoint(plan.experiment.arms[arm]):
             arm = None  # every arm shares it
-        if not again or key in self._just_launched:
+        is_anew = again and key not in plan.pinned
+        if not is_anew or key in self._just_launched:
             # A replication goes on from what was just made. Anything else joins the results that there are.
-            made = _results(plan, plan.version.of_step(step), seed) if again else plan.lineage.to_build_on(step, seed)
+            lineage = plan.tuning_lineage if self._tuning else plan.lineage
+            made = _results(plan, plan.version.of_step(step), seed) if is_anew else lineage.to_build_on(step, seed)
             for trial in reversed(made):
                 if is_intact(plan.workspace, trial.output, plan.work_tree.root):
                     self.reused_stages.append(trial_name(seed, arm, variant, step.stage))

@@ -18,7 +18,7 @@ from ara_cli.views.words import assignments
 
 def tuning_tasks(request: Request, plan: Plan, *, again: bool) -> Tasks:
     """The points that have not been tried. A point that failed has lost, unless all of its arm's did."""
-    sweep, tasks = sweep_of(plan.version, plan.experiment), Tasks(request.launched)
+    sweep, tasks = sweep_of(plan.version, plan.experiment), Tasks(request.launched, tuning=True)
     winners = sweep.winners
     for seed in plan.experiment.tuning_seeds:
         for point in sweep.points:
@@ -41,15 +41,26 @@ def tune(request: Request, plan: Plan, options: Options, *, again: bool) -> tupl
         return plan, 0
     if collect(request, plan, lambda record: isinstance(record, SweepRecord)):
         plan, again = plan.refreshed(), False
-    tasks, launched = tuning_tasks(request, plan, again=again).as_list(), 0
-    if tasks:
-        check_tasks(tasks, options)
-        fields = begin_record(plan)
-        fields["experiment"] = fields["experiment"].replace(selected={})
-        launched = launch(request, SweepRecord(kind="sweep", **fields), plan, tasks, options).launched
-        plan = plan.refreshed()
+    was_outdated = {trial.id for trial in plan.outdated}
+    plan, launched = _launch_points(request, plan, options, again=again)
+    is_displaced = any(trial.id not in was_outdated for trial in plan.outdated)
+    if is_displaced and any(point.untried for point in sweep_of(plan.version, plan.experiment).points):
+        # A stage gave the new points other bytes, so the earlier ones cannot be compared with them.
+        plan, relaunched = _launch_points(request, plan, options, again=False)
+        launched += relaunched
     _check_complete(plan, sweep_of(plan.version, plan.experiment))
     return with_winners(plan), launched
+
+
+def _launch_points(request: Request, plan: Plan, options: Options, *, again: bool) -> tuple[Plan, int]:
+    tasks = tuning_tasks(request, plan, again=again).as_list()
+    if not tasks:
+        return plan, 0
+    check_tasks(tasks, options)
+    fields = begin_record(plan)
+    fields["experiment"] = fields["experiment"].replace(selected={})
+    launched = launch(request, SweepRecord(kind="sweep", **fields), plan, tasks, options).launched
+    return plan.refreshed(), launched
 
 
 def _check_complete(plan: Plan, sweep: Sweep) -> None:

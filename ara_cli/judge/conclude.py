@@ -9,6 +9,7 @@ from ara_cli.judge.keep_check import conclude_check
 from ara_cli.judge.trial_qualifiers import verdict_qualifiers
 from ara_cli.judge.version import Version, judge_record
 from ara_cli.schema import qualifiers
+from ara_cli.schema.claim import SEEDS_AXIS
 from ara_cli.schema.record import (
     AuditRecord,
     JudgedRecord,
@@ -66,9 +67,11 @@ def _cite_trials(record: TrialRecord, history: History) -> None:
         # A run's own failures stay, since its verdict has to name them.
         own_failures = {trial.id for trial in record.trials if trial.ending != "finished"}
         outdated |= displaced([trial for trial in candidates if trial.id not in outdated]).keys() - own_failures
+    version = Version(history, [trial for trial in candidates if trial.id not in outdated])
     if isinstance(record, RunRecord):
-        version = Version(history, [trial for trial in candidates if trial.id not in outdated])
         outdated |= {trial.id for trial in version.lineage(record.experiment, record.seeds).mismatched()}
+    elif isinstance(record, AuditRecord) and record.axis != SEEDS_AXIS:
+        outdated |= {trial.id for trial in version.audit_lineage(record).mismatched()}
     record.outdated = numbers_of(trial for trial in candidates if trial.id in outdated)
     lenders = {lender for trial in candidates for lender in (trial.record, trial.carried_by)}
     record.borrowed = [

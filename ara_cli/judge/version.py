@@ -1,16 +1,17 @@
 """A version: the trials that are current together, sorted into an experiment's steps and arms."""
 
 from collections.abc import Collection, Iterable
+from itertools import product
 
 from ara_cli.judge.agreement import current_for
 from ara_cli.judge.differences import metric_differences
 from ara_cli.judge.history import History, known_to
-from ara_cli.judge.lineage import Lineage
+from ara_cli.judge.lineage import Lineage, Origins
 from ara_cli.judge.looks import Sightings
 from ara_cli.judge.record_rules import rules_of
 from ara_cli.judge.verdict import Judgement, Rules, judge
 from ara_cli.schema.experiment import Experiment, Step
-from ara_cli.schema.record import RunRecord, TrialRecord
+from ara_cli.schema.record import AuditRecord, RunRecord, TrialRecord
 from ara_cli.schema.trial import Trial
 
 
@@ -74,8 +75,21 @@ class Version:
             sightings = Sightings(self._first_shown(trials), self._on_other_seeds(rules, experiment))
         return judge(rules, trials + _for_every_seed(trials, experiment, rules), sightings)
 
-    def lineage(self, experiment: Experiment, seeds: Collection[int]) -> Lineage:
-        return Lineage(self.history, self.of_step, experiment, seeds)
+    def lineage(self, experiment: Experiment, seeds: Collection[int], pinned: Origins | None = None) -> Lineage:
+        """Of the arms, which the gates compare."""
+        compared = [(step, seed) for step in experiment.final_steps.values() for seed in seeds]
+        return Lineage(self.history, self.of_step, compared, pinned)
+
+    def tuning_lineage(self, experiment: Experiment) -> Lineage:
+        """Of a sweep's points, which are compared only with each other."""
+        points = (step for grid in experiment.tuning_steps.values() for _, step in grid)
+        return Lineage(self.history, self.of_step, product(points, experiment.tuning_seeds))
+
+    def audit_lineage(self, audit: AuditRecord) -> Lineage:
+        """Of an ablation's variants together with their baseline, whose outputs lead."""
+        steps = {step.given: step for one in audit.experiments for step in one.final_steps.values()}
+        pinned = self.lineage(audit.experiment, audit.seeds).in_use
+        return Lineage(self.history, self.of_step, product(steps.values(), audit.seeds), pinned)
 
     def blocked(self, step: Step, own: list[Trial]) -> list[Trial]:
         """For each seed that a failed stage kept from running, that stage's trial, so that a verdict can name it."""

@@ -38,9 +38,14 @@ def output_folder(workspace: "Workspace", output: str) -> Path:
     return outputs_root(workspace) / output
 
 
+def is_stand_in(workspace: "Workspace", output: str) -> bool:
+    """Whether the output is here, and is that of a stage which left its folder empty."""
+    return (output_folder(workspace, output) / _STAND_IN).exists()
+
+
 def is_intact(workspace: "Workspace", output: str, root: Path) -> bool:
     """Whether the output is here as its stage left it, for trials that run in `root`. If not, it is made again."""
-    if (output_folder(workspace, output) / _STAND_IN).exists():
+    if is_stand_in(workspace, output):
         return False
     outputs = StageOutputs(outputs_root(workspace))
     return outputs.is_intact(output) and outputs.side_files.are_intact(output, os.path.realpath(root))

@@ -271,3 +271,38 @@ def test_a_check_runs_a_losing_point_that_read_a_changed_file(repo):
     repo.run()
     edit(repo, "low", "0.95")
     repo.ara("keep", "C1", "--check", expect=1)
+
+
+def test_the_points_of_a_sweep_are_compared_on_the_same_bytes(repo, drawing):
+    # Each draw is higher than the last, so a point on a later one would win a tie that belongs to the first.
+    drawing(sweep={"lr": [1, 2]}, select={"max": "draw"})
+    repo.run()
+    repo.ara("clean", "--stages")
+    drawing(sweep={"lr": [1, 2, 3]}, select={"max": "draw"})
+    assert repo.run()["selected"] == {"a": {"lr": 1}}
+    repo.ara("verify")
+
+
+@pytest.mark.parametrize("between", [["clean", "--stages"], ["run", "C1"], ["run", "C2", "--fresh"], ["status"]])
+@pytest.mark.parametrize("flags", [[], ["--fresh"]])
+def test_a_variant_is_compared_with_a_baseline_on_the_same_bytes(repo, drawing, between, flags):
+    drawing("C2")
+    run = {"stages": {"made": "sh draw.sh {out}"}, "command": "sh report.sh {made} {seed}", "metrics": "stdout"}
+    repo.claim(run=run | {"params": {"x": 0}}, gates={"g": "draw > 0"}, ablations={"x": {"one": {"x": 1}}})
+    repo.commit()
+    repo.run()
+    repo.ara(*between)
+    repo.ara("audit", "C1", "--ablate", "x", *flags)
+    assert shown(repo) == ["supported", "unaffected by x"]
+    repo.run()
+    repo.ara("audit", "C1", "--ablate", "x")
+    assert shown(repo) == ["supported", "unaffected by x"]
+    repo.ara("verify")
+
+
+def test_an_audit_keeps_its_baseline_if_a_freed_stage_gives_the_same_bytes(study):
+    study.claim(run=RUN, gates={"gain": "ours.test > base.test"}, ablations={"lr": {"low": {"lr": 1}}})
+    launched(study)
+    study.ara("clean", "--stages")
+    study.ara("audit", "C1", "--ablate", "lr")
+    assert Counter((study.scratch / "launches").read_text().split()) == {"prepare": 1, "train": 6, "evaluate": 6}
