@@ -83,6 +83,7 @@ class CacheMakers:
             with contextlib.suppress(OSError):
                 if is_within(path, cache):
                     os.unlink(path)
+                    self._note_of(path).unlink()
                     while (path := os.path.dirname(path)) != cache:
                         os.rmdir(path)
 

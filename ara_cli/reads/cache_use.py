@@ -9,6 +9,7 @@ from ara_cli.filesystem.files import Files
 from ara_cli.reads import fingerprints
 from ara_cli.reads.before import Before
 from ara_cli.reads.cache_makers import CacheMakers, Maker, is_outdated
+from ara_cli.reads.globs import LEDGER
 from ara_cli.reads.ingredients import Ingredient, Kind, Pantry, names_fingerprint
 from ara_cli.reads.job_scope import Scope, local_path
 from ara_cli.reads.names import CODE, is_within, published
@@ -167,7 +168,7 @@ class CacheUse:
         for declared in self._scope["inputs"].values():
             first, *siblings = map(self._name, declared["paths"])
             outputs = self._scope["outputs"]
-            yield Ingredient("input", first, fingerprint=declared["sha256"], details=siblings, outputs=outputs)
+            yield Ingredient("input", first, fingerprint=declared["sha256"], details=siblings, skipped=outputs)
 
     def _file(self, kind: Kind, path: str, flags: int, at_first_use: str | None) -> Ingredient:
         signature = self._before.signature(path, at_first_use) or disk.signature(path)
@@ -177,7 +178,9 @@ class CacheUse:
         return Ingredient(kind, self._name(path), flags & ~_WRITING, signature, fingerprint or "")
 
     def _names(self, kind: Kind, folder: str) -> Ingredient:
-        return Ingredient(kind, self._name(folder), FOLDER | LISTED, fingerprint=names_fingerprint(folder))
+        fingerprint = names_fingerprint(folder, self._places.is_skipped)
+        skipped = [*self._scope["outputs"], *self._scope["ignore"], *LEDGER]
+        return Ingredient(kind, self._name(folder), FOLDER | LISTED, fingerprint=fingerprint, skipped=skipped)
 
     def _package(self, path: str, known: set[str]) -> Iterator[Ingredient]:
         """The package that a file belongs to, unless it is `known`."""

@@ -1,13 +1,13 @@
 """What a cached file was made from, in a form that needs no record to be compared. Standard library only."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import Files, hash_input
 from ara_cli.reads import fingerprints, packages
-from ara_cli.reads.globs import outputs_in
+from ara_cli.reads.globs import Globs, outputs_in
 from ara_cli.reads.leftovers import was_left_by_a_trial
 from ara_cli.reads.names import on_disk
 from ara_cli.watch.observation import FOLDER, LISTED, READ
@@ -25,7 +25,7 @@ class Ingredient(NamedTuple):
     signature: str = ""
     fingerprint: str = ""  # empty if size and time stand in; of a package, its version
     details: Sequence[str] = ()  # of a package, its name and place; of an input, the paths of its siblings
-    outputs: Sequence[str] = ()  # of an input, the globs that its hash leaves out
+    skipped: Sequence[str] = ()  # of an input or a folder's names, the globs that its fingerprint leaves out
 
 
 class Pantry:
@@ -45,12 +45,12 @@ class Pantry:
         signature = files.watch(path)
         if not signature:
             return ingredient.kind == "source"
+        root = self._root if path.startswith(f"{self._root}/") else self._project_root
         if ingredient.kind == "input":
             paths = list(filter(files.kind, self._input_paths(ingredient)))
-            root = self._root if path.startswith(f"{self._root}/") else self._project_root
-            return hash_input(files, paths, outputs_in(root, ingredient.outputs)) != then
+            return hash_input(files, paths, outputs_in(root, ingredient.skipped)) != then
         if ingredient.flags & FOLDER:
-            return names_fingerprint(path) != then
+            return names_fingerprint(path, Globs(root, ingredient.skipped)) != then
         if signature == ingredient.signature:
             return False
         if then:
@@ -81,9 +81,10 @@ class Pantry:
         return os.path.normpath(os.path.join(self._project_root, on_disk(name)))
 
 
-def names_fingerprint(folder: str) -> str:
+def names_fingerprint(folder: str, is_skipped: Callable[[str], bool]) -> str:
     """Of the names that a folder holds."""
     try:
-        return fingerprints.of_names(name for name in Files().names(folder) if name != "__pycache__")
+        names = Files().names(folder)
     except PermissionError:
         return ""
+    return fingerprints.of_names(name for name in names if name != "__pycache__" and not is_skipped(f"{folder}/{name}"))

@@ -113,6 +113,30 @@ def test_what_a_stopped_trial_cached_waits_for_it_but_gives_no_outdated_result(r
     assert repo.run(claim="C2", expect=3)["status"] == "refuted"
 
 
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_killed_trial_goes_on_from_its_checkpoint(repo, stop):
+    begin = 'cp level.txt "$ARA_CACHE/step"; touch "$LAUNCHES.made"; sleep 60'
+    repo.write("main.sh", f'[ -f "$ARA_CACHE/step" ] || {{ {begin}; }}; sh score.sh 0 "$(cat "$ARA_CACHE/step")"')
+    scoring(repo)(run={"command": "sh main.sh", "timeout": 30})
+    killed = repo.start("run", "C1")
+    wait_for(repo.scratch / "launches.made")
+    killed.send_signal(stop)
+    killed.communicate()
+    assert repo.run()["status"] == "supported"
+    edit(repo, "level.txt", "0.1")
+    assert changes(repo) == ["level.txt changed"]
+
+
+def test_a_new_file_in_a_listed_folder_outdates_the_cache_unless_it_is_an_output(repo, cached):
+    repo.write("data/a", "0.9\n")
+    edit(repo, "prep.sh", "cat data/* | sort | head -1")
+    cached(run={"command": "sh -c 'sh fill.sh {seed}; echo 1 > data/out{seed}'", "outputs": ["data/out*"]})
+    repo.commit()
+    assert repo.run()["status"] == "supported"
+    edit(repo, "data/b", "0.1\n")
+    assert repo.run(expect=3)["status"] == "refuted"
+
+
 def test_a_download_rests_on_nothing(repo, cached):
     edit(repo, "fill.sh", FILL.replace("/set", "/downloads"))
     repo.run(), repo.run(claim="C2")
@@ -156,6 +180,24 @@ def test_a_file_that_a_later_trial_leaves_is_no_arrival(repo):
     scoring(repo)(run={"command": "sh main.sh {seed}"})
     repo.run()
     assert shown(repo) == ["supported"]
+
+
+@pytest.mark.parametrize(
+    ("path", "name"),
+    [("parts", "parts/a=1/0.parquet"), ("parts/*/*", "parts/a=1/0.parquet"), ("parts", "parts/1.parquet")],
+)
+def test_the_python_watcher_sees_the_folder_that_pyarrow_is_given(repo, path, name):
+    # All that Python sees of pyarrow's reading is this call.
+    (
+        repo.write("pyarrow/util.py", "import os\ndef read(path): os.path.expanduser(path)"),
+        repo.write("pyarrow/__init__.py", ""),
+    )
+    repo.write("main.py", f"from pyarrow.util import read\nread('{path}')\nprint('{{\"acc\": 0.9}}')")
+    repo.write(".gitignore", "parts\n__pycache__\n"), repo.write("parts/a=1/0.parquet", "rows")
+    scoring(repo)(run={"command": "python main.py", "watch": "python"})
+    assert repo.run()["status"] == "supported"
+    repo.write(name, "other rows")
+    assert shown(repo)[0] == "stale"
 
 
 @pytest.fixture
