@@ -27,6 +27,8 @@ def _import_folders(scope: Scope, places: Places, uses: Mapping[str, int], sourc
     # A program may extend `sys.path` itself, so any folder that gave it code and is no package may be on it.
     of_modules = {folder for folder in map(os.path.dirname, code) if f"{folder}/__init__.py" not in sources}
     folders = of_scripts.union(of_modules, scope["import_path"] if code or scope["inline_code"] else ())
+    if scope["modules"]:  # `-m` puts the working directory first
+        folders.add(scope["root"])
     listed = (folder for folder in folders if uses.get(folder, 0) & LISTED)
     return sorted(folder for folder in listed if places.in_repository(folder) is not None)
 
