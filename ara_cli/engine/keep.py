@@ -27,12 +27,6 @@ from ara_cli.schema.record import KeepRecord, numbers_of
 from ara_cli.schema.trial import Trial
 from ara_cli.store.inputs import inputs_of_setting
 
-# The name is only a reason for caution: other data can be carried over, with the qualifier that says so.
-_DATA = (
-    ".csv", ".tsv", ".txt", ".jsonl", ".parquet", ".arrow", ".npy", ".npz", ".h5", ".pkl", ".pt", ".bin",
-    ".safetensors", ".gz", ".zip",
-)  # fmt: skip
-
 
 def keep(request: Request, claim_id: str, options: Options, *, check: bool) -> list[Published[KeepRecord]]:
     """Carry each stale setting's verdict. A change of anything but what the trials read needs a run."""
@@ -92,7 +86,7 @@ def _plan_for(request: Request, entry: Entry, row: SettingStatus, *, check: bool
 
 
 def _is_of_code(change: Change) -> bool:
-    return change.read.kind == "source" and not change.read.name.lower().endswith(_DATA)
+    return change.read.kind == "source" and not change.read.may_be_data
 
 
 def _carry(request: Request, plan: Plan, options: Options, *, check: bool) -> Published[KeepRecord]:

@@ -71,7 +71,7 @@ class Monitor:
         if trial.ending == "finished":
             self._check_gates(trial)
         elif trial.ending == "changed":
-            self.events.say_once("If the experiment writes that file itself, list it under run.outputs.")
+            self.events.say_once("If the experiment itself changes a file during the run, list it under run.outputs.")
         elif trial.ending != "interrupted":
             local = Path(self.journal.jobs[number]["local"])
             lines = _TERMINAL_CODE.sub("", log_tail(local)).splitlines()[-_LOG_LINES:]

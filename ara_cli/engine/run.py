@@ -30,6 +30,11 @@ from ara_cli.schema.reads import shown_name
 from ara_cli.schema.record import RunRecord, TrialRecord
 from ara_cli.views.words import some
 
+_NEVER_AGREE = (
+    "its trials keep finding different content under one path, so they cannot be judged together. "
+    "If each seed's stage writes the same file, have it write under {out}."
+)
+
 
 @dataclass
 class RunOutcome:
@@ -97,7 +102,10 @@ def run_plan(request: Request, plan: Plan, options: Options) -> Published[RunRec
     while not plan.exploratory and _may_go_on(published.record, options):
         plan = plan.refreshed()
         if published.record.verdict.status == "invalid":
-            if relaunched or not _was_displaced(plan, published.record):
+            if not _was_displaced(plan, published.record):
+                break
+            if relaunched:
+                request.workspace.events.say(f"{plan.claim.id}: {_NEVER_AGREE}")
                 break
             relaunched = True
             notice = "some earlier trials read other code, data, packages or stage outputs, so they run again"

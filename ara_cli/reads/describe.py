@@ -35,7 +35,7 @@ def describe(
     }
     private = {local_path(scope, path): PrivateFile(path, signatures[path]) for path in found.private}
     private |= {f"{local_path(scope, folder)}/": PrivateFile(f"{folder}/", "") for folder in private_listings}
-    if found.hid_a_read or found.listed or any(name.endswith(ALL_MATCHES) or group_named(name) for name in sources):
+    if found.outputs_read or found.listed or any(name.endswith(ALL_MATCHES) or group_named(name) for name in sources):
         reads["skipped"] = [*scope["outputs"], *scope["ignore"]]
     if scope["state"] and (private or found.packages or found.absent):
         notes = LocalNotes(tree.files, scope["state"], scope["project_root"])

@@ -5,6 +5,10 @@ import os
 _TABLES = (".csv", ".tsv", ".jsonl", ".ndjson")
 
 OLD_CACHE = "it read what an outdated trial left in ARA_CACHE; that is removed now, so run it again"
+OLD_CHECKPOINT = (
+    "it read a file that this seed left before the code changed, such as a checkpoint; "
+    "delete it, or have each trial write under {out}"
+)
 OWN_METRICS = (
     "it read its metrics file before it wrote it, so an earlier trial's values may stand in it; "
     "give each trial a file of its own under {out}"

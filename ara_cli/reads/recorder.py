@@ -15,7 +15,8 @@ from ara_cli.reads.globs import Globs, at_or_under
 from ara_cli.reads.job_scope import Scope, respelt
 from ara_cli.reads.leftovers import Leftovers
 from ara_cli.reads.named_files import find_named, scan_imports
-from ara_cli.reads.names import CODE, MANY
+from ara_cli.reads.names import CODE, INSTALLED, MANY
+from ara_cli.reads.old_checkpoints import OldCheckpoints, Slot
 from ara_cli.reads.places import Place, Places
 from ara_cli.reads.repository import Repository
 from ara_cli.reads.sorting import IN_NAMED_FOLDER, NAMED, Sorted, Sorter
@@ -41,18 +42,19 @@ class Recorded(NamedTuple):
     changed: list[str]  # what changed under the trial, which makes it invalid
     problem: str  # another reason why it is invalid, or empty
     findings: list[str]
-    took_outdated: bool  # it read what an outdated trial left in the cache, which makes it invalid too
+    took_outdated: str  # if it read what an outdated trial left, which makes it invalid too, a sentence on that
 
 
 class Recorder:
     """Make one just before the trial starts, pass it `first_use` from the watcher, and `finish` it afterwards."""
 
-    def __init__(self, scope: Scope, out: str | Path, cache: str | Path | None) -> None:
-        """`out` is the trial's `ARA_OUT`, which must exist, and `cache` its `ARA_CACHE`."""
+    def __init__(self, scope: Scope, out: str | Path, cache: str | Path | None, slot: Slot | None = None) -> None:
+        """`out` is the trial's `ARA_OUT`, which must exist, and `cache` its `ARA_CACHE`. A lone seed has no `slot`."""
         self._scope = scope = respelt(scope, from_utf8)
         self._cache = Path(scope["state"], "cache") if scope["state"] else None
         self._started = disk.changed_at(disk.signature(str(out)))  # by the file system's clock, which may not be ours
         self._leftovers = Leftovers(self._cache, os.path.dirname(out))
+        self._checkpoints = OldCheckpoints(self._cache, slot) if self._cache and slot else None
         self._repository = Repository(Files(self._cache), scope["project_top"], scope["git_dir"])
         self._places = Places(scope, self._repository, self._cache)
         input_paths = (path for declared in scope["inputs"].values() for path in declared["paths"])
@@ -127,7 +129,24 @@ class Recorder:
             )
         said = self._findings(observation, found, tree)
         problem = self._problem(observation, found, during)
-        return Recorded(reads, list(dict.fromkeys(changed)), problem, said, bool(inherited.outdated))
+        took_outdated = findings.OLD_CACHE if inherited.outdated else ""
+        if not took_outdated and self._took_old_checkpoint(found, reads, tree):
+            took_outdated = findings.OLD_CHECKPOINT
+            # The next run writes that file anew, which would otherwise make its own verdict stale.
+            reads = {field: value for field, value in reads.items() if field not in ("private", "local")}
+        return Recorded(reads, list(dict.fromkeys(changed)), problem, said, took_outdated)
+
+    def _took_old_checkpoint(self, found: Sorted, reads: dict[str, Any], tree: SourceTree) -> bool:
+        """Also notes the files that this trial leaves, for later ones."""
+        if not self._checkpoints:
+            return False
+        read = [*found.private, *found.outputs_read]
+        if self._checkpoints.took_one(read, tree.fingerprint):
+            return True
+        in_tree = {name: fingerprint for name, fingerprint in reads.get("sources", {}).items() if name[0] != "@"}
+        sources = {name: fingerprint for name, fingerprint in in_tree.items() if not name.endswith(INSTALLED)}
+        self._checkpoints.note_written([*found.written, *found.outputs_written], sources)
+        return False
 
     def _keep_first_version(self, path: str, flags: int) -> None:
         if flags & FOLDER:

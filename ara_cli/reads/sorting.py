@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from ara_cli.filesystem.suffixes import DATA
 from ara_cli.reads import packages
 from ara_cli.reads.globs import Globs, at_or_under
 from ara_cli.reads.job_scope import Scope
@@ -32,11 +33,6 @@ IN_NAMED_FOLDER = 1 << 17
 # Tools look for these to find the top of a project. Only a build tool cares what they hold without opening them.
 _LANDMARK = re.compile(r"pyproject\.toml|setup\.(py|cfg)|requirements.*\.txt|.*\.lock|README.*|LICENSE.*|\.git\w+")
 _BUILD_TOOLS = ("make", "gmake", "ninja", "cmake", "snakemake", "scons")
-_DATA = (
-    ".csv", ".tsv", ".json", ".jsonl", ".txt", ".parquet", ".arrow", ".feather", ".h5", ".hdf5", ".nc", ".safetensors",
-    ".model", ".onnx", ".gz", ".zst", ".zip", ".tar", ".png", ".jpg", ".jpeg", ".wav", ".flac", ".mp3",
-    ".pq", ".orc", ".ipc", ".bin", ".pt", ".pth", ".ckpt", ".gguf", ".npy", ".npz", ".mat", ".db", ".tfrecord", ".mp4",
-)  # fmt: skip
 _MOST_UNTRACKED = 1000  # untracked sources; more are a data set, and are kept as private reads
 
 
@@ -52,7 +48,8 @@ class Sorted:
     packages: dict[str, Package] = field(default_factory=dict)
     written: list[str] = field(default_factory=list)  # what the trial left outside its own folder
     absent: list[str] = field(default_factory=list)  # what it looked for in vain, and might yet arrive
-    hid_a_read: bool = False  # it only read a file that `run.outputs` covers
+    outputs_read: list[str] = field(default_factory=list)  # files under `run.outputs` that it only read
+    outputs_written: list[str] = field(default_factory=list)
 
 
 class Sorter:
@@ -104,7 +101,8 @@ class Sorter:
         found, scope = self._found, self._scope
         place = self._places.of(path)
         if place is Place.NOWHERE:
-            found.hid_a_read |= flags & (READ | WRITTEN) == READ and self._is_output(path)
+            if flags & (READ | WRITTEN) and self._is_output(path):
+                (found.outputs_written if flags & WRITTEN else found.outputs_read).append(path)
             return
         if flags & WRITTEN and place in (Place.TRACKED, Place.UNTRACKED_CODE, Place.PRIVATE):
             found.written.append(path)
@@ -228,7 +226,7 @@ class Sorter:
             found.private.update(self._private_looked_at)
             return
         # With a warm cache, `datasets` only looks at its files. A look is also all that Python shows of a C reader.
-        data_suffixes = _DATA if "datasets" in found.packages or not sees_c_libraries else ()
+        data_suffixes = DATA if "datasets" in found.packages or not sees_c_libraries else ()
         found.private.update(path for path in self._private_looked_at if path.lower().endswith(data_suffixes))
         for path in [path for path in found.sources if not uses[path] & (READ | LINK | NAMED | IN_NAMED_FOLDER)]:
             folder, _, name = path.rpartition("/")
@@ -248,15 +246,21 @@ class Sorter:
         found.private.difference_update(link for link in outside if os.path.realpath(link) not in counted)
 
     def _listed_folders(self, uses: dict[str, int]) -> list[str]:
-        """The named folders, and those that the trial listed and read data from, but no code."""
+        """The named folders, and those that the trial listed and read data from, but no code.
+
+        So do the folders that it listed within those, since a file in one would have been found too.
+        """
         counted = [*self._found.sources, *self._found.private]
         gave_data = folders_above(counted)
         gave_code = folders_above(path for path in counted if path.endswith(CODE))
-        listed = []
-        for folder, flags in uses.items():
-            if not flags & FOLDER or flags & WRITTEN or self._places.is_common_ground(folder):
+        listed: dict[str, None] = {}
+        for folder in sorted(path for path, flags in uses.items() if flags & FOLDER):
+            flags = uses[folder]
+            if flags & WRITTEN or self._places.is_common_ground(folder):
                 continue
             was_listed = flags & LISTED and not flags & TOOL_ONLY
-            if flags & IN_NAMED_FOLDER or (was_listed and folder in gave_data and folder not in gave_code):
-                listed.append(folder)
-        return listed
+            is_within_data = os.path.dirname(folder) in listed and self._places.of_folder(folder) is Place.PRIVATE
+            is_of_data = (folder in gave_data or is_within_data) and folder not in gave_code
+            if flags & IN_NAMED_FOLDER or (was_listed and is_of_data):
+                listed[folder] = None
+        return list(listed)

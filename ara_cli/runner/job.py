@@ -49,6 +49,7 @@ class Job(TypedDict):
     scope: "Scope"
     watch: Mode
     timed: bool  # the claim measures time, so watching must not slow a trial that counts
+    has_other_seeds: bool
     repeats: bool  # its seed only numbers it, so the others read what it reads
     metrics: str | None  # a glob or `stdout`; None for a stage
     metrics_name: str  # the same, as the claim spells it

@@ -9,7 +9,7 @@ from pathlib import Path
 from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import load_cache, save_cache
 from ara_cli.metrics import capture
-from ara_cli.reads.findings import OLD_CACHE
+from ara_cli.reads.old_checkpoints import Slot
 from ara_cli.reads.recorder import Recorded, Recorder
 from ara_cli.runner import logs, machine, process
 from ara_cli.runner.job import FULL, RESERVE, STARTED, Ended, Job
@@ -60,7 +60,8 @@ class TrialRunner:
         _write(f"{folder}/{RESERVE}", self._reserve)
         env = self._inherited | job["env"] | {MARK: str(folder)}
         before = capture.snapshot(job["metrics"]), capture.snapshot(job["items"])
-        recorder = Recorder(job["scope"], f"{local}/out", env.get("ARA_CACHE"))
+        slot = Slot(job["given"], job["seed"]) if job["has_other_seeds"] else None
+        recorder = Recorder(job["scope"], f"{local}/out", env.get("ARA_CACHE"), slot)
         if scouted:
             recorder.expect(scouted)
 
@@ -184,7 +185,7 @@ def _verdict_on_reads(recorded: Recorded, ended: Ended) -> Ended:
     if recorded.changed:
         return found | {"ending": "changed", "detail": f"{', '.join(recorded.changed[:5])} changed during the run"}
     if recorded.took_outdated:
-        return found | {"ending": "changed", "detail": OLD_CACHE}
+        return found | {"ending": "changed", "detail": recorded.took_outdated}
     if recorded.problem and ended["ending"] == "finished":
         return found | {"ending": "no metrics", "detail": recorded.problem}
     return found

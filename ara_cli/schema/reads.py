@@ -5,17 +5,11 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
+from ara_cli.filesystem.suffixes import DATA
 from ara_cli.schema.base import Model
 
 Watcher = Literal["kernel", "python", "none"]
 ReadKind = Literal["source", "package", "private", "format 1"]
-
-
-DATA_SUFFIXES = (
-    ".csv", ".tsv", ".json", ".jsonl", ".txt", ".parquet", ".arrow", ".feather", ".h5", ".hdf5", ".nc", ".safetensors",
-    ".model", ".onnx", ".gz", ".zst", ".zip", ".tar", ".png", ".jpg", ".jpeg", ".wav", ".flac", ".mp3", ".pq", ".orc",
-    ".ipc", ".bin", ".pt", ".pth", ".ckpt", ".gguf", ".npy", ".npz", ".mat", ".db", ".tfrecord", ".mp4", ".pkl",
-)  # fmt: skip
 
 
 def shown_name(source: str) -> str:
@@ -32,7 +26,7 @@ class ReadName(NamedTuple):
     @property
     def may_be_data(self) -> bool:
         """Whether its place or its name suggests data. That is only ever a reason for more caution."""
-        return self.kind == "private" or (self.kind == "source" and self.name.lower().endswith(DATA_SUFFIXES))
+        return self.kind == "private" or (self.kind == "source" and self.name.lower().endswith(DATA))
 
 
 class Change(NamedTuple):

@@ -261,3 +261,53 @@ def test_clean_spares_a_reproduction_that_is_under_way(repo):
     assert reproduction.returncode == 0
     repo.ara("clean", "--all")
     assert not list(repo.root.glob(".ara/runs/*/*"))
+
+
+TRAIN_ONCE = """
+mkdir -p ckpt
+[ -f "ckpt/$2" ] || echo LEVEL > "ckpt/$2"
+sh score.sh "$1" "$(cat "ckpt/$2")"
+"""
+
+
+@pytest.mark.parametrize("declared", [{}, {"outputs": ["ckpt/**"]}])
+def test_a_seeds_checkpoint_from_before_an_edit_gives_no_verdict(repo, declared):
+    repo.write(".gitignore", "ckpt/\n")
+    repo.write("train.sh", TRAIN_ONCE.replace("LEVEL", "0.9"))
+    scoring(repo)(run={"command": "sh train.sh {seed} {seed}"} | declared)
+    repo.run()
+    assert repo.run()["status"] == "supported"  # the same code may use its checkpoints again
+    edit(repo, "train.sh", TRAIN_ONCE.replace("LEVEL", "0.1"))
+    assert "before the code changed" in repo.ara("run", "C1", "--fresh", expect=5).stdout
+    shutil.rmtree(repo.root / "ckpt")
+    repo.run(expect=3)
+    assert shown(repo) == ["refuted"]
+
+
+def test_a_download_that_every_seed_uses_outlasts_an_edit(repo):
+    repo.write(".gitignore", "ckpt/\n")
+    repo.write("train.sh", TRAIN_ONCE.replace("LEVEL", "0.9"))
+    scoring(repo)(run={"command": "sh train.sh {seed} download"})
+    repo.run()
+    edit(repo, "train.sh", TRAIN_ONCE.replace("LEVEL", "0.9") + "true\n")
+    repo.run()
+    assert shown(repo) == ["supported"]
+
+
+def test_a_first_file_in_an_empty_folder_of_the_data_is_a_change(repo):
+    repo.write(".gitignore", "data/\n")
+    repo.write("data/a/level.txt", "0.9")
+    (repo.root / "data/b").mkdir()
+    repo.write("all.sh", 'sh score.sh "$1" "$(cat data/*/*.txt | tail -n 1)"')
+    scoring(repo)(run={"command": "sh all.sh {seed}"})
+    repo.run()
+    repo.write("data/b/level.txt", "0.1")
+    assert shown(repo) == ["stale"]
+
+
+def test_seeds_whose_stages_share_a_path_are_told_so(repo):
+    repo.write(".gitignore", "model\n")
+    repo.write("train.sh", 'echo "0.9$1" > model')
+    repo.write("test.sh", 'sh score.sh "$1" "$(cat model)"')
+    scoring(repo)(run={"stages": {"train": "sh train.sh {seed}"}, "command": "sh test.sh {seed}"})
+    assert "{out}" in repo.ara("run", "C1", expect=5).stderr

@@ -57,6 +57,7 @@ class Runs:
         job |= {"given": name, "seed": 0, "stage": stage, "params": {}, "needs": {}, "reuse": []}
         job |= {"argv": ["sh", "-c", f'echo {name} >> "$SCRATCH/started"; {script}'], "cwd": str(self.root), "env": env}
         job |= {"local": str(local), "scope": self.scope, "watch": "auto", "timed": False, "repeats": True}
+        job["has_other_seeds"] = False
         job |= {"metrics": None if stage else f"{local}/out/metrics.json", "metrics_name": "metrics.json"}
         return job | {"metrics_optional": False, "items_name": ""} | keys
 
