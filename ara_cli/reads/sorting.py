@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ara_cli.filesystem.suffixes import DATA
 from ara_cli.reads import packages
 from ara_cli.reads.globs import Globs, at_or_under
 from ara_cli.reads.job_scope import Scope
@@ -14,6 +13,7 @@ from ara_cli.reads.packages import Package
 from ara_cli.reads.places import Place, Places
 from ara_cli.reads.repository import Repository
 from ara_cli.reads.shadows import possible_shadows
+from ara_cli.schema.suffixes import DATA
 from ara_cli.watch.observation import (
     CREATED,
     EXECUTED,

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from ara_cli.filesystem.suffixes import DATA
 from ara_cli.schema.base import Model
+from ara_cli.schema.suffixes import DATA
 
 Watcher = Literal["kernel", "python", "none"]
 ReadKind = Literal["source", "package", "private", "format 1"]

@@ -233,12 +233,12 @@ def test_a_failed_replication_outlasts_a_new_arm(repo, claim, project):
 def test_a_version_that_the_claim_itself_never_ran_is_judged_too(repo, claim, project, route, warning):
     claim(), claim("B", gates={"runs": "acc > 0"})
     list(project.run_each(["C1", "B"]))
-    edit(repo, "level.txt", "0.5")
+    edit(repo, "score.sh", SCORE.replace("level + seed", "0.5 + seed"))
     if route == "keep":
         project.keep("C1", check=True)
     else:
         project.run("B")
-    edit(repo, "level.txt", "0.86")
+    edit(repo, "score.sh", SCORE.replace("level + seed", "0.86 + seed"))
     assert project.run("C1").warnings == [warning]
 
 
@@ -379,7 +379,7 @@ def test_a_check_that_passes_does_not_answer_for_one_that_failed(repo, claim, pr
     claim()
     project.run("C1")
     for level in ("0.5", "0.850"):
-        edit(repo, "level.txt", level)
+        edit(repo, "score.sh", SCORE.replace("level + seed", f"{level} + seed"))
         project.keep("C1", check=True)
     assert shown(repo) == ["supported", "earlier failed"]
 

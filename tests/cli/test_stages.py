@@ -275,10 +275,10 @@ def test_a_check_runs_a_losing_point_that_read_a_changed_file(repo):
 
 def test_the_points_of_a_sweep_are_compared_on_the_same_bytes(repo, drawing):
     # Each draw is higher than the last, so a point on a later one would win a tie that belongs to the first.
-    drawing(sweep={"lr": [1, 2]}, select={"max": "draw"})
+    drawing(params={"lr": 1}, sweep={"lr": [1, 2]}, select={"max": "draw"})
     repo.run()
     repo.ara("clean", "--stages")
-    drawing(sweep={"lr": [1, 2, 3]}, select={"max": "draw"})
+    drawing(params={"lr": 1}, sweep={"lr": [1, 2, 3]}, select={"max": "draw"})
     assert repo.run()["selected"] == {"a": {"lr": 1}}
     repo.ara("verify")
 

@@ -10,7 +10,7 @@ from tests.metrics.reading_helpers import claim_with
 
 def trial(folder, *gates, **keys):
     job = {"seed": 3, "arm": None, "given": "g", "local": str(folder), "metrics": "*", "metrics_name": "m"}
-    job |= {"items": None} | keys
+    job |= {"items": None, "items_name": "items"} | keys
     return trial_result.trial(job, {"ending": "finished", "seconds": 1.5}, folder, claim_with(*gates), 40_000)
 
 

@@ -84,9 +84,9 @@ def test_a_resumed_checkpoint_is_a_finding(lab, watch):
 def test_what_an_outdated_trial_cached_is_found_out(lab, watch):
     code = "import os\npath = os.environ['ARA_CACHE'] + '/x'\nif not os.path.exists(path): import prep; open(path, 'w').write('1')\nopen(path).read()"
     lab.commit({"t.py": code, "prep.py": ""})
-    assert [lab.trial("python t.py", watch=watch).took_outdated for _ in range(2)] == [False, False]
+    assert [lab.trial("python t.py", watch=watch).took_outdated for _ in range(2)] == ["", ""]
     lab.write("prep.py", "x = 1")
-    assert [lab.trial("python t.py", watch=watch).took_outdated for _ in range(2)] == [True, False]
+    assert [lab.trial("python t.py", watch=watch).took_outdated for _ in range(2)] == [findings.OLD_CACHE, ""]
 
 
 @pytest.mark.parametrize(("name", "problem"), [("r.json", findings.OWN_METRICS), ("r.csv", "")])
