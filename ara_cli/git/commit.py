@@ -13,7 +13,7 @@ from ara_cli.git.branches import under_way
 from ara_cli.git.command import digests_at
 from ara_cli.git.filters import cleaned, filtered, lfs_target, smudged
 from ara_cli.git.objects import narrowed
-from ara_cli.git.process import GitError, git, literal
+from ara_cli.git.process import GitError, git, git_bytes, literal
 from ara_cli.store.workspace import Workspace
 
 __all__ = ["NotCommitted", "commit", "stage", "under_way", "writing"]
@@ -24,6 +24,7 @@ _FROM_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
 _FULL_INDEX = ("-c", "index.sparse=false")
 # Our hashes count CRLF as LF, so git need not refuse a file whose line ends a checkout would change.
 _ANY_LINE_ENDS = ("-c", "core.safecrlf=false")
+_MANY_PATHS = 200
 _LOCK_PATIENCE = 3.0  # seconds; an editor's `git status` holds the index for less
 
 
@@ -67,11 +68,12 @@ def _commit(workspace: Workspace, paths: Sequence[Path], message: str, exact: bo
     if exact:
         _check_filters(workspace, {path: digest for path, digest in wanted.items() if held.get(path) != digest})
     new = [path for path in wanted if path not in held]
+    whole_folder = [workspace.evidence] if _are_all_that_changed_in_evidence(workspace, paths) else []
     try:
         # `commit --only` needs the index to know a path; an intent to add stages no content.
         if new:
-            _patiently(workspace, new, "add", "--intent-to-add", "--sparse")
-        _commit_as_somebody(workspace, paths, " ".join(message.replace("\0", "").split()))
+            _patiently(workspace, whole_folder or new, "add", "--intent-to-add", "--sparse", "--no-all")
+        _commit_as_somebody(workspace, whole_folder or paths, " ".join(message.replace("\0", "").split()))
     except BaseException:
         _withdraw_intents(workspace, paths)
         raise
@@ -84,6 +86,16 @@ def _commit(workspace: Workspace, paths: Sequence[Path], message: str, exact: bo
             raise NotCommitted(f"a hook altered or dropped {names}.\nExempt evidence/ from it.")
     assert head
     return head
+
+
+def _are_all_that_changed_in_evidence(workspace: Workspace, paths: Sequence[Path]) -> bool:
+    """Whether one path can stand for many. Git matches each path that it is given against its whole index."""
+    if len(paths) < _MANY_PATHS:
+        return False
+    options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all")
+    pathspec = literal(workspace.top, [workspace.evidence])
+    entries = git_bytes(workspace.top, "--no-optional-locks", "status", *options, "--", *pathspec).split(b"\0")
+    return {workspace.top / os.fsdecode(entry[3:]) for entry in entries if entry} == set(paths)
 
 
 def _check_filters(workspace: Workspace, digests: Mapping[Path, str]) -> None:

@@ -178,3 +178,16 @@ def test_a_durable_write_asks_macos_to_empty_the_drives_cache(tmp_path, monkeypa
     monkeypatch.setattr(os, "fsync", lambda descriptor: calls.append("fsync"))
     disk.write_whole(tmp_path / "file", b"data", durable=True)
     assert calls == ([51, "fsync"] if refused else [51])
+
+
+@pytest.mark.parametrize("others", [[], ["evidence/mine.txt"], ["evidence/old/README.md"]])
+def test_a_commit_of_many_pages_takes_those_and_nothing_else(repo, others):
+    repo.write("evidence/old/README.md", "old")
+    repo.commit()
+    names = sorted(f"evidence/C{number}/README.md" for number in range(250))
+    for name in (*names, *others, "notes.txt"):
+        repo.write(name, "new")
+    commit(workspace_at(repo.root), [repo.root / name for name in names], "Add")
+    assert repo.git("show", "--name-only", "--format=").split() == names
+    assert repo.git("diff", "--cached", "--name-only") == ""
+    assert len(repo.git("status", "--porcelain").splitlines()) == len(others) + 1
