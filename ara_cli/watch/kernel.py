@@ -17,6 +17,7 @@ from ara_cli.watch.watcher import End, Watcher
 
 _TURN_SECONDS = 0.02  # how long `serve` may keep the supervisor from its timeout and its lifeline
 _SWITCH_SECONDS = 15e-6  # what a stop costs beyond the time spent here: two switches between processes
+_AWAKE_SECONDS = 200e-6
 _STOP_SIGNALS = (signal.SIGSTOP, signal.SIGTSTP, signal.SIGTTIN, signal.SIGTTOU)
 _AT_CALL = ptrace.EVENT_SECCOMP << 16 | signal.SIGTRAP << 8 | 0x7F  # the wait status of a stop by the filter
 _CHILD_SIGNAL = (signal.SIGCHLD,)
@@ -41,6 +42,8 @@ class KernelWatcher(Watcher):
         self._branched = False  # a second thread or process has been started
         self._end: End | None = None
         self._held_seconds = 0.0
+        self._has_own_core = False
+        self._load_known_until = 0.0
 
     def start(self, command: Command) -> None:
         child = Child(command, self._install_filter)
@@ -77,7 +80,7 @@ class KernelWatcher(Watcher):
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, _CHILD_SIGNAL)
         try:
             while self._end is None and not done():
-                if not self._serve_waiting():
+                if not (self._serve_waiting() or self._serve_imminent()):
                     if signal.sigtimedwait(_CHILD_SIGNAL, _TURN_SECONDS) is None and deadline:
                         return
                 elif deadline and time.monotonic() > deadline:
@@ -85,6 +88,16 @@ class KernelWatcher(Watcher):
                     return
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+    def _serve_imminent(self) -> bool:
+        """Stay awake a moment for the next stop. They come in bursts, and waking a core is most of what one costs."""
+        now = time.monotonic()
+        if now > self._load_known_until:
+            self._has_own_core, self._load_known_until = _no_thread_waits_for_a_core(), now + _TURN_SECONDS
+        while self._has_own_core and time.monotonic() < now + _AWAKE_SECONDS:
+            if self._serve_waiting():
+                return True
+        return False
 
     def _serve_waiting(self) -> bool:
         """Serve each thread that is waiting. Returns whether there was one."""
@@ -186,6 +199,16 @@ def _installer(machine: str) -> Callable[[], None]:
 def _proc_is_ours() -> bool:
     """Whether /proc is there and numbers processes as this one does. In some sandboxes it is the host's."""
     return os.path.realpath("/proc/self") == f"/proc/{os.getpid()}"
+
+
+def _no_thread_waits_for_a_core() -> bool:
+    """Whether the threads that can run now, this one among them, are no more than the cores that it may use."""
+    try:
+        with open("/proc/loadavg", "rb") as file:
+            runnable = int(file.read().split()[3].partition(b"/")[0])
+    except (OSError, ValueError, IndexError):  # a sandbox may hide or fake it
+        return False
+    return max(runnable, 2) <= len(os.sched_getaffinity(0))
 
 
 def _spelled_program(pid: int) -> str:
