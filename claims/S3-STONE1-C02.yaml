@@ -12,6 +12,7 @@ scope:
     - English to Chinese, with a GRU decoder on a lifting-codec heap
     - three codecs at one rate and budget; the fixed ones train up to 5% fewer parameters, which is what is compared
   out:
+    - longer training, under which the same model depends more on its levels and addresses; see S3-STONE1-C04
     - a gain over a model that is no tree, or over the same extra parameters spent elsewhere
     - whether a model could do without what an intervention removes, since none is trained again afterwards
     - closure as evidence, since FOLD can be undone whatever the residuals are

@@ -10,6 +10,8 @@ scope:
   in:
     - English to Chinese, with a GRU decoder on a lifting-codec heap
     - the root of a frozen encoder, read by a decoder that went on training on the root alone
+    - in a pilot, an encoder that is pretrained for 1,600 updates and decoders that are retrained for 400; on generated
+      data 480 and 120, which are about one pass over the pairs and a quarter of one
   out:
     - that the order was learnt; the fixed weights of 0.4 and 0.6 already tell left from right
     - that the order helps; no gate compares the tree's NLL with that of the order-blind control

@@ -11,6 +11,8 @@ scope:
   in:
     - English to Chinese, with a GRU decoder on a lifting-codec heap
     - a read depth that is forced, on an encoder that was trained and then frozen
+    - in a pilot, an encoder that is pretrained for 1,600 updates and decoders that are retrained for 400; on generated
+      data 480 and 120, which are about one pass over the pairs and a quarter of one
   out:
     - learned stopping, as the decoder never chooses how deep it reads
     - that the gain is an improvement, since it is counted from the moment that the read mode is switched; `pretrained`

@@ -13,6 +13,8 @@ scope:
   in:
     - English to Chinese, with a GRU decoder on a lifting-codec heap
     - an encoder that was trained with free stopping and then frozen, so the native arm has a head start
+    - in a pilot, an encoder that is pretrained for 1,600 updates and decoders that are retrained for 400; on generated
+      data 480 and 120, which are about one pass over the pairs and a quarter of one
   out:
     - freely learned depth; the level scores pass through tanh, so no level gets over about 7.4 times another's mass
     - that the floor is needed, which it is only where free stopping collapses onto the root
