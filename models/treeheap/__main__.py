@@ -1,6 +1,7 @@
 """The `treeheap` command."""
 
 import argparse
+import signal
 import sys
 
 from treeheap import TreeHeapError, load
@@ -17,6 +18,7 @@ def main() -> None:
     translate.add_argument("--seed", type=int, help="which seed's; by default the lowest")
     translate.add_argument("--route", action="store_true", help="also draw the nodes that each token read")
     options = parser.parse_args()
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `| head` then ends it without a traceback
     try:
         model = load(options.claim, options.arm, options.seed)
         print(model.translate(options.text))
