@@ -88,10 +88,11 @@ def _freed_stages(tasks: list[Task]) -> set[StageRun]:
 
 def _remake(request: Request, plan: Plan, stages: set[StageRun], options: Options) -> Published[RunRecord]:
     """Make the baseline's freed outputs again in an ordinary run, so that it has results on whatever bytes come."""
-    tasks = Tasks()
-    tasks.want_remade(plan, stages)
-    check_tasks(tasks.as_list(), options)
-    return launch(request, run_draft(plan, reason_for(plan, options)), plan, tasks.as_list(), options)
+    wanted = Tasks()
+    wanted.want_remade(plan, stages)
+    tasks = wanted.as_list()
+    check_tasks(tasks, options)
+    return launch(request, run_draft(plan, reason_for(plan, options)), plan, tasks, options)
 
 
 def _collected(request: Request, plan: Plan, axis: str, seeds: list[int] | None) -> Published[AuditRecord] | None:

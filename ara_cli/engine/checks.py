@@ -60,9 +60,7 @@ def _check_params_of_gates(claim: Claim, run: Run) -> None:
 
 
 def _check_stages(claim: Claim, run: Run) -> None:
-    known = {*run.params, *run.inputs, *placeholders.RESERVED}
-    for arm in list(run.arms) or [""]:
-        known |= {*run.arms.get(arm, {}), *run.swept(arm)}
+    known = {*run.param_names, *run.inputs, *placeholders.RESERVED}
     names = list(run.stages)
     if names and not run.launchable:
         raise AraError(f"{claim.id} has stages, and no command to follow them.", "Make the last stage its run.command.")

@@ -14,7 +14,7 @@ from ara_cli.filesystem.files import Files
 from ara_cli.git.commit import writing
 from ara_cli.judge.claim_status import ClaimStatus
 from ara_cli.ledger.ledger import Ledger
-from ara_cli.runner.journal import under_way
+from ara_cli.runner.journal import runs_under_way
 from ara_cli.runner.stage_outputs import output_folder, outputs_root
 from ara_cli.schema.record import TrialRecord
 from ara_cli.store.workspace import Workspace
@@ -118,7 +118,7 @@ def _free(workspace: Workspace, parts: Collection[str]) -> None:
     workspace.check_inside(workspace.local / "runs")
     with writing(workspace):
         run_folders = _run_folders(workspace)
-        spared = under_way(workspace) | {run.name for run in run_folders if disk.is_locked(run / _IN_USE)}
+        spared = runs_under_way(workspace) | {run.name for run in run_folders if disk.is_locked(run / _IN_USE)}
         for part in parts:
             if part == "runs":
                 for run in run_folders:

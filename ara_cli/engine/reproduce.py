@@ -22,7 +22,7 @@ from ara_cli.ledger.pending import pack_draft
 from ara_cli.reads.globs import outputs_in
 from ara_cli.runner.journal import Journal
 from ara_cli.schema.experiment import Experiment
-from ara_cli.schema.reads import Reads
+from ara_cli.schema.reads import Reads, shown_name
 from ara_cli.schema.record import AuditRecord, RunRecord
 from ara_cli.schema.trial import Trial
 from ara_cli.store.inputs import LocatedInputs, absolute, find_by_hash
@@ -106,7 +106,7 @@ def reproduce(request: Request, name: str, options: Options) -> Reproduction:
 def _commit_for(commit: str | None, record: RunRecord | AuditRecord) -> str:
     if commit:
         return commit
-    names = ", ".join(name.removeprefix("@") for name in record.uncommitted[:5]) or "its sources"
+    names = ", ".join(shown_name(name) for name in record.uncommitted[:5]) or "its sources"
     problem = f"No commit here holds {names} as {record.id} ran them."
     raise Failure(problem, "Fetch the full history, or commit that version.")
 

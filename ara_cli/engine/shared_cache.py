@@ -6,7 +6,7 @@ from pathlib import Path
 from ara_cli.engine.plan import Plan
 from ara_cli.reads.cache_makers import CacheMakers, Maker, is_outdated
 from ara_cli.reads.ingredients import Pantry
-from ara_cli.runner.journal import under_way
+from ara_cli.runner.journal import runs_under_way
 
 
 def evict_outdated(plan: Plan, cache: Path) -> None:
@@ -25,7 +25,7 @@ def evict_outdated(plan: Plan, cache: Path) -> None:
         return not has_files(maker) or (not may_resume and is_outdated(maker, pantry))
 
     due = list(filter(is_due, makers.all()))
-    if not due or under_way(workspace):
+    if not due or runs_under_way(workspace):
         return
     for maker in due:
         makers.evict(maker, os.path.realpath(cache))

@@ -1,4 +1,4 @@
-"""Checking the shared files in `evidence/` against the ledger. It draws every one anew, and uses no cache."""
+"""Checking the shared files in `evidence/` against the ledger. It uses no cache."""
 
 from collections.abc import Mapping
 from pathlib import Path

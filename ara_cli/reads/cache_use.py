@@ -42,11 +42,11 @@ class Inheritance(NamedTuple):
 class CacheUse:
     """Pass it each `first_use`. When the trial has ended, ask for its `inheritance`, and then `finish`."""
 
-    def __init__(self, scope: Scope, places: Places, before: Before, cache: str, out: str) -> None:
+    def __init__(self, scope: Scope, places: Places, before: Before, cache: str, out: str, started: int) -> None:
         assert scope["state"]
         self._scope, self._places, self._before = scope, places, before
         self._cache, self._trial = os.path.realpath(cache), os.path.dirname(out)
-        self._started = disk.changed_at(disk.signature(out))
+        self._started = started
         self._makers = CacheMakers(scope["state"], scope["project_root"])
         self._id = fingerprints.of_texts([self._trial])
         self._is_making = False

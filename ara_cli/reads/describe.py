@@ -7,7 +7,7 @@ from typing import Any
 from ara_cli.reads import fingerprints, lock_files
 from ara_cli.reads.job_scope import Scope, local_path
 from ara_cli.reads.local_notes import LocalNotes, Note
-from ara_cli.reads.names import ALL_MATCHES, INSTALLED, MANY, fold, group_named, published, relative
+from ara_cli.reads.names import ALL_MATCHES, INSTALLED, MANY, fold, group_named, is_in_work_tree, published, relative
 from ara_cli.reads.private import PrivateFile, private_reads, publishable
 from ara_cli.reads.sorting import Sorted
 from ara_cli.reads.source_tree import SourceTree
@@ -55,11 +55,7 @@ def describe(
 
 def _sources(tree: SourceTree, found: Sorted, listings: dict[str, str]) -> dict[str, str]:
     """A group covers only what git tracks under its name, so nothing else is folded into one."""
-    foldable = [
-        name
-        for path, name in found.sources.items()
-        if path not in found.untracked and not name.startswith("@") and not name.endswith(INSTALLED)
-    ]
+    foldable = [name for path, name in found.sources.items() if path not in found.untracked and is_in_work_tree(name)]
     _, groups = fold([*foldable, *listings])
     folded = {name for names in groups.values() for name in names}
     singles = {path: name for path, name in found.sources.items() if name not in folded}

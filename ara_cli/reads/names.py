@@ -118,3 +118,8 @@ def folders_above(paths: Iterable[str]) -> set[str]:
             folders.add(folder)
             folder = folder.rpartition("/")[0]
     return folders
+
+
+def is_in_work_tree(source: str) -> bool:
+    """Whether a source's name stands for the work tree's content, and not a probe's package or an installed copy."""
+    return not source.startswith("@") and not source.endswith(INSTALLED)

@@ -14,7 +14,7 @@ from ara_cli.reads.fingerprints import of_texts
 _MOST_FILES = 1000  # more than this in one trial are a data set
 
 
-class Slot(NamedTuple):
+class SeedOfStep(NamedTuple):
     """One of the several seeds of a step."""
 
     given: str
@@ -24,7 +24,7 @@ class Slot(NamedTuple):
 class OldCheckpoints:
     """For each step, a note of each file outside git that its trials wrote: which seed did, and with what code."""
 
-    def __init__(self, cache: Path, slot: Slot) -> None:
+    def __init__(self, cache: Path, slot: SeedOfStep) -> None:
         self._folder, self._seed = cache / "checkpoints" / slot.given, slot.seed
 
     def note_written(self, paths: Collection[str], sources: Mapping[str, str]) -> None:

@@ -15,8 +15,8 @@ from ara_cli.reads.globs import Globs, at_or_under
 from ara_cli.reads.job_scope import Scope, respelt
 from ara_cli.reads.leftovers import Leftovers
 from ara_cli.reads.named_files import find_named, scan_imports
-from ara_cli.reads.names import CODE, INSTALLED, MANY
-from ara_cli.reads.old_checkpoints import OldCheckpoints, Slot
+from ara_cli.reads.names import CODE, MANY, is_in_work_tree
+from ara_cli.reads.old_checkpoints import OldCheckpoints, SeedOfStep
 from ara_cli.reads.places import Place, Places
 from ara_cli.reads.repository import Repository
 from ara_cli.reads.sorting import IN_NAMED_FOLDER, NAMED, Sorted, Sorter
@@ -48,7 +48,7 @@ class Recorded(NamedTuple):
 class Recorder:
     """Make one just before the trial starts, pass it `first_use` from the watcher, and `finish` it afterwards."""
 
-    def __init__(self, scope: Scope, out: str | Path, cache: str | Path | None, slot: Slot | None = None) -> None:
+    def __init__(self, scope: Scope, out: str | Path, cache: str | Path | None, slot: SeedOfStep | None = None) -> None:
         """`out` is the trial's `ARA_OUT`, which must exist, and `cache` its `ARA_CACHE`. A lone seed has no `slot`."""
         self._scope = scope = respelt(scope, from_utf8)
         self._cache = Path(scope["state"], "cache") if scope["state"] else None
@@ -63,7 +63,7 @@ class Recorder:
         self._expected: Observation | None = None
         self._cache_use = None
         if cache and scope["state"]:
-            self._cache_use = CacheUse(scope, self._places, self._before, str(cache), str(out))
+            self._cache_use = CacheUse(scope, self._places, self._before, str(cache), str(out), self._started)
 
         self._declared = self._tree().declared(scope["sources"])
         declared_paths = [path for paths in self._declared.values() for path in paths]
@@ -143,8 +143,7 @@ class Recorder:
         read = [*found.private, *found.outputs_read]
         if self._checkpoints.took_one(read, tree.fingerprint):
             return True
-        in_tree = {name: fingerprint for name, fingerprint in reads.get("sources", {}).items() if name[0] != "@"}
-        sources = {name: fingerprint for name, fingerprint in in_tree.items() if not name.endswith(INSTALLED)}
+        sources = {name: then for name, then in reads.get("sources", {}).items() if is_in_work_tree(name)}
         self._checkpoints.note_written([*found.written, *found.outputs_written], sources)
         return False
 

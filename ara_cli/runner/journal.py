@@ -158,7 +158,7 @@ def journals(workspace: Workspace) -> list[Journal]:
     return [Journal(workspace, path) for path in sorted(paths, key=lambda path: path.name)]
 
 
-def under_way(workspace: Workspace) -> set[str]:
+def runs_under_way(workspace: Workspace) -> set[str]:
     """The ids of the records whose trials may still give a result."""
     return {journal.path.name for journal in journals(workspace) if not journal.sealed.exists() and journal.alive()}
 

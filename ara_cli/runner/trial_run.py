@@ -9,7 +9,7 @@ from pathlib import Path
 from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import load_cache, save_cache
 from ara_cli.metrics import capture
-from ara_cli.reads.old_checkpoints import Slot
+from ara_cli.reads.old_checkpoints import SeedOfStep
 from ara_cli.reads.recorder import Recorded, Recorder
 from ara_cli.runner import logs, machine, process
 from ara_cli.runner.job import FULL, RESERVE, STARTED, Ended, Job
@@ -60,7 +60,7 @@ class TrialRunner:
         _write(f"{folder}/{RESERVE}", self._reserve)
         env = self._inherited | job["env"] | {MARK: str(folder)}
         before = capture.snapshot(job["metrics"]), capture.snapshot(job["items"])
-        slot = Slot(job["given"], job["seed"]) if job["has_other_seeds"] else None
+        slot = SeedOfStep(job["given"], job["seed"]) if job["has_other_seeds"] else None
         recorder = Recorder(job["scope"], f"{local}/out", env.get("ARA_CACHE"), slot)
         if scouted:
             recorder.expect(scouted)

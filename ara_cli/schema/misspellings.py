@@ -19,7 +19,7 @@ def check_params(claim: Claim, run: Run, declared: Collection[str]) -> None:
     """
     read_by_gates = {str(path[0]) for gate in claim.checks.values() for path in gate.tree.paths("params")}
     known = {*declared, *run.named} - set(placeholders.RESERVED)
-    given = _all_params(run)
+    given = run.param_names
     takes_arguments = run.command and "params_file" not in run.named and not run.named.isdisjoint(given)
     for name in sorted(given - known - read_by_gates):
         if takes_arguments or _is_nearly(name, known):
@@ -31,15 +31,10 @@ def check_params(claim: Claim, run: Run, declared: Collection[str]) -> None:
 
 def check_placeholders(claim: Claim, run: Run) -> None:
     """Refuse a `{name}` that is nearly one that ara would fill. Other braces may be the command's own."""
-    filled = {*placeholders.RESERVED, *_all_params(run), *run.inputs, *run.stages}
+    filled = {*placeholders.RESERVED, *run.param_names, *run.inputs, *run.stages}
     for name in sorted(run.named - filled):
         if re.fullmatch(r"[\w-]+", name) and _is_nearly(name, filled - run.named):
             raise AraError(f"{claim.id} has no value for {{{name}}}.", suggest(name, sorted(filled)))
-
-
-def _all_params(run: Run) -> set[str]:
-    swept = (name for arm in list(run.arms) or [""] for name in run.swept(arm))
-    return {*run.params, *swept}.union(*run.arms.values())
 
 
 def _is_nearly(name: str, known: Iterable[str]) -> bool:

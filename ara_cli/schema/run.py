@@ -201,6 +201,12 @@ class Run(Section):
         return {name: options for name, options in values.items() if name not in self.arms.get(arm or "", {})}
 
     @property
+    def param_names(self) -> set[str]:
+        """The params that any trial gets: the claim's own, the arms' and the swept ones."""
+        swept = (name for arm in list(self.arms) or [""] for name in self.swept(arm))
+        return {*self.params, *swept}.union(*self.arms.values())
+
+    @property
     def grid_size(self) -> int:
         """The points of all the arms' grids together."""
         grids = (self.swept(arm) for arm in list(self.arms) or [""])
