@@ -13,7 +13,7 @@ from ara_cli.git.branches import under_way
 from ara_cli.git.command import digests_at
 from ara_cli.git.filters import cleaned, filtered, lfs_target, smudged
 from ara_cli.git.objects import narrowed
-from ara_cli.git.process import GitError, git, git_bytes, literal
+from ara_cli.git.process import GitError, git, literal
 from ara_cli.store.workspace import Workspace
 
 __all__ = ["NotCommitted", "commit", "stage", "under_way", "writing"]
@@ -94,8 +94,8 @@ def _are_all_that_changed_in_evidence(workspace: Workspace, paths: Sequence[Path
         return False
     options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all")
     pathspec = literal(workspace.top, [workspace.evidence])
-    entries = git_bytes(workspace.top, "--no-optional-locks", "status", *options, "--", *pathspec).split(b"\0")
-    return {workspace.top / os.fsdecode(entry[3:]) for entry in entries if entry} == set(paths)
+    entries = git(workspace.top, "--no-optional-locks", "status", *options, "--", *pathspec).split("\0")
+    return {workspace.top / entry[3:] for entry in entries if entry} == set(paths)
 
 
 def _check_filters(workspace: Workspace, digests: Mapping[Path, str]) -> None:
