@@ -5,14 +5,17 @@ import gc
 import io
 import os
 import sys
+from types import ModuleType
 
 
 def main() -> None:
     """Run the command line."""
-    gc.set_threshold(200_000)  # reading a ledger makes many objects and almost no cycles
+    # Reading a ledger makes many objects and almost no cycles. The commands that last, by running trials, undo this.
+    gc.disable()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    _leave_out_pydantic_plugins()
     from ara_cli.commands.app import run_command
 
     # Bytes that are not UTF-8 could not be stored in a claim or record.
@@ -22,6 +25,16 @@ def main() -> None:
     except SystemExit as stop:
         _exit_at_once(stop.code or 0)
         raise
+
+
+def _leave_out_pydantic_plugins() -> None:
+    """Looking for them is a twentieth of a short command, and one such as Logfire takes far longer to load.
+
+    Pydantic's own switch is a variable, which the trials would inherit.
+    """
+    loader = ModuleType("pydantic.plugin._loader")
+    vars(loader)["get_plugins"] = lambda: ()
+    sys.modules.setdefault(loader.__name__, loader)
 
 
 def _exit_at_once(status: int | str) -> None:

@@ -15,8 +15,11 @@ from ara_cli.git.discovery import find_workspace, workspace_at
 from ara_cli.store.workspace import Workspace
 
 if TYPE_CHECKING:
+    from ara_cli.api.audit_result import AuditResult
+    from ara_cli.api.claim_details import ClaimDetails
     from ara_cli.api.record_details import RecordDetails
-    from ara_cli.api.results import AuditResult, ClaimDetails, RunResult, Saved
+    from ara_cli.api.run_result import RunResult
+    from ara_cli.api.saved import Saved
     from ara_cli.engine.author import Started, WrittenClaim
     from ara_cli.engine.local_files import DiskUsage
     from ara_cli.engine.preview import Preview
@@ -74,7 +77,7 @@ class Project:
 
     def show(self, claim: str) -> "ClaimDetails":
         """One claim: its status and why, its gates on each seed, its settings, history and files."""
-        from ara_cli.api.results import ClaimDetails, SettingDetails, history_of
+        from ara_cli.api.claim_details import ClaimDetails, SettingDetails, history_of
         from ara_cli.engine.local_files import local_files, stage_outputs
 
         ledger = self._ledger()
@@ -151,8 +154,8 @@ class Project:
         """
         from ara_cli.runner.supervision import started_early
 
-        with started_early() as spare:  # before the engine is imported, which takes longer
-            from ara_cli.api.results import RunResult
+        with started_early(self._workspace()) as spare:  # before the engine is imported, which takes longer
+            from ara_cli.api.run_result import RunResult
             from ara_cli.engine.run import run_claim
             from ara_cli.engine.selection import in_turn
 
@@ -185,7 +188,7 @@ class Project:
         self, claim: str | None = None, ablate: str | None = None, **options: Unpack[RunOptions]
     ) -> Iterator["AuditResult | AraError"]:
         """`audit`; without a claim, for every one that has the axis. Yields each result or error as it is done."""
-        from ara_cli.api.results import AuditResult
+        from ara_cli.api.audit_result import AuditResult
         from ara_cli.engine.audit import audit_claim
         from ara_cli.engine.selection import register_all, to_audit
         from ara_cli.schema.claim import SEEDS_AXIS
@@ -196,21 +199,24 @@ class Project:
         request = self._request(options)
         selected = [(claim or "", SEEDS_AXIS)] if ablate is None else to_audit(request.ledger, ablate, claim)
         register_all(request, [claim_id for claim_id, _ in selected])
+
+        def audited(claim_id: str, axis: str) -> AuditResult:
+            outcome = audit_claim(request, claim_id, axis, engine_options)
+            return AuditResult.of(outcome.finding, outcome.commit, outcome.launched)
+
         for claim_id, axis in selected:
-            yield _result_or_error(
-                lambda *task: AuditResult.of(audit_claim(*task)), request, claim_id, axis, engine_options
-            )
+            yield _result_or_error(audited, claim_id, axis)
 
     def record(self, claim: str, files: Sequence[str], **options: Unpack[RunOptions]) -> "RunResult":
         """Judge metrics that were made elsewhere, each given as `[ARM:]SEED=FILE`. Returns the verdict."""
-        from ara_cli.api.results import RunResult
+        from ara_cli.api.run_result import RunResult
         from ara_cli.engine.recording import record
 
         return RunResult.of(record(self._request(options).ledger, claim, files, checked(options)))
 
     def keep(self, claim: str, *, check: bool = False, **options: Unpack[RunOptions]) -> list["Saved"]:
         """Carry a stale verdict over a refactoring, for a `reason` or after a `check`. Returns the records."""
-        from ara_cli.api.results import Saved
+        from ara_cli.api.saved import Saved
         from ara_cli.engine.keep import keep
 
         return [Saved.of(kept) for kept in keep(self._request(options), claim, checked(options), check=check)]
@@ -250,14 +256,14 @@ class Project:
 
     def note(self, claim: str, kind: "NoteType", text: str) -> "Saved":
         """Add a decision, dead_end, insight or question to a claim's exploration tree. Returns its record."""
-        from ara_cli.api.results import Saved
+        from ara_cli.api.saved import Saved
         from ara_cli.engine.annotate import note
 
         return Saved.of(note(self._request().ledger, claim, kind, text))
 
     def retract(self, record: str, reason: str) -> "Saved":
         """Stop a record from counting. Returns the retraction's own record."""
-        from ara_cli.api.results import Saved
+        from ara_cli.api.saved import Saved
         from ara_cli.engine.annotate import retract
 
         return Saved.of(retract(self._request().ledger, record, reason))

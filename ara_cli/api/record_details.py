@@ -7,7 +7,7 @@ from typing import Any
 from ara_cli.errors import AraError
 from ara_cli.judge.history import History
 from ara_cli.ledger.ledger import Ledger
-from ara_cli.ledger.status import NOT_IN_JSON
+from ara_cli.schema.json_fields import NOT_IN_JSON
 from ara_cli.schema.record import AuditRecord, JudgedRecord, Record, RunRecord, TrialRecord
 from ara_cli.schema.trial import Trial
 from ara_cli.schema.verdict import GateResult

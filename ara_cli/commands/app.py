@@ -1,34 +1,11 @@
-"""The list of commands, and how a failure becomes a few lines and an exit status."""
+"""The Typer app, and how a failure becomes a few lines and an exit status."""
 
 import os
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from ara_cli import __version__
-from ara_cli.commands import (
-    audit,
-    claim,
-    clean,
-    commit,
-    diff,
-    export,
-    import_,
-    init,
-    keep,
-    note,
-    paper,
-    record,
-    report,
-    reproduce,
-    results,
-    retract,
-    run,
-    schema,
-    show,
-    status,
-    verify,
-)
 from ara_cli.commands.output import print_error
 from ara_cli.errors import AraError, Failure
 
@@ -53,28 +30,25 @@ def _ara(
             raise AraError(f"-C {directory}: {error.strerror}.") from None
 
 
-_BY_TASK: dict[str, list[Any]] = {
-    "Start": [init.init],
-    "Run experiments": [run.run, audit.audit, record.record],
-    "Read the ledger": [status.status, show.show, results.results, diff.diff],
-    "Add to its history": [note.note, keep.keep, retract.retract],
-    "Publish and check": [report.report, paper.paper, verify.verify, reproduce.reproduce],
-    "Exchange and upkeep": [import_.import_, export.export, commit.commit, clean.clean, schema.schema],
-}
-
-
 def make_app(first_word: str = "") -> typer.Typer:
     """The Typer app. Typer inspects every command that it is given, so where one is named it gets only that."""
     app = typer.Typer(
         no_args_is_help=True, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
     )
     app.callback()(_ara)
-    commands = {command.__name__.rstrip("_"): (command, task) for task in _BY_TASK for command in _BY_TASK[task]}
+    if first_word == "run":  # which scripts call in a loop, so it does not wait for twenty other modules
+        from ara_cli.commands.run import run
+
+        app.command()(run)
+        return app
+    from ara_cli.commands.catalogue import BY_TASK, CLAIM
+
+    commands = {command.__name__.rstrip("_"): (command, task) for task in BY_TASK for command in BY_TASK[task]}
     for name in [first_word] if first_word in commands else commands:
         command, task = commands[name]
         app.command(name, rich_help_panel=task)(command)
     if first_word not in commands:
-        app.add_typer(claim.claim, name="claim", rich_help_panel="Start")
+        app.add_typer(CLAIM, name="claim", rich_help_panel="Start")
     return app
 
 

@@ -8,7 +8,7 @@ from ara_cli.commands import flags, launching
 from ara_cli.commands.report import report_after
 
 if TYPE_CHECKING:
-    from ara_cli.api.results import AuditResult
+    from ara_cli.api.audit_result import AuditResult
 
 
 def audit(

@@ -1,5 +1,6 @@
 """What the commands that launch trials share: their flags as options, signals, and going through several claims."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -23,6 +24,8 @@ def run_options(arguments: Mapping[str, Any]) -> Iterator["RunOptions"]:
     """The API's options for a command's arguments. In the block, a signal cancels the run and sets the exit status."""
     from ara_cli.terminal.display import Display, ask_reason
 
+    gc.set_threshold(200_000)
+    gc.enable()
     display = Display()
     options: Any = {name: arguments[name] for name in _AS_THEY_ARE if name in arguments}
     overrides = flags.pairs(arguments.get("set_"), "--set", "KEY=VALUE")

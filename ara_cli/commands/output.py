@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from ara_cli.errors import AraError
 
 if TYPE_CHECKING:
-    from ara_cli.api.results import Saved
+    from ara_cli.api.saved import Saved
 
 
 def print_json(data: Any) -> None:

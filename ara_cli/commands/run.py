@@ -10,7 +10,7 @@ from ara_cli.commands.report import report_after
 from ara_cli.errors import AraError
 
 if TYPE_CHECKING:
-    from ara_cli.api.results import RunResult
+    from ara_cli.api.run_result import RunResult
     from ara_cli.engine.preview import Preview
 
 _MOST_LISTED = 60

@@ -8,8 +8,8 @@ from ara_cli.commands import flags
 from ara_cli.commands.output import print_json
 
 if TYPE_CHECKING:
+    from ara_cli.api.claim_details import ClaimDetails
     from ara_cli.api.record_details import RecordDetails
-    from ara_cli.api.results import ClaimDetails
 
 _HELP = "A claim's id or alias; or a record's id, a unique start or end of it, or its folder."
 

@@ -74,13 +74,6 @@ def check_launchable(tasks: Sequence[Task], options: Options) -> None:
         scope_of(plan, step, task.seed)
 
 
-def folder_of(run_folder: Path, seed: int, arm: str | None, variant: str | None, stage: str | None, given: str) -> Path:
-    """A trial's own folder within its run's folder in `.ara/`."""
-    if stage:
-        return run_folder / f"{stage}-{given[:8]}-seed{seed}"
-    return trial_folder(run_folder, seed, arm, variant)
-
-
 def command_of(step: Step, values: dict[str, Any], python: str = "python") -> list[str]:
     """The words of one trial's command."""
     return [python, "-m", step.probe] if step.probe else [fill(word, values) for word in step.command]
@@ -130,7 +123,7 @@ def make_jobs(tasks: Sequence[Task], options: Options, local: Path, cache: Path,
         key = (step.given, task.seed if _seed_may_be_in_a_path(plan, step) else None)
         if key not in scopes:
             scopes[key] = scope_of(plan, step, task.seed)
-        folder = folder_of(local, task.seed, task.arm, task.variant, step.stage, step.given)
+        folder = trial_folder(local, task.seed, task.arm, task.variant, step.stage, step.given)
         values = _values(plan, step, task.seed, folder)
         argv = command_of(step, values, sys.executable)
         if "/" in argv[0] and not step.probe:

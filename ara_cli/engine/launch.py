@@ -25,6 +25,7 @@ from ara_cli.runner.slurm_queue import Submission
 from ara_cli.schema.base import fingerprint
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.record import Machine, TrialRecord
+from ara_cli.schema.trial import Trial
 
 R = TypeVar("R", bound=TrialRecord)
 
@@ -91,7 +92,16 @@ def run_locally(request: Request, monitor: Monitor, options: Options) -> None:
         monitor.started()
         at_once = trials_at_once(plan, options, sum(not job["stage"] for job in journal.jobs))
         spread = at_once > 1 and options.device != "cpu" and "CUDA_VISIBLE_DEVICES" not in plan.run.env
-        run_here(journal, at_once, machine.gpus() if spread else [], monitor, request.cancel, request.spare)
+        gpus = machine.gpus() if spread else []
+        run_here(journal, at_once, gpus, monitor, request.cancel, request.spare, _load_what_recording_needs)
+
+
+def _load_what_recording_needs() -> None:
+    """These are slow to load, and while the first trial runs this process would only wait."""
+    from ara_cli.reports import record_page  # noqa: F401
+    from ara_cli.runner import trial_result  # noqa: F401
+
+    Trial.model_rebuild()
 
 
 def named_code(plan: Plan) -> str:

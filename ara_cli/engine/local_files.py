@@ -7,14 +7,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ara_cli.engine.jobs import folder_of
 from ara_cli.errors import AraError
 from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import Files
 from ara_cli.git.commit import writing
 from ara_cli.judge.claim_status import ClaimStatus
 from ara_cli.ledger.ledger import Ledger
-from ara_cli.runner.journal import runs_under_way
+from ara_cli.runner.journal import runs_under_way, trial_folder
 from ara_cli.runner.stage_outputs import output_folder, outputs_root
 from ara_cli.schema.record import TrialRecord
 from ara_cli.store.workspace import Workspace
@@ -63,7 +62,7 @@ def local_files(workspace: Workspace, status: ClaimStatus) -> list[str]:
         ]:
             launched_by = status.history.by_id[trial.record]
             run_folder = workspace.local / "runs" / launched_by.claim.id / launched_by.id
-            folder = folder_of(run_folder, trial.seed, trial.arm, trial.variant, trial.stage, trial.given)
+            folder = trial_folder(run_folder, trial.seed, trial.arm, trial.variant, trial.stage, trial.given)
             names = [file.name for file in trial.files if file.name.startswith("out/") or trial.ending != "finished"]
             found += [os.path.relpath(folder / name) for name in names[:_FILES_SHOWN] if (folder / name).exists()]
     return found

@@ -20,7 +20,6 @@ from ara_cli.ledger.ledger import Ledger
 from ara_cli.ledger.pending import awaited_branch, is_of_an_earlier_release, note_branch, with_trials
 from ara_cli.ledger.written import remember
 from ara_cli.reads.compare import Comparer
-from ara_cli.reports.record_page import record_files
 from ara_cli.runner.job import FULL
 from ara_cli.runner.journal import Journal, journals
 from ara_cli.schema.record import BaseRecord, KeepRecord, Record, RunRecord, TrialRecord
@@ -118,6 +117,8 @@ def _seal_abandoned(ledger: Ledger) -> list[Published[TrialRecord]]:
 
 
 def _seal(ledger: Ledger, draft: R, journal: Journal, history: History | None = None) -> R:
+    from ara_cli.reports.record_page import record_files  # not needed before a trial has been launched
+
     workspace = ledger.workspace
     if history is None:
         ledger.refresh()

@@ -159,6 +159,9 @@ class Files:
         """A regular file's bytes, up to a limit."""
         if self.watch(path) and not os.path.isfile(path):
             raise OSError(0, "Not a regular file", str(path))
+        if limit < 0:
+            with open(path, "rb", buffering=0) as whole:
+                return whole.readall()
         with open(path, "rb") as file:
             return file.read(min(limit, os.fstat(file.fileno()).st_size))
 

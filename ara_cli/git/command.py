@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
-from ara_cli.filesystem.files import digest_bytes, digest_file
+from ara_cli.filesystem.disk import relative
+from ara_cli.filesystem.files import Files, digest_bytes, digest_file
 from ara_cli.git.filters import cleaned, filtered, smudged
-from ara_cli.git.objects import find_commit, listed_at
-from ara_cli.git.process import git, literal, reading_objects
+from ara_cli.git.objects import blob_ids_of, find_commit, listed_at
+from ara_cli.git.process import GitObject, git, literal, read_blobs, reading_objects
 from ara_cli.store.workspace import Workspace
 
 _SUBMODULE_MODE = "160000"
@@ -21,28 +23,43 @@ def digests_at(top: Path, paths: Iterable[Path], revision: str = "HEAD") -> tupl
     commit, paths = find_commit(top, revision), list(paths)
     if not commit or not paths:
         return commit, {}
-    blob_ids, digests = listed_at(top, commit, paths), {}
-    linked = [path for path in paths if path not in blob_ids and _through_link(top, path)]
-    if not blob_ids and not linked:
-        return commit, {}
-    with reading_objects(top) as objects:
-        for path, blob_id in blob_ids.items():
-            digests[path] = digest_bytes(objects.blob(blob_id, os.path.relpath(path, top)))
-        for path in linked:
-            target = objects.find(f"{commit}:{os.path.relpath(path, top)}")
-            if target and target.kind == "blob":
-                blob_ids[path], digests[path] = target.id, digest_bytes(target.content)
-    unlike = [path for path, digest in digests.items() if path.is_file() and digest_file(str(path)) != digest]
-    for path in filtered(top, unlike):
+    blob_ids = listed_at(top, commit, paths)
+    digests = {path: digest for path, blob_id in blob_ids.items() if (digest := _digest_if_blob(path, blob_id))}
+    unlike = [path for path in blob_ids if path not in digests]
+    contents = read_blobs(top, [(blob_ids[path], relative(path, top)) for path in unlike])
+    digests |= zip(unlike, map(digest_bytes, contents), strict=True)
+    for path, target in _link_targets(top, commit, [path for path in paths if path not in blob_ids]).items():
+        blob_ids[path], digests[path] = target.id, digest_bytes(target.content)
+        unlike.append(path)
+    for path in filtered(top, [path for path in unlike if path.is_file() and digest_file(str(path)) != digests[path]]):
         if cleaned(top, path) == blob_ids[path]:
             digests[path] = digest_file(str(path))
     return commit, digests
 
 
-def _through_link(top: Path, path: Path) -> bool:
-    """Whether a path is a link or lies behind one, so that git does not list it as a file. Git reads names by line."""
-    name = os.path.relpath(path, top)
-    return "\n" not in name and os.path.realpath(path) != os.path.join(os.path.realpath(top), name)
+def _digest_if_blob(path: Path, blob_id: str) -> str | None:
+    """The hash of a file in the work tree that is this very blob, which then need not be asked of git."""
+    try:
+        content = Files().read(path)
+    except OSError:
+        return None
+    return digest_bytes(content) if blob_id in blob_ids_of(content) else None
+
+
+def _link_targets(top: Path, commit: str, paths: list[Path]) -> dict[Path, GitObject]:
+    """What a commit holds for those paths that are links or lie behind one, which git does not list as files."""
+
+    @cache
+    def through_link(name: str) -> bool:
+        return bool(name) and (os.path.islink(f"{top}/{name}") or through_link(name.rpartition("/")[0]))
+
+    names = {path: relative(path, top) for path in paths}
+    linked = [path for path, name in names.items() if "\n" not in name and through_link(name)]  # git reads by line
+    if not linked:
+        return {}
+    with reading_objects(top) as objects:
+        targets = {path: objects.find(f"{commit}:{names[path]}") for path in linked}
+    return {path: target for path, target in targets.items() if target and target.kind == "blob"}
 
 
 def file_at(workspace: Workspace, commit: str, path: Path | str) -> bytes | None:
@@ -56,8 +73,8 @@ def file_at(workspace: Workspace, commit: str, path: Path | str) -> bytes | None
         return None
     if filtered(top, [path]):
         return smudged(top, path, blob_id)
-    with reading_objects(top) as objects:
-        return objects.blob(blob_id, workspace.name(path))
+    (content,) = read_blobs(top, [(blob_id, workspace.name(path))])
+    return content
 
 
 def last_commit(workspace: Workspace, path: Path) -> str | None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
+from ara_cli.filesystem.disk import relative
 from ara_cli.git.process import git, git_bytes
 
 _CONVERTING_ATTRIBUTES = ("filter", "working-tree-encoding", "ident")
@@ -21,7 +22,7 @@ def filtered(top: Path, paths: Collection[Path]) -> set[Path]:
     """Those of these paths whose attributes have git convert more than their line ends."""
     if not paths:
         return set()
-    by_name = {os.path.relpath(path, top): path for path in paths}
+    by_name = {relative(path, top): path for path in paths}
     names = os.fsencode("\0".join(by_name))
     fields = git(top, "check-attr", "-z", "--stdin", *_CONVERTING_ATTRIBUTES, stdin=names).split("\0")
     answers = zip(fields[0::3], fields[2::3], strict=False)
@@ -31,9 +32,9 @@ def filtered(top: Path, paths: Collection[Path]) -> set[Path]:
 def cleaned(top: Path, path: Path, *, store: bool = False) -> str:
     """The id of the blob that git makes of a file in the work tree. With `store`, git keeps that blob."""
     options = ["-w"] if store else []
-    return git(top, "hash-object", *options, "--", os.path.relpath(path, top))
+    return git(top, "hash-object", *options, "--", relative(path, top))
 
 
 def smudged(top: Path, path: Path, blob_id: str) -> bytes:
     """A blob as a checkout would write it at this path."""
-    return git_bytes(top, "cat-file", "--filters", f"--path={os.path.relpath(path, top)}", blob_id)
+    return git_bytes(top, "cat-file", "--filters", f"--path={relative(path, top)}", blob_id)

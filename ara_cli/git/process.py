@@ -3,16 +3,18 @@
 import os
 import subprocess
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from ara_cli.errors import Failure
+from ara_cli.filesystem.disk import relative
 
 # Set by the user, each of these would change which files `literal` matches, most often to none.
 PLAIN_PATHSPECS = {f"GIT_{mode}_PATHSPECS": "0" for mode in ("LITERAL", "GLOB", "NOGLOB", "ICASE")}
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+_ASKED_AT_ONCE = 60  # so many ids fit the smallest pipe, and so never wait for git while git waits for us
 
 
 class GitError(Failure):
@@ -42,7 +44,7 @@ def git(folder: Path, *args: str, stdin: bytes = b"", env: Mapping[str, str] | N
 
 def literal(top: Path, paths: Iterable[Path]) -> list[str]:
     """Pathspecs that match these paths and nothing else."""
-    return [f":(literal){os.path.relpath(path, top)}" for path in paths]
+    return [f":(literal){relative(path, top)}" for path in paths]
 
 
 class GitObject(NamedTuple):
@@ -66,12 +68,41 @@ class ObjectReader:
 
         None means that there is none, or that this clone lacks it: git gives one answer for both.
         """
-        questions, answers = self._process.stdin, self._process.stdout
-        assert questions and answers
+        self._ask([name])
+        return self._answer()
+
+    def blobs(self, wanted: Sequence[tuple[str, str | Path]]) -> Iterator[bytes]:
+        """The content of files that git has listed. Each is given as its blob's id, and its name for an error."""
+        for start in range(0, len(wanted), _ASKED_AT_ONCE):
+            batch = wanted[start : start + _ASKED_AT_ONCE]
+            self._ask([blob_id for blob_id, _ in batch])
+            for blob_id, name in batch:
+                found = self._answer()
+                if found is None:
+                    raise GitError(
+                        f"git cannot read {name}: this clone lacks the object {blob_id[:12]}.\n"
+                        "A partial clone needs its remote. For any other, git fsck says what is damaged."
+                    )
+                yield found.content
+
+    def close(self) -> None:
+        """Let git end, and wait for it."""
+        assert self._process.stdin and self._process.stdout
+        self._process.stdin.close()
+        self._process.stdout.close()
+        self._process.wait()
+        self._listener.join()
+
+    def _ask(self, names: list[str]) -> None:
+        assert self._process.stdin
         try:
-            os.write(questions.fileno(), os.fsencode(name) + b"\n")
+            os.write(self._process.stdin.fileno(), os.fsencode("\n".join([*names, ""])))
         except BrokenPipeError:
             raise self._failure() from None
+
+    def _answer(self) -> GitObject | None:
+        answers = self._process.stdout
+        assert answers
         header = answers.readline().split()
         if not header:
             raise self._failure()
@@ -83,24 +114,6 @@ class ObjectReader:
             raise self._failure()
         # A link that leads nowhere is answered with two words and its target.
         return GitObject(header[0].decode(), header[1].decode(), content) if len(header) == 3 else None
-
-    def blob(self, blob_id: str, name: str) -> bytes:
-        """The content of a file that git has listed, which the error calls `name`."""
-        found = self.find(blob_id)
-        if found is None:
-            raise GitError(
-                f"git cannot read {name}: this clone lacks the object {blob_id[:12]}.\n"
-                "A partial clone needs its remote. For any other, git fsck says what is damaged."
-            )
-        return found.content
-
-    def close(self) -> None:
-        """Let git end, and wait for it."""
-        assert self._process.stdin and self._process.stdout
-        self._process.stdin.close()
-        self._process.stdout.close()
-        self._process.wait()
-        self._listener.join()
 
     def _read_errors(self) -> None:
         assert self._process.stderr
@@ -115,6 +128,13 @@ class ObjectReader:
 def reading_objects(top: Path) -> closing[ObjectReader]:
     """A reader of the objects of the repository at `top`, for a `with` block."""
     return closing(ObjectReader(_start(top, ("cat-file", "--batch", "--follow-symlinks"), {})))
+
+
+def read_blobs(top: Path, wanted: Sequence[tuple[str, str | Path]]) -> Iterator[bytes]:
+    """`ObjectReader.blobs`. Git is not started for none."""
+    if wanted:
+        with reading_objects(top) as objects:
+            yield from objects.blobs(wanted)
 
 
 def _start(folder: Path, args: Iterable[str], env: Mapping[str, str]) -> "subprocess.Popen[bytes]":

@@ -6,19 +6,15 @@ from pathlib import Path
 
 from ara_cli.git.filters import filtered, smudged
 from ara_cli.git.objects import narrowed
-from ara_cli.git.process import git, reading_objects
+from ara_cli.git.process import git, read_blobs
+from ara_cli.store.records import RECORD_FILE, is_record_id
 from ara_cli.store.workspace import Workspace
 
 
 def hidden_records(workspace: Workspace) -> dict[str, list[str]]:
     """The ids of the hidden records, oldest first, by the name of their folder under `evidence/`."""
-    hidden = hidden_files(workspace, [workspace.evidence])
-    if not hidden:
-        return {}
-    from ara_cli.store.records import RECORD_FILE, is_record_id  # it brings pydantic, which is slow to import
-
     ids: dict[str, list[str]] = {}
-    for path in hidden:
+    for path in hidden_files(workspace, [workspace.evidence]):
         match path.relative_to(workspace.evidence).parts:
             case (folder, record_id, name) if name == RECORD_FILE and is_record_id(record_id):
                 ids.setdefault(folder, []).append(record_id)
@@ -32,10 +28,9 @@ def read_hidden(workspace: Workspace, paths: Iterable[Path]) -> dict[Path, bytes
     if not blob_ids:
         return {}
     contents = {path: smudged(workspace.top, path, blob_ids[path]) for path in filtered(workspace.top, blob_ids)}
-    with reading_objects(workspace.top) as objects:
-        for path in blob_ids.keys() - contents.keys():
-            contents[path] = objects.blob(blob_ids[path], workspace.name(path))
-    return contents
+    plain = [path for path in blob_ids if path not in contents]
+    blobs = read_blobs(workspace.top, [(blob_ids[path], workspace.name(path)) for path in plain])
+    return contents | dict(zip(plain, blobs, strict=True))
 
 
 def hidden_files(workspace: Workspace, paths: Iterable[Path]) -> dict[Path, str]:

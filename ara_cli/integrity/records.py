@@ -6,13 +6,14 @@ from typing import Any
 
 from ara_cli.judge.conclude import judged_again
 from ara_cli.judge.history import History
+from ara_cli.judge.rules import KnownSamples
 from ara_cli.schema.record import AuditRecord, Record, RunRecord, TrialRecord
 from ara_cli.schema.verdict import Verdict
 
 _TOLERANCE = 1e-9  # for the last digits, which another Python or processor may round otherwise
 
 
-def problems_of(record: Record, records: Mapping[str, Record]) -> list[str]:
+def problems_of(record: Record, records: Mapping[str, Record], known_samples: KnownSamples) -> list[str]:
     """Sentences on what does not add up in a record; none for an honest one. `records` has all that it names."""
     if not isinstance(record, TrialRecord):
         return []
@@ -26,7 +27,7 @@ def problems_of(record: Record, records: Mapping[str, Record]) -> list[str]:
     if not isinstance(record, RunRecord | AuditRecord):
         return problems
     history = History([records[earlier] for earlier in record.earlier], [records[other] for other in record.borrowed])
-    again = judged_again(record, history)
+    again = judged_again(record, history, known_samples)
     verdicts = [("", record.verdict, again.verdict)]
     if isinstance(record, AuditRecord) and isinstance(again, AuditRecord):
         for stored, true in zip(record.variants, again.variants, strict=True):

@@ -10,8 +10,10 @@ from ara_cli.formats.format1 import check as format1
 from ara_cli.formats.format1.verdict import SampleCache
 from ara_cli.formats.record_file import Content, how_to_restore, parse_record
 from ara_cli.git.filters import lfs_target
+from ara_cli.git.objects import blob_ids_of
 from ara_cli.integrity.records import problems_of
 from ara_cli.judge.history import known_to
+from ara_cli.judge.rules import KnownSamples
 from ara_cli.ledger.folders import Folder
 from ara_cli.ledger.ledger import Ledger
 from ara_cli.schema.record import Record
@@ -24,6 +26,7 @@ class Checked(NamedTuple):
     findings: list[str]
     seal: str | None  # None if the record cannot be read
     deleted: dict[str, str]  # by id, a sentence on each record that it names and the ledger lacks
+    blob_ids: tuple[str, ...] = ()  # if git first committed one of these, its file has not changed since
 
 
 class StoredRecords:
@@ -35,8 +38,11 @@ class StoredRecords:
         self._ids: dict[Folder, list[str]] = {}
         self._records: dict[str, Record] = {}
         self._faults: dict[str, list[str]] = {}  # of each record that has been read
+        self._blob_ids: dict[str, tuple[str, str]] = {}
         self._format1: dict[str, Content] = {}
-        self._samples: SampleCache = {}
+        # Each rerun is judged with all the trials before it, which need to be read only once.
+        self._samples: KnownSamples = {}
+        self._format1_samples: SampleCache = {}
         for folder in ledger.folders.all:
             if folder.pending:
                 self._ids[folder] = ledger.records_in(Files(), [folder]).waiting
@@ -65,7 +71,7 @@ class StoredRecords:
         for other in sorted(named.difference(self.folders)):
             where = f"evidence/{record.claim.id}/" if other in record.earlier else "The record "
             deleted[other] = f"{where}{other} was deleted; {record.id} names it."
-        return Checked(findings, record.seal, deleted)
+        return Checked(findings, record.seal, deleted, self._blob_ids[record_id])
 
     def _name(self, record_id: str) -> str:
         return f"evidence/{self.folders[record_id].name}/{record_id}"
@@ -82,6 +88,7 @@ class StoredRecords:
         except OSError as error:
             yield f"{name}/{RECORD_FILE} cannot be read: {error.strerror}.\n{how_to_restore(name)}"
             return
+        self._blob_ids[record_id] = blob_ids_of(data)
         for sealed in (True, False):
             try:
                 record, content = parse_record(data, name, sealed=sealed, thorough=True)
@@ -108,6 +115,6 @@ class StoredRecords:
     def _check_content(self, record: Record) -> list[str]:
         """Work out again all that a record derives, by the rules of its format."""
         if record.id not in self._format1:
-            return problems_of(record, self._records)
+            return problems_of(record, self._records, self._samples)
         earlier = [self._format1[record_id] for record_id in record.earlier if record_id in self._format1]
-        return format1.problems(self._format1[record.id], earlier, self._samples)
+        return format1.problems(self._format1[record.id], earlier, self._format1_samples)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from ara_cli.git.branches import is_shallow
-from ara_cli.git.history import open_history
+from ara_cli.git.history import contents_of, record_versions
 from ara_cli.integrity.pages import check_pages
 from ara_cli.integrity.stored_records import Checked, StoredRecords
 from ara_cli.ledger.claim_cache import Answer
@@ -78,14 +78,17 @@ def _unknown_dependencies(table: Table) -> Iterator[str]:
 
 def _check_against_git(workspace: Workspace, checked: dict[str, Checked], deleted: dict[str, str]) -> list[str]:
     """Findings on records that were sealed anew after an edit. Those that git once held are added to `deleted`."""
+    rewritten = {}  # the first version of each record whose file now has other bytes
+    for record_id, (first, *_) in record_versions(workspace).items():
+        if record_id not in checked:
+            name = f"evidence/{first.folder}/{record_id}"
+            deleted[record_id] = f"{name} was deleted. Restore it: git checkout {first.commit[:12]} -- {name}"
+        elif checked[record_id].seal is not None and first.blob not in checked[record_id].blob_ids:
+            rewritten[record_id] = first
     findings = []
-    with open_history(workspace) as history:
-        for record_id, (first, *_) in history.record_versions().items():
-            name, commit = f"evidence/{first.folder}/{record_id}", first.commit[:12]
-            if record_id not in checked:
-                deleted[record_id] = f"{name} was deleted. Restore it: git checkout {commit} -- {name}"
-            elif (seal := checked[record_id].seal) is not None:
-                committed = history.read(first.blob)
-                if committed and seal.encode() not in committed:
-                    findings.append(f"{name} is not the record that {commit} committed.")
+    contents = contents_of(workspace, list(rewritten.values()))
+    for (record_id, first), committed in zip(rewritten.items(), contents, strict=True):
+        if committed and str(checked[record_id].seal).encode() not in committed:
+            name = f"evidence/{first.folder}/{record_id}"
+            findings.append(f"{name} is not the record that {first.commit[:12]} committed.")
     return findings

@@ -6,6 +6,7 @@ from ara_cli.judge.agreement import displaced
 from ara_cli.judge.audit import assess
 from ara_cli.judge.history import History
 from ara_cli.judge.keep_check import conclude_check
+from ara_cli.judge.rules import KnownSamples
 from ara_cli.judge.trial_qualifiers import verdict_qualifiers
 from ara_cli.judge.version import Version, judge_record
 from ara_cli.schema import qualifiers
@@ -41,11 +42,11 @@ def conclude(draft: R, history: History) -> R:
     return cast(R, record)
 
 
-def judged_again(record: R, history: History) -> R:
+def judged_again(record: R, history: History, known_samples: KnownSamples | None = None) -> R:
     """A copy of a run or audit with its verdicts worked out anew. `ara verify` compares that with what is stored."""
     history = history.including(record)
     assert isinstance(record, JudgedRecord)
-    judgement = judge_record(history, record)
+    judgement = judge_record(history, record, known_samples)
     beside = qualifiers.texts(verdict_qualifiers(history, record.claim, record.setting, judgement))
     changes: dict[str, object] = {"verdict": judgement.verdict.model_copy(update={"qualifiers": beside})}
     if isinstance(record, AuditRecord):

@@ -1,13 +1,13 @@
 """The goalposts: everything in a claim that decides its verdict."""
 
-import hashlib
-import json
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from ara_cli.judge.metrics import lookup, metric
+from ara_cli.schema.base import canonical, fingerprint
 from ara_cli.schema.claim import Claim
-from ara_cli.schema.expression import Node
+from ara_cli.schema.expression import Node, Path, parse
 from ara_cli.schema.gate import Gate
 
 
@@ -18,9 +18,9 @@ def goalposts(claim: Claim, params: dict[str, Any], seeds: Iterable[int], repeat
     """
     read_params = {}
     for gate in claim.checks.values():
-        for path in gate.tree.paths("params"):
+        for name, path in _params_read_by(gate.check).items():
             try:
-                read_params[_text(path)] = lookup(params, path)
+                read_params[name] = lookup(params, path)
             except KeyError:
                 continue
     hashed = {
@@ -31,7 +31,7 @@ def goalposts(claim: Claim, params: dict[str, Any], seeds: Iterable[int], repeat
         "seeds": sorted(seeds),
         "repeats": repeats,
     }
-    return hashlib.sha256(_text(hashed).encode()).hexdigest()
+    return fingerprint(hashed)
 
 
 def same_but_for_missing_names(old: Claim, new: Claim, metrics: dict[str, Any]) -> bool:
@@ -42,12 +42,18 @@ def same_but_for_missing_names(old: Claim, new: Claim, metrics: dict[str, Any]) 
     return _all_mended(old.gates, new.gates, metrics) and _all_mended(old.validity, new.validity, metrics)
 
 
-def _text(data: Any) -> str:
-    return json.dumps(data, sort_keys=True, separators=(",", ":"))
-
-
 def _gate_text(gate: Gate) -> str:
-    return _text([gate.over, _nested_lists(gate.tree)])
+    return _check_text(gate.check, gate.over)
+
+
+@lru_cache(maxsize=1024)
+def _check_text(check: str, over: str) -> str:
+    return canonical([over, _nested_lists(parse(check))])
+
+
+@lru_cache(maxsize=1024)
+def _params_read_by(check: str) -> dict[str, Path]:
+    return {canonical(path): path for path in parse(check).paths("params")}
 
 
 def _nested_lists(node: Node) -> list[Any]:
@@ -82,6 +88,6 @@ def _mended(old: Node, new: Node, metrics: dict[str, Any]) -> bool:
         except KeyError:
             return True
         return False
-    if _text(old.value) != _text(new.value):
+    if canonical(old.value) != canonical(new.value):
         return False
     return all(_mended(before, after, metrics) for before, after in zip(old.args, new.args, strict=True))

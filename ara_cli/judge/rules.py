@@ -1,7 +1,7 @@
 """What a verdict depends on, apart from the trials."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,9 @@ from ara_cli.judge.evaluate import thresholds
 from ara_cli.judge.values import Unjudgeable
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.verdict import Threshold
+
+# For `samples.sample` to fill. Whoever shares one among judgements must not change a claim or a trial meanwhile.
+KnownSamples = dict[tuple[int, ...], Any]
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class Rules:
     arms: Sequence[str | None]
     repeats: bool  # the seeds only number the repeats of a measurement
     seed_steps: Sequence[Sequence[int]] = ()  # the seed lists that `--more` went through; the last is `seeds`
+    known_samples: KnownSamples | None = field(default=None, compare=False, repr=False)
 
     @cached_property
     def reads_time(self) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ara_cli.judge.evaluate import Reading, read
 from ara_cli.judge.item_effects import ItemEffects, read_over_items
@@ -35,6 +35,16 @@ class Sample:
 
 def sample(rules: Rules, trials: list[Trial]) -> Sample:
     """Read every gate and validity check on one trial of each arm."""
+    known = rules.known_samples
+    if known is None:
+        return _read_sample(rules, trials)
+    key = (id(rules.claim), id(rules.params), *map(id, trials))
+    if key not in known:
+        known[key] = _read_sample(rules, trials), rules  # which keeps every object in the key alive
+    return cast(Sample, known[key][0])
+
+
+def _read_sample(rules: Rules, trials: list[Trial]) -> Sample:
     seed = trials[0].seed
     scope = Scope(trials, rules.params)
     result = Sample(seed, trials, scope.metrics)

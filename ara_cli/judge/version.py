@@ -1,6 +1,7 @@
 """A version: the trials that are current together, sorted into an experiment's steps and arms."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from itertools import product
 
 from ara_cli.judge.agreement import current_for
@@ -9,6 +10,7 @@ from ara_cli.judge.history import History, known_to
 from ara_cli.judge.lineage import Lineage, Origins
 from ara_cli.judge.looks import Sightings
 from ara_cli.judge.record_rules import rules_of
+from ara_cli.judge.rules import KnownSamples
 from ara_cli.judge.verdict import Judgement, Rules, judge
 from ara_cli.schema.experiment import Experiment, Step
 from ara_cli.schema.record import AuditRecord, RunRecord, TrialRecord
@@ -157,9 +159,9 @@ class Version:
         ]
 
 
-def judge_record(history: History, record: TrialRecord) -> Judgement:
+def judge_record(history: History, record: TrialRecord, known_samples: KnownSamples | None = None) -> Judgement:
     """Judge a run, or an audit's baseline, under the claim as it was."""
-    rules = rules_of(record)
+    rules = replace(rules_of(record), known_samples=known_samples)
     if isinstance(record, RunRecord) and record.exploratory:
         return judge(rules, [trial for trial in record.trials if not trial.stage])
     return Version.of(history, record).judge(rules, record.experiment)

@@ -36,7 +36,7 @@ class RecordFolders:
             found.setdefault(folder.name.casefold(), []).append(folder)
         return found
 
-    @property
+    @cached_property
     def all(self) -> list[Folder]:
         return [folder for folders in self.by_name.values() for folder in folders]
 

@@ -2,12 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Sequence
-from multiprocessing import get_all_start_methods, get_context
-from multiprocessing.connection import Connection
-from threading import active_count
 from typing import TypeVar
-
-from ara_cli.runner.machine import cores
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -17,6 +12,14 @@ _ITEMS_A_WORKER = 40  # fewer do not repay starting one
 
 def share_out(job: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
     """`job` of each item, in order. The workers are forks, so they start with all that this process has parsed."""
+    if len(items) < 2 * _ITEMS_A_WORKER:
+        return [job(item) for item in items]
+    from multiprocessing import get_all_start_methods, get_context  # slow to import, and most calls have few items
+    from multiprocessing.connection import Connection
+    from threading import active_count
+
+    from ara_cli.runner.machine import cores
+
     count = min(cores(), len(items) // _ITEMS_A_WORKER)
     can_fork = "fork" in get_all_start_methods() and active_count() == 1
     if count < 2 or not can_fork:

@@ -15,10 +15,9 @@ from ara_cli.ledger.gate_summary import GateSummary
 from ara_cli.ledger.names import ClaimNames
 from ara_cli.ledger.trial_index import TrialIndex
 from ara_cli.schema import qualifiers
+from ara_cli.schema.json_fields import NOT_IN_JSON
 from ara_cli.schema.qualifiers import Kind, Qualifier
 from ara_cli.store.workspace import Workspace
-
-NOT_IN_JSON = {"json": False}  # marks a field that is for Python callers only
 
 
 @dataclass

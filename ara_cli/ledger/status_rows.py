@@ -11,6 +11,7 @@ from ara_cli.judge.history import History
 from ara_cli.ledger.claim_cache import Answer
 from ara_cli.ledger.gate_summary import deciding_gate
 from ara_cli.ledger.ledger import Entry, Ledger, givens_of
+from ara_cli.ledger.share_out import share_out
 from ara_cli.schema.qualifiers import Kind
 from ara_cli.schema.record import RunRecord, TrialRecord
 from ara_cli.store.workspace import Workspace
@@ -23,11 +24,8 @@ def read_rows(ledger: Ledger, paths: list[Path]) -> list[Answer]:
 
 def for_each_claim(ledger: Ledger, paths: list[Path], job: Callable[[Entry], Answer]) -> list[Answer]:
     """`answer_for` each of these claim files, on all the cores."""
-    if len(paths) < 2:
-        return [answer_for(ledger, job, path) for path in paths]
-    from ara_cli.ledger.share_out import share_out
-
-    ledger.index.load()  # once, and not by every worker
+    if paths:
+        ledger.index.load()  # once, and not by every worker
     return share_out(partial(answer_for, ledger, job), paths)
 
 

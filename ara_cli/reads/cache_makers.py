@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from ara_cli.filesystem import disk
+from ara_cli.filesystem.disk import relative
 from ara_cli.filesystem.files import Files
 from ara_cli.reads.fingerprints import of_texts
 from ara_cli.reads.ingredients import Ingredient, Pantry
-from ara_cli.reads.names import is_within, on_disk, published, relative
+from ara_cli.reads.names import is_within, on_disk, published
 
 
 @dataclass

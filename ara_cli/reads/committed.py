@@ -5,14 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ara_cli.filesystem.disk import relative
 from ara_cli.filesystem.files import digest_bytes
 from ara_cli.git.objects import find_commit
-from ara_cli.git.process import GitError, git, git_bytes
+from ara_cli.git.process import git, read_blobs
 from ara_cli.reads import fingerprints
-from ara_cli.reads.names import ALL_MATCHES, group_named, relative
+from ara_cli.reads.names import ALL_MATCHES, group_named
 from ara_cli.reads.source_tree import SourceTree
-
-_BLOBS_AT_ONCE = 500
 
 
 class _Blob(NamedTuple):
@@ -88,6 +87,8 @@ class Commits:
         """A repository that was cloned into this one, and is no submodule, counts with its own HEAD."""
         top = self._tree.top
         lacking = {relative(path, top) for path in paths} - blobs.keys()
+        if not lacking:
+            return
         lacking -= self._tree.repository.tracked
         for nested in self._tree.repository.by_work_tree(lacking).keys() - {top}:
             head = find_commit(Path(nested), "HEAD")
@@ -101,7 +102,8 @@ class Commits:
             if (blob, path) not in self._fingerprints:
                 unread.setdefault(blob.repository, []).append(path)
         for repository, paths in unread.items():
-            for path, content in zip(paths, _contents(repository, [blobs[path].id for path in paths]), strict=True):
+            contents = read_blobs(Path(repository), [(blobs[path].id, self._tree.name(path)) for path in paths])
+            for path, content in zip(paths, contents, strict=True):
                 self._fingerprints[blobs[path], path] = self._of_blob(path, blobs[path], content)
         return {path: self._fingerprints[blob, path] for path, blob in blobs.items()}
 
@@ -122,18 +124,3 @@ def _blobs(top: str, commit: str, prefix: str, pathspecs: list[str]) -> Iterator
             yield prefix + name, _Blob(top, object_id, is_link=mode == "120000")
         elif os.path.exists(f"{top}/{name}/.git") and find_commit(Path(f"{top}/{name}"), object_id):
             yield from _blobs(f"{top}/{name}", object_id, f"{prefix}{name}/", [])
-
-
-def _contents(top: str, ids: Sequence[str]) -> Iterator[bytes]:
-    for first in range(0, len(ids), _BLOBS_AT_ONCE):
-        asked = ids[first : first + _BLOBS_AT_ONCE]
-        answer = git_bytes(Path(top), "cat-file", "--batch", stdin="\n".join([*asked, ""]).encode())
-        start = 0
-        for blob_id in asked:
-            header_end = answer.index(b"\n", start)
-            size = answer[start:header_end].rpartition(b" ")[2]
-            start = header_end + 1
-            if not size.isdigit():
-                raise GitError(f"git cannot read the object {blob_id[:12]}.", "Find what is damaged: git fsck")
-            yield answer[start : start + int(size)]
-            start += int(size) + 1

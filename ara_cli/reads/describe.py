@@ -4,10 +4,11 @@ import os
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from ara_cli.filesystem.disk import relative
 from ara_cli.reads import fingerprints, lock_files
 from ara_cli.reads.job_scope import Scope, local_path
 from ara_cli.reads.local_notes import LocalNotes, Note
-from ara_cli.reads.names import ALL_MATCHES, INSTALLED, MANY, fold, group_named, is_in_work_tree, published, relative
+from ara_cli.reads.names import ALL_MATCHES, INSTALLED, MANY, fold, group_named, is_in_work_tree, published
 from ara_cli.reads.private import PrivateFile, private_reads, publishable
 from ara_cli.reads.sorting import Sorted
 from ara_cli.reads.source_tree import SourceTree

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypedDict, cast
 
-from ara_cli.reads.names import relative
+from ara_cli.filesystem.disk import relative
 
 _PATHS = frozenset({
     "root", "top", "project_root", "project_top", "git_dir", "state", "named", "import_path", "package", "inputs",

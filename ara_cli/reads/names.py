@@ -99,11 +99,6 @@ def on_disk(name: str) -> str:
     return os.fsdecode(re.sub(rb"\\x([0-9a-f]{2})", lambda escape: bytes.fromhex(escape[1].decode()), spelt))
 
 
-def relative(path: str, folder: str) -> str:
-    """A path from a folder. Quicker than `os.path.relpath` for one that lies inside."""
-    return path[len(folder) + 1 :] if path.startswith(f"{folder}/") else os.path.relpath(path, folder)
-
-
 def is_within(path: str, folder: str) -> bool:
     """Whether a path is the folder or lies under it."""
     return path == folder or path.startswith(folder.rstrip("/") + "/")

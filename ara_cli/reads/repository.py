@@ -1,21 +1,23 @@
 """What git knows of the files in a work tree and its submodules. Names start at the top of the work tree."""
 
+import contextlib
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from ara_cli.errors import AraError
+from ara_cli.filesystem.disk import relative
 from ara_cli.filesystem.files import Files
 from ara_cli.git.branches import head_moves_with
 from ara_cli.git.discovery import workspace_at
 from ara_cli.git.process import git, git_bytes
-from ara_cli.reads.names import folders_above, relative
+from ara_cli.reads.names import folders_above
+from ara_cli.store.records import BUT_RECORDS
 from ara_cli.store.workspace import work_tree
 
 _CONVERSIONS = ("filter", "ident", "working-tree-encoding")  # line ends need no asking: no fingerprint has them
 _MOST_PATHS = 200  # on one command line
-# They count as nothing to a trial, and a large ledger has far more of them than of all else.
-_BUT_RECORDS = ":(exclude)*evidence/*/????????T?????????-????????/*"
 
 
 class Repository:
@@ -26,7 +28,7 @@ class Repository:
 
     @cached_property
     def tracked(self) -> frozenset[str]:
-        """The files and links in the index, but for the ledger's records."""
+        """The files and links in the index, but for the ledger's records, which count as nothing to a trial."""
         return _tracked(self.top, self._index) if self.git_dir else frozenset()
 
     @cached_property
@@ -115,10 +117,16 @@ class Repository:
         return self.files.watch(f"{self.git_dir}/index")
 
 
+def list_tracked_ahead(top: str, git_dir: str) -> None:
+    """Have the tracked files at hand for a later `Repository`. A failure is left for that one to meet."""
+    with contextlib.suppress(AraError, OSError):
+        _tracked_folders(Repository(Files(), os.path.realpath(top), os.path.realpath(git_dir)).tracked)
+
+
 @lru_cache(maxsize=4)
 def _tracked(top: str, index_signature: str) -> frozenset[str]:
     return frozenset(
-        filter(None, git(Path(top), "ls-files", "-z", "--recurse-submodules", "--", _BUT_RECORDS).split("\0"))
+        filter(None, git(Path(top), "ls-files", "-z", "--recurse-submodules", "--", BUT_RECORDS).split("\0"))
     )
 
 

@@ -8,12 +8,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ara_cli.errors import AraError
+from ara_cli.filesystem.disk import relative
 from ara_cli.filesystem.files import Files, as_utf8
 from ara_cli.reads import command_words
 from ara_cli.reads.globs import outputs_in
 from ara_cli.reads.inputs import input_signature, is_lfs_pointer
 from ara_cli.reads.job_scope import InputScope, Scope, respelt
-from ara_cli.reads.names import is_within, on_disk, published, relative
+from ara_cli.reads.names import is_within, on_disk, published
 from ara_cli.reads.packages import site_of
 from ara_cli.reads.repository import Repository
 from ara_cli.reads.source_tree import SourceTree
@@ -60,8 +61,7 @@ def make_scope(
     named = [] if package else command_words.named_paths(real_root, [] if probe else argv, values, env)
 
     declared = [path for paths in _declared(tree, sources).values() for path in paths[:1]]
-    existing = [path for path in named if files.kind(path) and not is_within(real_root, path)]
-    in_git = [path for path in existing if tree.is_tracked(path)]
+    in_git = [path for path in named if not is_within(real_root, path) and _may_be_in_lfs(tree, path)]
     for path in [*declared, *in_git, *(path for paths in inputs.values() for path in paths)]:
         if not tree.skipped(path) and is_lfs_pointer(files, path):
             raise AraError(f"{tree.name(path)} is not here, only its Git LFS pointer.", "Fetch it: git lfs pull")
@@ -122,6 +122,14 @@ def declared_sources(
     tree = _source_tree(workspace, files, root, top, skipped)
     names = sorted(_declared(tree, globs))
     return [tree.name(path) for pattern in globs for path in tree.matches(pattern)] if format1 else names
+
+
+def _may_be_in_lfs(tree: SourceTree, path: str) -> bool:
+    """Looking at a file is quicker than asking git, and asking git is quicker than looking through a folder."""
+    kind = tree.files.kind(path)
+    if not kind or (kind == "file" and not is_lfs_pointer(tree.files, path)):
+        return False
+    return tree.is_tracked(path)
 
 
 def _import_roots(workspace: Workspace, files: Files, program: str, env: Mapping[str, str]) -> list[str]:

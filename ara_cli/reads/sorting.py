@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from ara_cli.filesystem.disk import relative
 from ara_cli.reads import packages
 from ara_cli.reads.globs import Globs, at_or_under
 from ara_cli.reads.job_scope import Scope
-from ara_cli.reads.names import CODE, CONFIG, INSTALLED, MANY, folders_above, published, relative
+from ara_cli.reads.names import CODE, CONFIG, INSTALLED, MANY, folders_above, published
 from ara_cli.reads.packages import Package
 from ara_cli.reads.places import Place, Places
 from ara_cli.reads.repository import Repository

@@ -5,11 +5,12 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 
 from ara_cli.filesystem import disk
+from ara_cli.filesystem.disk import relative
 from ara_cli.filesystem.files import Files
 from ara_cli.git.filters import lfs_target
 from ara_cli.reads import fingerprints
 from ara_cli.reads.globs import LEDGER, Globs
-from ara_cli.reads.names import ALL_MATCHES, MANY, Group, group_named, is_within, kind_of, on_disk, published, relative
+from ara_cli.reads.names import ALL_MATCHES, MANY, Group, group_named, is_within, kind_of, on_disk, published
 from ara_cli.reads.repository import Repository
 
 _CLUTTER = frozenset({"__pycache__", "Thumbs.db"})

@@ -35,7 +35,7 @@ def draw_claim(ledger: Ledger, entry: Entry, surroundings: Surroundings | None =
     surroundings = surroundings or _usual_surroundings(ledger, status)
     folders = [folder for folder in ledger.folders.of(entry.names) if not folder.pending]
     committed = {record_id: folder.name for folder in folders for record_id in ledger.folders.ids(Files(), folder)}
-    question = trace.claim_node(claim, history)
+    question = trace.claim_node(claim, history, moved=status.amendments)
     page = ClaimPage(
         status,
         entry.path.name,

@@ -16,6 +16,7 @@ from ara_cli.ledger.ledger import Ledger
 from ara_cli.reports import shared_files
 from ara_cli.reports.page_cache import PageCache
 from ara_cli.reports.render import Rendered, render
+from ara_cli.store.records import BUT_RECORDS
 from ara_cli.store.workspace import Workspace
 
 
@@ -131,7 +132,7 @@ def _replaceable(workspace: Workspace, path: Path, content: bytes) -> bool:
 
 def _listed(workspace: Workspace, skipped: Collection[str]) -> list[Path]:
     """The files in and directly below evidence/ that the index holds, but for those in the `skipped` folders."""
-    names = git(workspace.top, "ls-files", "-z", "--", *literal(workspace.top, [workspace.evidence]))
+    names = git(workspace.top, "ls-files", "-z", "--", *literal(workspace.top, [workspace.evidence]), BUT_RECORDS)
     depth = len(os.path.relpath(workspace.evidence, workspace.top).split("/")) + 1
     shallow = dict.fromkeys(name for name in names.split("\0") if name and name.count("/") <= depth)
     return [workspace.top / name for name in shallow if name.rpartition("/")[0].rpartition("/")[2] not in skipped]

@@ -5,7 +5,6 @@ import os
 from functools import cached_property
 from pathlib import Path
 
-from ara_cli.runner import trial_result
 from ara_cli.runner.job import CLAIM, DRAFT, STARTED, Ended, Job, needed_jobs, read_ended, read_jobs
 from ara_cli.runner.slurm_queue import Task
 from ara_cli.schema.claim import Claim
@@ -64,6 +63,8 @@ class JobResults:
             ended = self._outcome(number)
             if ended is None or "skipped" in ended:
                 return None
+            from ara_cli.runner import trial_result  # it brings every reader of metrics, and most journals are empty
+
             size = trial_result.allowance(len(self.jobs))
             self._trials[number] = trial_result.trial(self.jobs[number], ended, self.folder(number), self.claim, size)
         return self._trials[number]

@@ -163,7 +163,11 @@ def runs_under_way(workspace: Workspace) -> set[str]:
     return {journal.path.name for journal in journals(workspace) if not journal.sealed.exists() and journal.alive()}
 
 
-def trial_folder(run_folder: Path, seed: int, arm: str | None, variant: str | None = None) -> Path:
+def trial_folder(
+    run_folder: Path, seed: int, arm: str | None, variant: str | None, stage: str | None, given: str
+) -> Path:
     """A trial's own folder within its run's folder in `.ara/`."""
+    if stage:
+        return run_folder / f"{stage}-{given[:8]}-seed{seed}"
     safe = variant and f"{re.sub(r'[^A-Za-z0-9_]', '', variant)[:40]}.{fingerprint(variant)[:4]}"
     return run_folder / "-".join(filter(None, [safe, arm, f"seed{seed}"]))

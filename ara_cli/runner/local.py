@@ -5,7 +5,7 @@ import os
 import selectors
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from graphlib import TopologicalSorter
 from typing import Protocol
 
@@ -36,15 +36,19 @@ def run_here(
     listener: Listener,
     cancel: threading.Event,
     spare: list[Supervisor],
+    meanwhile: Callable[[], None],
 ) -> None:
     """Run the jobs, `at_once` at a time: the first in the list whose stages have ended goes next.
 
     With several `gpus`, each trial sees the least busy one. It returns, or raises, only when no process is left.
-    Supervisors are taken from `spare` before any is started.
+    Supervisors are taken from `spare` before any is started. `meanwhile` is called once the first jobs are out.
     """
     slots = _Slots(journal, at_once, gpus if at_once > 1 and len(gpus) > 1 else (), spare)
     going, next_tick = True, 0.0
     try:
+        if not cancel.is_set():
+            slots.fill()
+            meanwhile()
         while True:
             going = going and not cancel.is_set()
             if going:

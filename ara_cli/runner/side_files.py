@@ -8,10 +8,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ara_cli.filesystem import disk
+from ara_cli.filesystem.disk import relative
 from ara_cli.filesystem.files import Files, digest_file, from_utf8, load_cache, save_cache
 from ara_cli.reads.findings import is_database
 from ara_cli.reads.job_scope import Scope, respelt
-from ara_cli.reads.names import on_disk, published, relative
+from ara_cli.reads.names import on_disk, published
 from ara_cli.reads.places import Place, Places
 from ara_cli.reads.repository import Repository
 from ara_cli.watch.observation import FOLDER, READ, WRITTEN, Observation

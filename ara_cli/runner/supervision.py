@@ -11,11 +11,13 @@ from pathlib import Path
 
 from ara_cli.runner.job import READY, STARTED, Job
 from ara_cli.runner.killing import end_group, end_marked
+from ara_cli.store.workspace import Workspace
 
 # -I -S: neither the user's PYTHONPATH nor site-packages, which keeps it quick and out of the experiment's way.
+_PYTHON = (sys.executable, "-I", "-S", "-c")
 _PROGRAM = (
     "import os, sys; sys.path.append(sys.argv[1]); from ara_cli.runner.supervisor import serve; "
-    "serve(int(sys.argv[2])); os._exit(0)"
+    "serve(int(sys.argv[2]), *sys.argv[3:]); os._exit(0)"
 )
 
 
@@ -25,12 +27,13 @@ class Supervisor:
     Jobs reach it through a pipe. When that closes, because we ask or because we are dead, it ends its trial and exits.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, repository: Sequence[Path] = ()) -> None:
+        """Given a `repository`'s top and git directory, it lists the tracked files while it waits for a job."""
         self._journal = Path()
         self._briefing, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-I", "-S", "-c", _PROGRAM, Path(__file__).parents[2], str(theirs.fileno())],
+                [*_PYTHON, _PROGRAM, Path(__file__).parents[2], str(theirs.fileno()), *repository],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -98,9 +101,9 @@ class Supervisor:
 
 
 @contextlib.contextmanager
-def started_early() -> Iterator[list[Supervisor]]:
+def started_early(workspace: Workspace) -> Iterator[list[Supervisor]]:
     """A supervisor that gets ready while its run is being planned. Whoever uses it takes it out of the list."""
-    spare = [Supervisor()]
+    spare = [Supervisor([workspace.top, workspace.git_dir] if workspace.in_git else ())]
     try:
         yield spare
     finally:

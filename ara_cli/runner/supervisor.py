@@ -15,6 +15,7 @@ from pathlib import Path
 
 from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import from_utf8, load_cache, save_cache
+from ara_cli.reads.repository import list_tracked_ahead
 from ara_cli.runner import process
 from ara_cli.runner.job import DRAFT, ENDED, READY, Ended, Job, read_ended
 from ara_cli.runner.side_files import left_by
@@ -26,8 +27,10 @@ _SPOILT_SIDE_FILE = (
 )
 
 
-def serve(briefing: int) -> None:
+def serve(briefing: int, top: str = "", git_dir: str = "") -> None:
     """Do each job that arrives on standard input. When that closes, the trial is ended and this returns."""
+    if top:
+        list_tracked_ahead(top, git_dir)
     with socket.socket(fileno=briefing) as channel:
         is_wanted, _locks, _, _ = socket.recv_fds(channel, 1, 1)  # the lock stays open, and so held, until exit
         if not is_wanted:

@@ -104,15 +104,15 @@ class Workspace:
 
     def name(self, path: str | Path) -> str:
         """A path as messages and records give it."""
-        return os.path.relpath(path, self.root)
+        return disk.relative(Path(path), self.root)
 
     def check_inside(self, path: Path) -> None:
         """Refuse to write through a link, which a stranger's ledger could point anywhere."""
-        for folder in path.parents:
-            if folder == self.root:
-                return
-            if folder.is_symlink():
+        folder = os.path.dirname(path)
+        while folder not in (str(self.root), os.path.dirname(folder)):
+            if os.path.islink(folder):
                 raise AraError(f"{self.name(folder)} is a link, and ara does not write through one.\nMake it a folder.")
+            folder = os.path.dirname(folder)
 
     def claim_file_names(self) -> list[str]:
         return [name for name in Files().names(self.claims) if name.lower().endswith(CLAIM_SUFFIXES)]

@@ -3,6 +3,8 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from urllib.parse import quote
 
 from ara_cli.text import harmless
 from ara_cli.views import plain
@@ -23,6 +25,7 @@ _MARKS = {
 ROWS = 100
 
 
+@lru_cache(maxsize=1024)  # rows of a history or an index repeat their words
 def text(words: str, limit: int = 4000) -> str:
     """Text that stays text in a paragraph, a heading, a list, a link or a table."""
     parts = _READ_LATER.split(plain.line(words, limit))
@@ -103,6 +106,4 @@ def _more(count: int, limit: int | None) -> str:
 
 
 def _quoted(target: str) -> str:
-    from urllib.parse import quote
-
     return quote(target, safe="/#", errors="surrogateescape")

@@ -7,7 +7,7 @@ it for the nodes that it brings along. Reruns that changed nothing are told in t
 from collections.abc import Container, Iterable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
-from ara_cli.judge.amendments import amendments
+from ara_cli.judge.amendments import Amendment, amendments
 from ara_cli.judge.claim_status import ClaimStatus
 from ara_cli.judge.history import History
 from ara_cli.ledger.names import ClaimNames
@@ -34,9 +34,18 @@ def record_tree(record: Record, history: History) -> list[Node]:
     return [_question(record.claim) | {"children": [trace_nodes.pivot(amendment, node) if amendment else node]}]
 
 
-def claim_node(claim: Claim, history: History, records: Iterable[Record] | None = None) -> Node:
-    """A claim's question, with its records below it. An audit, keep or retraction hangs on the record that it is of."""
-    question, moved = _question(claim), amendments(history)
+def claim_node(
+    claim: Claim,
+    history: History,
+    records: Iterable[Record] | None = None,
+    moved: Mapping[str, Amendment] | None = None,
+) -> Node:
+    """A claim's question, with its records below it. An audit, keep or retraction hangs on the record that it is of.
+
+    `moved` are the history's amendments, if the caller has them.
+    """
+    question = _question(claim)
+    moved = amendments(history) if moved is None else moved
     node_of: dict[str, Node] = {}
     runs: dict[str, list[str]] = {}  # by setting, those that counted at the time
     for told_together in _with_reruns(history.records if records is None else records, history, moved):

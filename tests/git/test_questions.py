@@ -12,7 +12,7 @@ from ara_cli.git.branches import branch_exists, common_dir, current_branch, head
 from ara_cli.git.command import check_out, digests_at, file_at, last_commit
 from ara_cli.git.commit import commit
 from ara_cli.git.discovery import workspace_at
-from ara_cli.git.history import open_history
+from ara_cli.git.history import contents_of, record_versions
 from ara_cli.git.process import GitError
 from ara_cli.git.sparse import hidden_records, read_hidden
 
@@ -44,8 +44,7 @@ def test_before_the_first_commit_nothing_is_held(repo):
     assert digests_at(repo.root, [path]) == (None, {})
     assert file_at(workspace, "HEAD", path) is None and last_commit(workspace, path) is None
     assert reachable(workspace, ["1" * 40]) == set()
-    with open_history(workspace) as history:
-        assert history.record_versions() == {}
+    assert record_versions(workspace) == {}
 
 
 def test_branches_and_linked_work_trees(repo):
@@ -126,11 +125,10 @@ def test_what_a_partial_clone_lacks_is_an_error_and_not_an_absent_file(repo):
             file_at(workspace, first, RECORD)
         with pytest.raises(GitError):
             digests_at(clone.root, [clone.root / RECORD], first)
-        with open_history(workspace) as history:
-            oldest, newest = history.record_versions()[FIRST]
-            assert history.read(newest.blob) == b"two"
-            with pytest.raises(GitError):
-                history.read(oldest.blob)
+        oldest, newest = record_versions(workspace)[FIRST]
+        assert list(contents_of(workspace, [newest])) == [b"two"]
+        with pytest.raises(GitError):
+            list(contents_of(workspace, [oldest]))
 
 
 @pytest.mark.parametrize("index", ["--sparse-index", "--no-sparse-index"])

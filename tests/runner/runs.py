@@ -38,7 +38,7 @@ class Runs:
 
     def run(self, journal, at_once=1, cancel=None):
         with journal.lock:
-            run_here(journal, at_once, [], self, cancel or threading.Event(), [])
+            run_here(journal, at_once, [], self, cancel or threading.Event(), [], lambda: None)
         return journal
 
     def launches(self):
