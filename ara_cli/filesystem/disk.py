@@ -22,6 +22,18 @@ def sync(descriptor: int) -> None:
     os.fsync(descriptor)
 
 
+def read(path: str | Path, limit: int = -1) -> bytes:
+    """A regular file's bytes, up to a limit. Anything else is an `OSError`, since a pipe or a device may never end."""
+    found = os.stat(path)
+    if not stat.S_ISREG(found.st_mode):
+        raise OSError(0, "Not a regular file", str(path))
+    if limit < 0:
+        with open(path, "rb", buffering=0) as whole:
+            return whole.readall()
+    with open(path, "rb") as file:
+        return file.read(min(limit, found.st_size))
+
+
 def write_whole(path: Path, data: bytes, *, durable: bool = False) -> None:
     """Replace a file at once. A link at `path` is replaced, not followed. `durable` also survives a power cut."""
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -60,7 +60,7 @@ def load_cache(path: Path) -> dict[str, Any]:
 def save_cache(path: Path, data: dict[str, Any]) -> None:
     """Write a cache file. A read-only checkout simply has none."""
     with contextlib.suppress(OSError):
-        disk.write_whole(path, json.dumps(data).encode())
+        disk.write_whole(path, json.dumps(data, check_circular=False, separators=(",", ":")).encode())
 
 
 def _matches(pattern: str) -> str:
@@ -157,13 +157,8 @@ class Files:
 
     def read(self, path: str | Path, limit: int = -1) -> bytes:
         """A regular file's bytes, up to a limit."""
-        if self.watch(path) and not os.path.isfile(path):
-            raise OSError(0, "Not a regular file", str(path))
-        if limit < 0:
-            with open(path, "rb", buffering=0) as whole:
-                return whole.readall()
-        with open(path, "rb") as file:
-            return file.read(min(limit, os.fstat(file.fileno()).st_size))
+        self.watch(path)
+        return disk.read(path, limit)
 
     def names(self, folder: str | Path) -> list[str]:
         """What a folder holds, hidden files aside; nothing if it is absent."""

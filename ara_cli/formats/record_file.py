@@ -9,6 +9,7 @@ from ara_cli.filesystem.files import digest_bytes
 from ara_cli.formats.format1 import shape as format1
 from ara_cli.formats.format2 import shape as format2
 from ara_cli.formats.format2.convert import from_format2, to_format2
+from ara_cli.formats.shared_parts import load_by_parts
 from ara_cli.formats.upgrade import from_format1
 from ara_cli.schema.base import fingerprint
 from ara_cli.schema.record import KINDS, Record
@@ -39,10 +40,13 @@ def parse_record(data: bytes, folder: str, *, sealed: bool = True, thorough: boo
     def broken(place: tuple[str | int, ...], why: str) -> AraError:
         return AraError(f"{name}:{yaml_text.line_of(data, place) if place else 1}: {why}", how_to_restore(folder))
 
-    try:
-        content = yaml_text.load(data, name)
-    except AraError as error:
-        raise AraError(error.message, how_to_restore(folder)) from None
+    content = load_by_parts(data)
+    is_as_sealed = _is_as_sealed(content)
+    if not is_as_sealed:
+        try:
+            content = yaml_text.load(data, name)
+        except AraError as error:
+            raise AraError(error.message, how_to_restore(folder)) from None
     if not isinstance(content, dict) or not isinstance(content.get("format"), int):
         raise broken((), "this is not a record.")
     if content["format"] > max(_FORMATS):
@@ -61,9 +65,13 @@ def parse_record(data: bytes, folder: str, *, sealed: bool = True, thorough: boo
         raise broken((), "it lacks a part that a record of its kind has.") from None
     if record.id != folder.rpartition("/")[2]:
         raise broken(("id",), "its id is not its folder's name.")
-    if sealed and record.seal != fingerprint({key: value for key, value in content.items() if key != "seal"}):
+    if sealed and not is_as_sealed and not _is_as_sealed(content):
         raise broken(("seal",), "it was edited after it was sealed.")
     return record, content
+
+
+def _is_as_sealed(content: Content) -> bool:
+    return content.get("seal") == fingerprint({key: value for key, value in content.items() if key != "seal"})
 
 
 def how_to_restore(folder: str) -> str:

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from ara_cli.filesystem import disk
 from ara_cli.filesystem.disk import relative
-from ara_cli.filesystem.files import Files, digest_bytes, digest_file
+from ara_cli.filesystem.files import digest_bytes, digest_file
 from ara_cli.git.filters import cleaned, filtered, smudged
 from ara_cli.git.objects import blob_ids_of, find_commit, listed_at
 from ara_cli.git.process import GitObject, git, literal, read_blobs, reading_objects
@@ -14,8 +15,10 @@ from ara_cli.store.workspace import Workspace
 
 _SUBMODULE_MODE = "160000"
 
+Held = tuple[str | None, dict[Path, str]]
 
-def digests_at(top: Path, paths: Iterable[Path], revision: str = "HEAD") -> tuple[str | None, dict[Path, str]]:
+
+def digests_at(top: Path, paths: Iterable[Path], revision: str = "HEAD") -> Held:
     """A revision's commit, if there is one, and the content hash of each of these files that it holds.
 
     Where a filter makes that very content of the file in the work tree, the hash is that file's.
@@ -40,7 +43,7 @@ def digests_at(top: Path, paths: Iterable[Path], revision: str = "HEAD") -> tupl
 def _digest_if_blob(path: Path, blob_id: str) -> str | None:
     """The hash of a file in the work tree that is this very blob, which then need not be asked of git."""
     try:
-        content = Files().read(path)
+        content = disk.read(path)
     except OSError:
         return None
     return digest_bytes(content) if blob_id in blob_ids_of(content) else None

@@ -10,7 +10,7 @@ from ara_cli.errors import Failure
 from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import digest_bytes, digest_file
 from ara_cli.git.branches import under_way
-from ara_cli.git.command import digests_at
+from ara_cli.git.command import Held, digests_at
 from ara_cli.git.filters import cleaned, filtered, lfs_target, smudged
 from ara_cli.git.objects import narrowed
 from ara_cli.git.process import GitError, git, literal
@@ -41,14 +41,17 @@ def writing(workspace: Workspace) -> Iterator[None]:
         yield
 
 
-def commit(workspace: Workspace, paths: Sequence[Path], message: str, *, exact: bool = True) -> str:
+def commit(
+    workspace: Workspace, paths: Sequence[Path], message: str, *, exact: bool = True, before: Held | None = None
+) -> str:
     """Commit these files as they are on disk, or their removal, inside `writing`; returns the commit.
 
     Hooks and configuration apply. With `exact`, it is an error if a clone would get other content, because a hook
-    altered or dropped a file, or because a filter does not give it back.
+    altered or dropped a file, or because a filter does not give it back. `before` is `digests_at` of at least
+    these paths, from a caller that has just asked.
     """
     try:
-        return _commit(workspace, paths, message, exact)
+        return _commit(workspace, paths, message, exact, before)
     except GitError as error:
         raise NotCommitted(f"git refused the commit (a hook, signing, a lock or an ignore rule):\n{error}") from None
 
@@ -58,12 +61,12 @@ def stage(workspace: Workspace, paths: Sequence[Path]) -> None:
     _patiently(workspace, paths, "add", "--sparse")
 
 
-def _commit(workspace: Workspace, paths: Sequence[Path], message: str, exact: bool) -> str:
+def _commit(workspace: Workspace, paths: Sequence[Path], message: str, exact: bool, before: Held | None) -> str:
     if operation := under_way(workspace):
         raise NotCommitted(f"{operation} is under way.")
     wanted = {path: digest_file(str(path)) for path in paths if path.exists()}
-    head, held = digests_at(workspace.top, paths)
-    if head and held == wanted:
+    head, held = before or digests_at(workspace.top, paths)
+    if head and all(held.get(path) == wanted.get(path) for path in paths):
         return head
     if exact:
         _check_filters(workspace, {path: digest for path, digest in wanted.items() if held.get(path) != digest})

@@ -84,7 +84,7 @@ class StoredRecords:
     def _read(self, record_id: str) -> Iterator[str]:
         name, place = self._name(record_id), (self.folders[record_id], record_id)
         try:
-            data = self._ledger.folders.read(Files(), *place)
+            data = self._ledger.folders.read(*place)
         except OSError as error:
             yield f"{name}/{RECORD_FILE} cannot be read: {error.strerror}.\n{how_to_restore(name)}"
             return
@@ -105,7 +105,7 @@ class StoredRecords:
     def _check_files(self, record: Record) -> Iterator[str]:
         for name, digest in record.files.items():
             try:
-                data = self._ledger.folders.read(Files(), self.folders[record.id], record.id, os.path.basename(name))
+                data = self._ledger.folders.read(self.folders[record.id], record.id, os.path.basename(name))
             except OSError:
                 yield f"{name} was deleted."
             else:

@@ -1,11 +1,12 @@
 """Keeping what was worked out about each claim until something that it rests on changes. It imports nothing heavy."""
 
+import time
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from ara_cli.filesystem import disk
-from ara_cli.filesystem.files import Files, load_cache, look, save_cache
+from ara_cli.filesystem.files import Files, load_cache, look, save_cache, settled
 from ara_cli.ledger.folders import RecordFolders
 from ara_cli.ledger.trial_index import TrialIndex
 
@@ -23,7 +24,7 @@ class ClaimCache:
         self._version = [str(workspace.root), disk.tree_signature(str(Path(__file__).parents[1]))]
         stored = load_cache(self._file) if self._file else {}
         self._stored: dict[str, Answer] = stored.get("answers", {}) if stored.get("version") == self._version else {}
-        self._look = cache(look)
+        self._look, self._began = cache(look), time.time_ns()
 
     def still_true(self, paths: list[Path]) -> dict[str, Answer]:
         """The stored answers for these claim files that nothing has outdated."""
@@ -55,6 +56,9 @@ class ClaimCache:
             ids = {record_id for folder in own for record_id in self._folders.ids(Files(), folder)}
             if sorted(ids) != answer["ids"]:
                 return False
+            # Noted, so that the folders are not listed again on every call from now on.
+            now = {key: self._look(key) for key in changed}
+            answer["seen"] |= {key: seen for key, seen in now.items() if settled(disk.changed_at(seen), self._began)}
         return bool(answer["records"] == self._records_of(answer))
 
     def _records_of(self, answer: Answer) -> list[Any] | None:

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import Files
 from ara_cli.git import sparse
 from ara_cli.store.records import RECORD_FILE, is_record_id
@@ -62,11 +63,11 @@ class RecordFolders:
         """The records that a sparse checkout leaves out."""
         return [] if folder.pending else self._hidden.get(folder.name, [])
 
-    def read(self, files: Files, folder: Folder, record_id: str, name: str = RECORD_FILE) -> bytes:
+    def read(self, folder: Folder, record_id: str, name: str = RECORD_FILE) -> bytes:
         """One file of a sealed record, or an `OSError`."""
         path = f"{self.record_path(folder, record_id)}/{name}"
         if record_id not in self.hidden_ids(folder):
-            return files.read(path)
+            return disk.read(path)
         if Path(path) not in self._hidden_files:
             wanted = [Path(self.record_path(folder, other), name) for other in self.hidden_ids(folder)]
             self._hidden_files |= sparse.read_hidden(self.workspace, wanted)

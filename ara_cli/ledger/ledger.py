@@ -231,7 +231,7 @@ class Ledger:
         key = (path, files.watch(path))
         if key not in self._parsed:
             try:
-                data = self.folders.read(files, folder, record_id)
+                data = self.folders.read(folder, record_id)
             except OSError as error:
                 raise AraError(
                     f"{name}/{RECORD_FILE} cannot be read: {error.strerror}.", how_to_restore(name)

@@ -94,7 +94,7 @@ class TrialIndex:
         known = self._known_keys(folder)
         holders: dict[str, list[str]] = {}
         for record_id in self._folders.ids(files, folder):
-            keys = known.get(record_id) or self._keys_in(files, (folder, record_id))
+            keys = known.get(record_id) or self._keys_in((folder, record_id))
             if keys is None:
                 lasts = False
             for key in keys or ():
@@ -111,10 +111,10 @@ class TrialIndex:
                     known.setdefault(record_id, set()).add(key)
         return known
 
-    def _keys_in(self, files: Files, place: Place) -> set[str] | None:
+    def _keys_in(self, place: Place) -> set[str] | None:
         """None for a run under way, or for a file that git is still writing."""
         try:
-            data = self._folders.read(files, *place)
+            data = self._folders.read(*place)
         except OSError:
             return None
         return {key.decode() for pattern in _KEYS for key in pattern.findall(data)} if b"seal" in data else None

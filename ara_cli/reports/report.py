@@ -80,13 +80,13 @@ def _publish(workspace: Workspace, rendered: Rendered, operation: str | None) ->
         else:
             removed.append(path)
 
-    held = digests_at(workspace.top, [*files, *removed])[1]
+    head, held = digests_at(workspace.top, [*files, *removed])
     changed = {path: None for path, data in files.items() if held.get(path) != digest_bytes(data)}
     to_commit = [*changed, *(path for path in removed if path in held)]
     if operation and files:
         commit.stage(workspace, [*files, *sorted(set(removed).intersection(listed))])
     elif to_commit:
-        result.commit = commit.commit(workspace, to_commit, "ara: report")
+        result.commit = commit.commit(workspace, to_commit, "ara: report", before=(head, held))
     result.written = [
         workspace.name(path) for path, data in files.items() if path in changed or found.get(path) != data
     ]

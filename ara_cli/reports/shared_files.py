@@ -6,6 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import Files, digest_bytes
 from ara_cli.store.workspace import Workspace
 
@@ -67,7 +68,7 @@ def has_conflict(data: bytes) -> bool:
 def read(path: Path) -> bytes | None:
     """A shared file, whatever line ends the checkout gave it."""
     try:
-        return Files().read(path).replace(b"\r\n", b"\n")
+        return disk.read(path).replace(b"\r\n", b"\n")
     except OSError:
         return None
 

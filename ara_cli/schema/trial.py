@@ -80,5 +80,5 @@ class Trial(Model):
 
 def merged_reads(trials: Iterable[Trial]) -> Reads:
     """All that these trials read. Where two disagree, the later one's fingerprint stands."""
-    distinct = {id(trial.reads): trial.reads for trial in trials}
-    return reduce(Reads.merged, distinct.values()) if distinct else Reads()
+    newest_first = {id(trial.reads): trial.reads for trial in reversed(list(trials))}
+    return reduce(Reads.merged, reversed(newest_first.values())) if newest_first else Reads()
