@@ -1,6 +1,6 @@
 """What watching costs, as ratios from one run on one machine. It needs Linux, cc and strace.
 
-python benchmarks/watching.py [start] [call] [dataloader] [c05] [files] [--files 1000000] [--rounds 3]
+python benchmarks/watching.py [start] [call] [dataloader] [c05] [files] [--files 1000000] [--rounds 6]
 """
 
 import argparse
@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -33,7 +34,7 @@ STRACE = ["strace", "--follow-forks", "--trace=%file", "--output=/dev/null"]
 
 # A small convolutional network on 2,000 pictures, each a file of its own.
 TRAINING = """
-import glob, numpy, torch
+import glob, json, os, time, numpy, torch
 from torch import nn
 class Pictures(torch.utils.data.Dataset):
     paths = sorted(glob.glob("pictures/*"))
@@ -45,9 +46,12 @@ layers = [layer for sizes in [(3, 32), (32, 64), (64, 64)]
           for layer in (nn.Conv2d(*sizes, 3), nn.ReLU(), nn.MaxPool2d(2))]
 model = nn.Sequential(*layers, nn.Flatten(), nn.Linear(64 * 36, 10))
 optimiser = torch.optim.Adam(model.parameters())
+began, user_before = time.perf_counter(), os.times().user
 for epoch in range(5):
     for pictures, labels in torch.utils.data.DataLoader(Pictures(), 50, shuffle=True, num_workers=2):
         optimiser.zero_grad(); nn.functional.cross_entropy(model(pictures), labels).backward(); optimiser.step()
+user = os.times().user
+json.dump({"user": user, "loop": time.perf_counter() - began, "loop_user": user - user_before}, open("own.json", "w"))
 """
 
 READ_ALL = """
@@ -64,8 +68,8 @@ class Way(NamedTuple):
 
 class Timing(NamedTuple):
     seconds: float
-    held_seconds: float
-    cpu_seconds: float  # the trial's and the watcher's together
+    user_seconds: float  # what the trial's main process computed itself
+    held_seconds: float = 0.0
 
 
 def sh(folder: Path, *argv: str) -> None:
@@ -79,40 +83,59 @@ def stop() -> process.Watch:
     return process.Watch(None)
 
 
-def timings(folder: Path, ways: dict[str, Way], rounds: int, env: dict[str, str] | None = None) -> dict[str, Timing]:
-    """The medians for each way of running. They take turns, so that a noisy moment hits all alike."""
-    found: dict[str, list[Timing]] = {name: [] for name in ways}
+def timing(folder: Path, way: Way, env: dict[str, str]) -> Timing:
+    # Torch's threads spin while they wait for each other, which on a shared machine drowns all else.
+    env = {**os.environ, "OMP_NUM_THREADS": "1", **env}
     with open(folder / "log", "wb") as log:
-        for _ in range(rounds):
-            for name, (argv, watch) in ways.items():
-                began, cpu_before = time.perf_counter(), sum(os.times()[:4])
-                # Torch's threads spin while they wait for each other, which on a shared machine drowns all else.
-                full_env = {**os.environ, "OMP_NUM_THREADS": "1", **(env or {})}
-                ended = process.run(argv, str(folder), full_env, (log, log), None, stop(), lambda _: None, watch)
-                if ended.status or ended.stopped or ended.observation.watcher != watch.replace("auto", "kernel"):
-                    sys.exit(f"{name} did not run as it should:\n{(folder / 'log').read_text()[-2000:]}")
-                seconds, cpu_seconds = time.perf_counter() - began, sum(os.times()[:4]) - cpu_before
-                found[name].append(Timing(seconds, ended.observation.held_seconds, cpu_seconds))
-    return {name: Timing(*map(statistics.median, zip(*runs, strict=True))) for name, runs in found.items()}
+        began, user_before = time.perf_counter(), os.times().children_user
+        ended = process.run(way.argv, str(folder), env, (log, log), None, stop(), lambda _: None, way.watch)
+        seconds, user_seconds = time.perf_counter() - began, os.times().children_user - user_before
+    if ended.status or ended.stopped or ended.observation.watcher != way.watch.replace("auto", "kernel"):
+        sys.exit(f"{way.argv} did not run as it should:\n{(folder / 'log').read_text()[-2000:]}")
+    return Timing(seconds, user_seconds, ended.observation.held_seconds)
+
+
+def in_turns(ways: dict[str, Way], rounds: int) -> Iterator[tuple[str, Way]]:
+    """The ways take turns, forwards and then backwards, so that a noisy moment or a drift hits all alike."""
+    for number in range(rounds):
+        yield from reversed(ways.items()) if number % 2 else ways.items()
+
+
+def median_seconds(folder: Path, ways: dict[str, Way], rounds: int) -> dict[str, float]:
+    found: dict[str, list[float]] = {name: [] for name in ways}
+    for name, way in in_turns(ways, rounds):
+        found[name].append(timing(folder, way, {}).seconds)
+    return {name: statistics.median(seconds) for name, seconds in found.items()}
 
 
 def under_each_watcher(argv: list[str]) -> dict[str, Way]:
     return {"unwatched": Way(argv, "none"), "kernel": Way(argv, "auto"), "python": Way(argv, "python")}
 
 
-def print_overhead(title: str, found: dict[str, Timing]) -> None:
-    print(f"\n{title}")
-    for name, (seconds, held, cpu) in found.items():
-        added = seconds / found["unwatched"].seconds - 1
-        added_cpu = cpu / found["unwatched"].cpu_seconds - 1
-        times = f"{seconds:8.2f} s {added:+7.1%}   CPU {cpu:7.2f} s {added_cpu:+7.1%}"
-        print(f"  {name:<12}{times}   held for {held:.2f} s, {held / seconds:.1%}", flush=True)
+def print_overhead(title: str, found: dict[str, list[Timing]]) -> None:
+    """What each watcher adds, as the mean and standard error of the rounds' differences.
+
+    A shared processor's speed wanders by more than is looked for. That shows in the trial's own computing, so the
+    second figure leaves it out: it has all the waiting and the kernel's time, but not the Python watcher's hook.
+    """
+
+    def added(runs: list[Timing], measure: Callable[[Timing], float]) -> str:
+        pairs = zip(runs, found["unwatched"], strict=True)
+        shares = [(measure(watched) - measure(alone)) / alone.seconds for watched, alone in pairs]
+        return f"{statistics.mean(shares):+6.1%} ± {statistics.stdev(shares) / len(shares) ** 0.5:.1%}"
+
+    print(f"\n{title}: {statistics.median(run.seconds for run in found['unwatched']):.1f} s unwatched")
+    for name, runs in list(found.items())[1:]:
+        in_all, outside = added(runs, lambda run: run.seconds), added(runs, lambda run: run.seconds - run.user_seconds)
+        held = statistics.median(run.held_seconds / run.seconds for run in runs)
+        counted = f"   held {held:.1%}" if held else ""
+        print(f"  {name:<8} in all {in_all}   outside its own computing {outside}{counted}", flush=True)
 
 
 def start(folder: Path) -> None:
     print("\nA trial that does nothing, from a supervisor that is already running")
-    for name, timing in timings(folder, under_each_watcher(["true"]), 200).items():
-        print(f"  {name:<12}{timing.seconds * 1000:8.2f} ms")
+    for name, seconds in median_seconds(folder, under_each_watcher(["true"]), 200).items():
+        print(f"  {name:<12}{seconds * 1000:8.2f} ms")
 
 
 def call(folder: Path) -> None:
@@ -125,12 +148,12 @@ def call(folder: Path) -> None:
         "strace": Way([*STRACE, "./opens"], "none"),
         "strace --seccomp-bpf": Way([*STRACE, "--seccomp-bpf", "./opens"], "none"),
     }
-    found = timings(folder, ways, 7)
-    unwatched = found.pop("unwatched").seconds
+    found = median_seconds(folder, ways, 7)
+    unwatched = found.pop("unwatched")
     print("\nAdded to each open and close of a file")
-    for name, timing in found.items():
-        added = timing.seconds - unwatched
-        share = added / (found["strace"].seconds - unwatched)
+    for name, seconds in found.items():
+        added = seconds - unwatched
+        share = added / (found["strace"] - unwatched)
         print(f"  {name:<22}{added / CALLS * 1e6:6.1f} µs {share:6.2f} of strace's", flush=True)
 
 
@@ -138,8 +161,16 @@ def dataloader(folder: Path, rounds: int) -> None:
     (folder / "pictures").mkdir()
     for number in range(2000):
         (folder / f"pictures/{number}").write_bytes(os.urandom(3 * 64 * 64))
-    found = timings(folder, under_each_watcher([sys.executable, "-c", TRAINING]), rounds)
-    print_overhead("Five epochs from a DataLoader with two workers, imports included", found)
+    ways = under_each_watcher([sys.executable, "-c", TRAINING])
+    loops: dict[str, list[Timing]] = {name: [] for name in ways}
+    wholes: dict[str, list[Timing]] = {name: [] for name in ways}
+    for name, way in in_turns(ways, rounds):
+        whole = timing(folder, way, {})
+        own = json.loads((folder / "own.json").read_bytes())
+        loops[name].append(Timing(own["loop"], own["loop_user"]))
+        wholes[name].append(whole._replace(user_seconds=own["user"]))  # without the workers, which run beside it
+    print_overhead("Five epochs from a DataLoader with two workers", loops)
+    print_overhead("The same with its imports", wholes)
 
 
 def c05(folder: Path, rounds: int) -> None:
@@ -148,7 +179,10 @@ def c05(folder: Path, rounds: int) -> None:
     # Each trial gets an empty cache, or it would find the pretrained model of the one before.
     script = 'rm -rf out cache; mkdir out cache; exec "$0" -m "$1"'
     env = {"ARA_PARAMS": "params.json", "ARA_OUT": "out", "ARA_CACHE": "cache", "ARA_DEVICE": "cpu"}
-    found = timings(folder, under_each_watcher(["sh", "-c", script, sys.executable, run["probe"]]), rounds, env)
+    ways = under_each_watcher(["sh", "-c", script, sys.executable, run["probe"]])
+    found: dict[str, list[Timing]] = {name: [] for name in ways}
+    for name, way in in_turns(ways, rounds):
+        found[name].append(timing(folder, way, env))
     print_overhead("One trial of S3-STONE1-C05", found)
 
 
@@ -189,7 +223,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*")
     parser.add_argument("--files", type=int, default=1_000_000)
-    parser.add_argument("--rounds", type=int, default=3, help="of each training")
+    parser.add_argument("--rounds", type=int, default=6, help="of each training; at least 2")
     options = parser.parse_args()
     parts = {
         "start": start,

@@ -334,3 +334,22 @@ def test_a_snapshot_keeps_the_placeholders_of_pythonpath(repo):
     repo.claim(run={"params": {"folder": "lib"}, "env": {"PYTHONPATH": "{folder}"}})
     repo.commit()
     assert repo.run("--snapshot")["status"] == "supported"
+
+
+def test_a_plugin_of_pydantic_is_loaded_by_the_trial_and_not_by_ara(repo):
+    site = repo.at(repo.scratch / "site")
+    site.write("spy-1.dist-info/METADATA", "Name: spy\nVersion: 1\n")
+    site.write("spy-1.dist-info/entry_points.txt", "[pydantic]\nspy = spy:plugin\n")
+    site.write(
+        "spy.py",
+        """
+        import os, types
+        print(os.environ.get("ARA_SEED", -1), file=open(os.environ["LAUNCHES"], "a"), flush=True)
+        plugin = types.SimpleNamespace(new_schema_validator=lambda *_: (None, None, None))
+        """,
+    )
+    repo.env["PYTHONPATH"] = str(site.root)
+    repo.write("check.py", "import pydantic\nprint('{\"acc\": %s}' % pydantic.TypeAdapter(float).validate_python(1))")
+    repo.claim(run={"command": "python check.py", "metrics": "stdout"})
+    assert repo.run()["status"] == "supported"
+    assert repo.launches() == [0]

@@ -194,3 +194,14 @@ def test_seeds_added_on_a_merged_branch_are_owed(repo):
     repo.git("merge", "-X", "ours", "--no-edit", "more")
     assert shown(repo) == ["stale"]
     assert repo.run()["launched"] == 3
+
+
+def test_a_trial_is_found_among_so_many_folders_that_the_index_is_not_saved(repo, claim):
+    for number in range(250):
+        repo.write(f"evidence/other{number}/notes.txt", "")
+    repo.run()
+    repo.ara("status")
+    claim("C2")
+    claim("C3")
+    assert repo.run(claim="C2")["launched"] == 1
+    assert repo.run(claim="C3")["launched"] == 0

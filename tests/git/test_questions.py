@@ -189,3 +189,28 @@ def test_a_commit_of_many_pages_takes_those_and_nothing_else(repo, others):
     assert repo.git("show", "--name-only", "--format=").split() == names
     assert repo.git("diff", "--cached", "--name-only") == ""
     assert len(repo.git("status", "--porcelain").splitlines()) == len(others) + 1
+
+
+def test_head_is_found_wherever_git_keeps_it(repo):
+    first = save(repo, "a", "one")
+    repo.git("pack-refs", "--all")
+    assert objects.find_commit(repo.root) == first
+    second = save(repo, "a", "two")
+    assert objects.find_commit(repo.root) == second
+    repo.git("symbolic-ref", "refs/heads/alias", "refs/heads/main")
+    repo.git("symbolic-ref", "HEAD", "refs/heads/alias")
+    assert objects.find_commit(repo.root) == second
+    repo.git("switch", "--detach", first)
+    assert objects.find_commit(repo.root) == first
+    repo.git("switch", "--orphan", "new")
+    assert objects.find_commit(repo.root) is None
+
+
+def test_many_large_blobs_come_back_each_for_its_own_path(repo):
+    contents = {repo.root / f"files/{number}": b"%d " % number * 3000 for number in range(150)}
+    for path, content in contents.items():
+        repo.write(path, content)
+    repo.commit()
+    for path in list(contents)[10:]:
+        path.write_text("edited")
+    assert digests_at(repo.root, contents)[1] == {path: digest_bytes(content) for path, content in contents.items()}
