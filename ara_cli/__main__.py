@@ -16,7 +16,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     _leave_out_pydantic_plugins()
-    from ara_cli.commands.app import run_command
+    from ara_cli.commands.entry import run_command
 
     # Bytes that are not UTF-8 could not be stored in a claim or record.
     arguments = [word if os.path.exists(word) else word.encode(errors="replace").decode() for word in sys.argv[1:]]

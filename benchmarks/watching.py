@@ -162,10 +162,12 @@ def dataloader(folder: Path, rounds: int) -> None:
     for number in range(2000):
         (folder / f"pictures/{number}").write_bytes(os.urandom(3 * 64 * 64))
     ways = under_each_watcher([sys.executable, "-c", TRAINING])
+    # By chance, glibc gives each batch's memory back in some runs, and the kernel's time then varies by a tenth.
+    env = dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(1 << 30))
     loops: dict[str, list[Timing]] = {name: [] for name in ways}
     wholes: dict[str, list[Timing]] = {name: [] for name in ways}
     for name, way in in_turns(ways, rounds):
-        whole = timing(folder, way, {})
+        whole = timing(folder, way, env)
         own = json.loads((folder / "own.json").read_bytes())
         loops[name].append(Timing(own["loop"], own["loop_user"]))
         wholes[name].append(whole._replace(user_seconds=own["user"]))  # without the workers, which run beside it

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ara_cli.api.run_result import RunResult
     from ara_cli.api.saved import Saved
     from ara_cli.engine.author import Started, WrittenClaim
-    from ara_cli.engine.local_files import DiskUsage
+    from ara_cli.engine.clean import DiskUsage
     from ara_cli.engine.preview import Preview
     from ara_cli.engine.reproduce import Reproduction
     from ara_cli.engine.request import Request
@@ -107,9 +107,7 @@ class Project:
 
     def names_a_record(self, name: str) -> bool:
         """Whether a name is for `show_record`, and not for `show`."""
-        from ara_cli.api.record_details import names_a_record
-
-        return names_a_record(self._ledger(), name)
+        return self._ledger().names_a_record(name)
 
     def results(self, prefix: str = "", *, all: bool = False) -> list["ResultRow"]:
         """A row for each number of each counted trial of the claims that start with `prefix`, for `pandas.DataFrame`.
@@ -290,7 +288,7 @@ class Project:
 
     def clean(self, parts: Sequence[str] = ()) -> "DiskUsage":
         """Empty these folders of `.ara/`: runs, stages, cache, snapshots. Returns the space that each then takes."""
-        from ara_cli.engine.local_files import clean
+        from ara_cli.engine.clean import clean
 
         return clean(self._request().ledger if parts else self._ledger(), parts)
 

@@ -1,6 +1,5 @@
 """What `show_record` returns, and finding the records that `diff` compares."""
 
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -59,16 +58,11 @@ class RecordDetails:
         )
 
 
-def names_a_record(ledger: Ledger, name: str) -> bool:
-    """Whether a name is no claim's, and could be a record's id, a start or end of one, or its folder."""
-    return bool(re.fullmatch(r"[0-9a-fT-]+|.*/.*", name)) and not ledger.claims.find(name)
-
-
 def runs_to_compare(ledger: Ledger, first: str, second: str | None) -> tuple[Run, Run]:
     """Two records by name, where a claim stands for its last run; or one claim's last two runs on a setting."""
     if second is not None:
         return _named_run(ledger, first), _named_run(ledger, second)
-    if names_a_record(ledger, first):
+    if ledger.names_a_record(first):
         raise AraError(
             "One record gives nothing to compare.", "Write ara diff A B, or ara diff ID for its last two runs."
         )
@@ -77,7 +71,7 @@ def runs_to_compare(ledger: Ledger, first: str, second: str | None) -> tuple[Run
 
 
 def _named_run(ledger: Ledger, name: str) -> Run:
-    if not names_a_record(ledger, name):
+    if not ledger.names_a_record(name):
         return _last_runs(ledger, name, 1)[0]
     entry, record = ledger.record(name)
     if not isinstance(record, RunRecord | AuditRecord):

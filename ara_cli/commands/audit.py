@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ara_cli.commands import flags, launching
+from ara_cli.commands.common import open_project
 from ara_cli.commands.report import report_after
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def audit(
 ) -> None:
     """Find what a claim depends on, or whether it holds on other seeds."""
     with launching.run_options(context.params) as options:
-        project = flags.open_project(claim_id)
+        project = open_project(claim_id)
         results = project.audit_each(claim_id, ablate, **options)
         exit_status = launching.go_through(results, lambda result: _show(result, json), "audits" if json else None)
     if report:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ara_cli.commands import flags
+from ara_cli.commands.common import open_project, pairs
 from ara_cli.commands.output import print_json
 from ara_cli.errors import AraError
 
@@ -62,14 +63,14 @@ def add(
 
     run = {
         "from": base,
-        "stages": flags.pairs(stage, "--stage", "NAME=COMMAND"),
+        "stages": pairs(stage, "--stage", "NAME=COMMAND"),
         "command": command,
-        "params": {key: scalar(value) for key, value in flags.pairs(param, "--param", "KEY=VALUE").items()},
+        "params": {key: scalar(value) for key, value in pairs(param, "--param", "KEY=VALUE").items()},
         "arms": _arms(arm),
         "sweep": _sweep(sweep),
         "select": _select(select),
-        "inputs": flags.pairs(inputs, "--input", "NAME=PATH"),
-        "env": flags.pairs(env, "--env", "NAME=VALUE"),
+        "inputs": pairs(inputs, "--input", "NAME=PATH"),
+        "env": pairs(env, "--env", "NAME=VALUE"),
         "metrics": metrics,
         "items": items,
         "item_key": item_key,
@@ -86,7 +87,7 @@ def add(
         "run": _without_empty(run),
         "gates": _gates({"each": gate, "mean": mean_gate, "items": item_gate}),
     }
-    _print(flags.open_project().add_claim(_without_empty(content)), json)
+    _print(open_project().add_claim(_without_empty(content)), json)
     if (command or base) and not json:
         print(f"Run it: ara run {claim_id}")
 
@@ -99,7 +100,7 @@ def scope(
     json: flags.Json = False,
 ) -> None:
     """Add scope notes to a claim. The file's comments and order survive."""
-    _print(flags.open_project(claim_id).add_scope(claim_id, inside or (), out or ()), json)
+    _print(open_project(claim_id).add_scope(claim_id, inside or (), out or ()), json)
 
 
 def _gates(by_kind: dict[str, Texts]) -> dict[str, Any]:
@@ -121,7 +122,7 @@ def _arms(given: Texts) -> dict[str, dict[str, Any]]:
     from ara_cli.store.yaml_text import scalar
 
     arms: dict[str, dict[str, Any]] = {}
-    for key, value in flags.pairs(given, "--arm", "ARM:KEY=VALUE").items():
+    for key, value in pairs(given, "--arm", "ARM:KEY=VALUE").items():
         arm, _, param = key.partition(":")
         if not param:
             raise AraError(f"--arm {key}={value} lacks the arm's name.", "Write --arm ARM:KEY=VALUE.")
@@ -133,7 +134,7 @@ def _sweep(given: Texts) -> dict[str, Any]:
     from ara_cli.store.yaml_text import scalar
 
     sweep: dict[str, Any] = {}
-    for key, text in flags.pairs(given, "--sweep", "KEY=V,V").items():
+    for key, text in pairs(given, "--sweep", "KEY=V,V").items():
         values = [scalar(value.strip()) for value in text.split(",") if value.strip()]
         arm, _, param = key.rpartition(":")
         grid = sweep.setdefault(arm, {}) if arm else sweep

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from ara_cli.commands import flags
+from ara_cli.commands.common import open_project
 from ara_cli.commands.output import print_json
 
 
@@ -18,14 +19,14 @@ def clean(
     """Show the space that .ara/ takes and, with a flag, free it. No verdict depends on it."""
     from rich.filesize import decimal
 
-    from ara_cli.engine.local_files import PARTS
+    from ara_cli.engine.clean import PARTS
     from ara_cli.terminal import printing
     from ara_cli.terminal.progress import clock
     from ara_cli.views.words import count
 
     asked = {"runs": runs, "stages": stages or cache, "cache": cache}
     parts = [part for part in PARTS if everything or asked.get(part)]
-    space = flags.open_project().clean(parts)
+    space = open_project().clean(parts)
     if json:
         print_json(space)
         return

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from ara_cli.commands import flags
+from ara_cli.commands.common import open_project
 from ara_cli.commands.output import print_json
 
 
@@ -23,7 +24,7 @@ def diff(
     """What differs between two runs: params, sources, packages, machine, metrics and gates."""
     from ara_cli.terminal.diff_text import print_diff
 
-    result = flags.open_project(first).diff(first, second)
+    result = open_project(first).diff(first, second)
     if json:
         print_json(result)
     else:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ara_cli.commands import flags
+from ara_cli.commands.common import open_project
 from ara_cli.commands.output import print_json
 
 
@@ -17,7 +18,7 @@ def export(
     from ara_cli.terminal import printing
     from ara_cli.views.words import count
 
-    result = flags.open_project().export(folder)
+    result = open_project().export(folder)
     if json:
         print_json(result)
     else:

@@ -1,23 +1,11 @@
-"""The arguments and flags that several commands share, and opening the project."""
+"""The arguments and flags that several commands share."""
 
-from collections.abc import Sequence
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from ara_cli.errors import AraError
-
-if TYPE_CHECKING:
-    from ara_cli.api.project import Project
-
-
-def open_project(wanted: str | None = None) -> "Project":
-    """The project of the working directory, with its notices on standard error. `wanted` is for an error's advice."""
-    from ara_cli.api.project import Project
-    from ara_cli.terminal.display import Display
-
-    return Project(".", Display().on_event, wanted=wanted)
 
 
 def complete_id(incomplete: str) -> list[str]:
@@ -60,16 +48,3 @@ Gpus = Annotated[str | None, typer.Option(metavar="[TYPE:]N", help="GPUs a trial
 Cpus = Annotated[int | None, typer.Option(metavar="N", help="CPUs, and so threads, a trial.", **_ON_SLURM)]
 Time = Annotated[str | None, typer.Option(metavar="H:MM:SS", help="Time limit a trial.", **_ON_SLURM)]
 Memory = Annotated[str | None, typer.Option(metavar="16G", help="Memory a trial.", **_ON_SLURM)]
-
-
-def pairs(items: Sequence[str] | None, flag: str, form: str) -> dict[str, str]:
-    """`NAME=VALUE` arguments as a map."""
-    found: dict[str, str] = {}
-    for item in items or ():
-        name, equals, value = (part.strip() for part in item.partition("="))
-        if not (name and equals):
-            raise AraError(f"{flag} {item} lacks a {'value' if name else 'name'}.\nWrite {flag} {form}.")
-        if name in found:
-            raise AraError(f"{flag} names {name} twice.\nKeep one.")
-        found[name] = value
-    return found

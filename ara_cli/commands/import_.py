@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ara_cli.commands import flags
+from ara_cli.commands.common import open_project
 from ara_cli.commands.output import print_json
 from ara_cli.errors import AraError
 
@@ -24,7 +25,7 @@ def import_(
     from ara_cli.views import words
 
     try:
-        project = flags.open_project()
+        project = open_project()
     except AraError:
         if not dry_run:  # a dry run needs no project
             raise

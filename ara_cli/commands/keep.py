@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from ara_cli.commands import flags, launching
+from ara_cli.commands.common import open_project
 from ara_cli.commands.output import print_saved
 from ara_cli.errors import AraError
 
@@ -28,7 +29,7 @@ def keep(
             "Say why the verdict still holds.", 'Give --reason "…", or have one seed run again with --check.'
         )
     with launching.run_options(context.params) as options:
-        records = flags.open_project(claim_id).keep(claim_id, check=check, **options)
+        records = open_project(claim_id).keep(claim_id, check=check, **options)
     for saved in records:
         if saved.differences:
             heading = f"{saved.claim} gives other results now, so nothing was carried:"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ara_cli.commands import flags
+from ara_cli.commands.common import pairs
 from ara_cli.commands.output import error_form, print_json
 from ara_cli.errors import AraError, Cancelled
 
@@ -28,9 +28,9 @@ def run_options(arguments: Mapping[str, Any]) -> Iterator["RunOptions"]:
     gc.enable()
     display = Display()
     options: Any = {name: arguments[name] for name in _AS_THEY_ARE if name in arguments}
-    overrides = flags.pairs(arguments.get("set_"), "--set", "KEY=VALUE")
+    overrides = pairs(arguments.get("set_"), "--set", "KEY=VALUE")
     options |= {
-        "inputs": flags.pairs(arguments.get("inputs"), "--input", "NAME=PATH"),
+        "inputs": pairs(arguments.get("inputs"), "--input", "NAME=PATH"),
         "params": {name: _param(text) for name, text in overrides.items()},
         "device": str(arguments.get("device", "auto")),
         "slurm": _slurm(arguments),

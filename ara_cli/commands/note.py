@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ara_cli.commands import flags
+from ara_cli.commands.common import open_project
 from ara_cli.commands.output import print_saved
 from ara_cli.errors import AraError
 
@@ -26,4 +27,4 @@ def note(
     kinds = [kind for kind in given if given[kind]]
     if len(kinds) != 1:
         raise AraError("Say what kind of note it is.", "Give one of --decision, --dead-end, --insight and --question.")
-    print_saved([flags.open_project(claim_id).note(claim_id, kinds[0], text)], json)
+    print_saved([open_project(claim_id).note(claim_id, kinds[0], text)], json)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ara_cli.commands import flags
+from ara_cli.commands.common import open_project
 from ara_cli.commands.output import print_json
 
 
@@ -18,7 +19,7 @@ def paper(
     from ara_cli.terminal import printing
     from ara_cli.views.words import count
 
-    result = flags.open_project().paper(files, check=check)
+    result = open_project().paper(files, check=check)
     if json:
         print_json(result)
         raise typer.Exit(0 if result.ok else 1)

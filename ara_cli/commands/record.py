@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from ara_cli.commands import flags, launching
+from ara_cli.commands.common import open_project
+from ara_cli.commands.everyday.run import show_run
 from ara_cli.commands.output import print_json
-from ara_cli.commands.run import show_run
 
 
 def record(
@@ -21,7 +22,7 @@ def record(
 ) -> None:
     """Judge metrics that were made elsewhere."""
     with launching.run_options(context.params) as options:
-        result = flags.open_project(claim_id).record(claim_id, files, **options)
+        result = open_project(claim_id).record(claim_id, files, **options)
     if json:
         print_json({"runs": [result]})
     raise typer.Exit(show_run(result, json))

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from ara_cli.commands import flags
+from ara_cli.commands.common import open_project
 from ara_cli.commands.output import print_json
 from ara_cli.errors import AraError
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 def report(json: flags.Json = False) -> None:
     """Rewrite and commit the pages, the plots and the exploration tree. This also settles a merge conflict in them."""
-    result = flags.open_project().report()
+    result = open_project().report()
     if json:
         print_json(result)
     else:

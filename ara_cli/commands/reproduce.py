@@ -3,6 +3,7 @@
 import typer
 
 from ara_cli.commands import flags, launching
+from ara_cli.commands.common import open_project
 from ara_cli.commands.output import print_json
 
 _MOST_ROWS = 50
@@ -23,7 +24,7 @@ def reproduce(
     from ara_cli.views.words import count
 
     with launching.run_options(context.params) as options:
-        found = flags.open_project().reproduce(name, **options)
+        found = open_project().reproduce(name, **options)
     if json:
         print_json(found)
     else:

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ara_cli.commands import flags
+from ara_cli.commands.common import open_project
 from ara_cli.commands.output import print_json
 
 
@@ -31,7 +32,7 @@ def results(
     from ara_cli.views.result_rows import AnyResultRow, ResultRow
     from ara_cli.views.spreadsheet import as_csv
 
-    rows = flags.open_project(prefix).results(prefix, all=everything)
+    rows = open_project(prefix).results(prefix, all=everything)
     if json or output_format == Format.json:
         print_json(rows)
     else:

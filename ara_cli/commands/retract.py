@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from ara_cli.commands import flags
+from ara_cli.commands.common import open_project
 from ara_cli.commands.output import print_saved
 
 
@@ -14,4 +15,4 @@ def retract(
     json: flags.Json = False,
 ) -> None:
     """Stop a record from counting. It stays visible, with the reason."""
-    print_saved([flags.open_project().retract(name, reason)], json)
+    print_saved([open_project().retract(name, reason)], json)

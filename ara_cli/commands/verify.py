@@ -3,6 +3,7 @@
 import typer
 
 from ara_cli.commands import flags
+from ara_cli.commands.common import open_project
 from ara_cli.commands.output import print_json
 
 
@@ -11,7 +12,7 @@ def verify(json: flags.Json = False) -> None:
     from ara_cli.terminal import printing
     from ara_cli.views.words import count
 
-    found = flags.open_project().verify()
+    found = open_project().verify()
     if json:
         print_json(found)
     else:

@@ -4,9 +4,9 @@ import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ara_cli.engine.clean import spared_by_clean
 from ara_cli.engine.jobs import make_jobs, threads
 from ara_cli.engine.launch import check_tasks, run_locally
-from ara_cli.engine.local_files import spared_by_clean
 from ara_cli.engine.monitor import Monitor
 from ara_cli.engine.options import Options
 from ara_cli.engine.plan import Checkout, Plan

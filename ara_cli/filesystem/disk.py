@@ -79,6 +79,10 @@ def signature(path: str) -> str:
         found = os.stat(path)
     except (OSError, ValueError):
         return ""
+    return _signature_of(found)
+
+
+def _signature_of(found: os.stat_result) -> str:
     return f"{found.st_ctime_ns}:{found.st_mtime_ns}:{found.st_size}:{found.st_ino}"
 
 
@@ -118,9 +122,12 @@ def members(path: str) -> dict[str, str]:
         )
         prefix = os.path.relpath(folder, path)
         for name in names:
-            member = f"{folder}/{name}"
-            if name not in _CLUTTER and kind(member) == "file":
-                found[name if prefix == "." else f"{prefix}/{name}"] = signature(member)
+            try:
+                member = os.stat(f"{folder}/{name}")
+            except OSError:
+                continue
+            if name not in _CLUTTER and stat.S_ISREG(member.st_mode):
+                found[name if prefix == "." else f"{prefix}/{name}"] = _signature_of(member)
     return dict(sorted(found.items()))
 
 

@@ -6,11 +6,8 @@ from pydantic import ValidationError
 
 from ara_cli.errors import AraError
 from ara_cli.filesystem.files import digest_bytes
-from ara_cli.formats.format1 import shape as format1
-from ara_cli.formats.format2 import shape as format2
-from ara_cli.formats.format2.convert import from_format2, to_format2
+from ara_cli.formats.format2.reading import from_format2
 from ara_cli.formats.shared_parts import load_by_parts
-from ara_cli.formats.upgrade import from_format1
 from ara_cli.schema.base import fingerprint
 from ara_cli.schema.record import KINDS, Record
 from ara_cli.store import yaml_text
@@ -18,11 +15,13 @@ from ara_cli.store.records import RECORD_FILE
 
 Content = dict[str, Any]
 
-_FORMATS = {1: (format1.validate, from_format1), 2: (format2.validate, from_format2)}
+_FORMATS = (1, 2)
 
 
 def seal(record: Record, pages: dict[str, bytes]) -> dict[str, bytes]:
     """The files of a record's folder. The seal is over the content, so reformatting the YAML does not break it."""
+    from ara_cli.formats.format2.writing import to_format2
+
     record.files = {name: digest_bytes(data) for name, data in sorted(pages.items())}
     content = to_format2(record)
     record.format, record.seal = content["format"], fingerprint(content)
@@ -53,11 +52,8 @@ def parse_record(data: bytes, folder: str, *, sealed: bool = True, thorough: boo
         raise AraError(f"{name}:1: this is format {content['format']}, from a later ara.", "Upgrade ara.")
     if content["format"] not in _FORMATS or str(content.get("kind")) not in KINDS:
         raise broken((), "this is not a record.")
-    validate, upgrade = _FORMATS[content["format"]]
     try:
-        if thorough or content["format"] == 1:
-            validate(content)
-        record = upgrade(content)
+        record = _as_live_model(content, thorough)
     except ValidationError as error:
         problem = error.errors()[0]
         raise broken(problem["loc"], f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}.") from None
@@ -68,6 +64,21 @@ def parse_record(data: bytes, folder: str, *, sealed: bool = True, thorough: boo
     if sealed and not is_as_sealed and not _is_as_sealed(content):
         raise broken(("seal",), "it was edited after it was sealed.")
     return record, content
+
+
+def _as_live_model(content: Content, thorough: bool) -> Record:
+    """The frozen shapes are slow to import, and most commands need none."""
+    if content["format"] == 1:
+        from ara_cli.formats.format1 import shape as format1
+        from ara_cli.formats.upgrade import from_format1
+
+        format1.validate(content)
+        return from_format1(content)
+    if thorough:
+        from ara_cli.formats.format2 import shape as format2
+
+        format2.validate(content)
+    return from_format2(content)
 
 
 def _is_as_sealed(content: Content) -> bool:

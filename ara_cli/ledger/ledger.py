@@ -1,6 +1,7 @@
 """A project as it is at one moment: its claims, their records, and each one's status."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -164,6 +165,10 @@ class Ledger:
         """The records in some folders, whoever owns them, and a message for each that cannot be read."""
         records = self.records_in(Files(), folders)
         return self._history(Files(), folders, records), list(records.unreadable.values())
+
+    def names_a_record(self, name: str) -> bool:
+        """Whether a name is no claim's, and could be a record's id, a start or end of one, or its folder."""
+        return bool(re.fullmatch(r"[0-9a-fT-]+|.*/.*", name)) and not self.claims.find(name)
 
     def record(self, name: str) -> tuple[Entry, Record]:
         """The record with this id, or with this unique start or end of one, or at this path."""

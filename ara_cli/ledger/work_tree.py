@@ -18,7 +18,6 @@ from ara_cli.reads.compare import Comparer
 from ara_cli.reads.globs import outputs_in
 from ara_cli.reads.inputs import is_lfs_pointer
 from ara_cli.reads.names import INSTALLED
-from ara_cli.reads.scope import declared_sources
 from ara_cli.schema.claim import Claim
 from ara_cli.schema.experiment import Experiment, Input
 from ara_cli.schema.reads import Change, ReadName, Reads
@@ -155,6 +154,8 @@ class WorkTree:
         globs, skipped = tuple(run.sources), (*run.outputs, *run.ignore)
         key = (globs, skipped, format1)
         if globs and key not in self._declared_names:
+            from ara_cli.reads.scope import declared_sources  # few claims declare any
+
             self._declared_names[key] = declared_sources(self.workspace, self.files, globs, skipped, format1=format1)
         return self._declared_names.get(key, [])
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ara_cli.filesystem import disk
 from ara_cli.filesystem.files import Files, load_cache
-from ara_cli.formats.format2.convert import as_absent
+from ara_cli.formats.format2.writing import as_absent
 from ara_cli.git.branches import common_dir
 from ara_cli.judge.history import History
 from ara_cli.schema.claim import SEEDS_AXIS

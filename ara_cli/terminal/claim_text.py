@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from ara_cli.exchange.evidence_pointers import evidence_pointers
 from ara_cli.judge.claim_status import ClaimStatus, SettingStatus
 from ara_cli.judge.history import History
 from ara_cli.schema.claim import Claim
@@ -98,7 +97,10 @@ def _facts(claim: Claim) -> dict[str, list[str]]:
         facts["Reported"] = [claim.reported.status, claim.reported.note, claim.reported.source]
     if claim.imported and claim.imported.status:
         facts["Typed status"] = [f"{claim.imported.status} (its authors' word, not a verdict)"]
-    facts["Their evidence"] = evidence_pointers(claim)
+    if claim.imported:
+        from ara_cli.exchange.evidence_pointers import evidence_pointers  # it brings the importer's vocabulary
+
+        facts["Their evidence"] = evidence_pointers(claim)
     return facts
 
 

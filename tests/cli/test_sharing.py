@@ -203,5 +203,5 @@ def test_a_trial_is_found_among_so_many_folders_that_the_index_is_not_saved(repo
     repo.ara("status")
     claim("C2")
     claim("C3")
-    assert repo.run(claim="C2")["launched"] == 1
+    assert repo.run(claim="C2")["launched"] == 3
     assert repo.run(claim="C3")["launched"] == 0

@@ -77,3 +77,23 @@ def test_a_reason_is_asked_for(repo):
     assert on_terminal(repo, "run", "C1", typed=b"\n")[0] == 2
     assert on_terminal(repo, "run", "C1", typed=b"too strict\n")[0] == 0
     assert repo.record()["reason"] == "too strict"
+
+
+@pytest.mark.parametrize(
+    "words", [["status"], ["status", "C"], ["show", "C1"], ["show", "C2"], ["status", "X"], ["run"]]
+)
+def test_a_command_without_flags_does_what_it_does_when_parsed(repo, words):
+    repo.run()
+    plain, parsed = repo.ara(*words, expect=None), repo.ara("-C", ".", *words, expect=None)
+    assert (plain.returncode, plain.stdout, plain.stderr) == (parsed.returncode, parsed.stdout, parsed.stderr)
+    assert plain.stdout or plain.stderr
+
+
+@pytest.mark.parametrize("flags", [[], ["--json"]])
+def test_a_reader_that_has_gone_is_no_cause_for_a_message(repo, flags):
+    reader, writer = os.pipe()
+    os.close(reader)
+    repo.env["PYTHONUNBUFFERED"] = "1"
+    process = repo.start("status", *flags, stdout=writer)
+    os.close(writer)
+    assert (process.communicate()[1], process.returncode) == ("", 1)

@@ -10,7 +10,7 @@ import yaml
 from pydantic import BaseModel
 
 from ara_cli.formats.format2 import shape
-from ara_cli.formats.format2.convert import to_format2
+from ara_cli.formats.format2.writing import to_format2
 from ara_cli.formats.record_file import parse_record
 from ara_cli.schema.record import KINDS
 

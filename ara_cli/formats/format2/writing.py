@@ -1,13 +1,9 @@
-"""Between the live models and format 2."""
+"""From the live models to format 2."""
 
 from typing import Any
 
 from ara_cli.formats.format2 import shape
-from ara_cli.formats.shared_parts import shared
-from ara_cli.schema.claim import Claim
-from ara_cli.schema.experiment import Experiment
-from ara_cli.schema.reads import Reads
-from ara_cli.schema.record import KINDS, Record, RunRecord, TrialRecord
+from ara_cli.schema.record import Record, RunRecord, TrialRecord
 
 Content = dict[str, Any]
 
@@ -33,20 +29,6 @@ def to_format2(record: Record) -> Content:
     stored = shape.known_keys_of(content)
     between = [key for key in stored if key not in (*_FIRST_KEYS, *_LAST_KEYS)]
     return {key: stored[key] for key in (*_FIRST_KEYS, *between, *_LAST_KEYS) if key in stored}
-
-
-def from_format2(content: Content) -> Record:
-    """The record of a file that has format 2's shape."""
-    fields: Content = content | {"claim": shared(Claim, content["claim"])}
-    if "experiment" in content:
-        fields["experiment"] = shared(Experiment, content["experiment"])
-    reads = [shared(Reads, entry) for entry in fields.pop("reads", ())]
-    if "trials" in content:
-        fields["trials"] = [
-            trial | {"record": content["id"], "number": number, "reads": reads[trial["reads"]]}
-            for number, trial in enumerate(content["trials"])
-        ]
-    return KINDS[content["kind"]].model_validate(fields)
 
 
 def as_absent(run: RunRecord) -> RunRecord:
