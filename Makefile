@@ -36,4 +36,5 @@ bench: install .venv-peers/installed
 	$(BIN)/python benchmarks/training.py
 	$(BIN)/python benchmarks/corpus.py
 	$(BIN)/python benchmarks/cli.py
+	$(BIN)/python benchmarks/release.py
 	$(BIN)/python benchmarks/watching.py

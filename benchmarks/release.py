@@ -111,7 +111,7 @@ def large(sides: list[Side]) -> None:
     compare(sides, "report with no cache", "large", "report", 3, lambda side: start_again(side.home / "large"))
     compare(sides, "report, after a status", "large", "report", 3, unreported)
     compare(sides, "verify", "large", "verify", 3)
-    compare(sides, "run", "large", "run C", 15)
+    compare(sides, "run", "large", "run C", 21)
     compare(sides, "report, after one more run", "large", "report", 3, run)
     compare(sides, "import", "imported", "import ../standard", 3, lambda side: start_again(side.home / "imported"))
     compare(sides, "export", "imported", "export ../out", 3, lambda side: shutil.rmtree(side.home / "out", True))

@@ -100,8 +100,10 @@ def _load_what_recording_needs() -> None:
     """These are slow to load, and while the first trial runs this process would only wait."""
     from ara_cli.reports import record_page  # noqa: F401
     from ara_cli.runner import trial_result  # noqa: F401
+    from ara_cli.schema.trace import Trace
 
     Trial.model_rebuild()
+    Trace.model_rebuild()
 
 
 def named_code(plan: Plan) -> str:

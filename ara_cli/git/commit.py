@@ -1,9 +1,11 @@
 """Commits that touch ara's own paths and leave the rest, the index included, as it was."""
 
 import os
+import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from ara_cli.errors import Failure
@@ -68,14 +70,14 @@ def _commit(workspace: Workspace, paths: Sequence[Path], message: str, exact: bo
     head, held = before or digests_at(workspace.top, paths)
     if head and all(held.get(path) == wanted.get(path) for path in paths):
         return head
-    if exact:
-        _check_filters(workspace, {path: digest for path, digest in wanted.items() if held.get(path) != digest})
+    to_check = {path: digest for path, digest in wanted.items() if exact and held.get(path) != digest}
     new = [path for path in wanted if path not in held]
     whole_folder = [workspace.evidence] if _are_all_that_changed_in_evidence(workspace, paths) else []
     try:
-        # `commit --only` needs the index to know a path; an intent to add stages no content.
-        if new:
-            _patiently(workspace, whole_folder or new, "add", "--intent-to-add", "--sparse", "--no-all")
+        with _meanwhile(partial(_check_filters, workspace, to_check)):  # each reads git's whole index
+            # `commit --only` needs the index to know a path; an intent to add stages no content.
+            if new:
+                _patiently(workspace, whole_folder or new, "add", "--intent-to-add", "--sparse", "--no-all")
         _commit_as_somebody(workspace, whole_folder or paths, " ".join(message.replace("\0", "").split()))
     except BaseException:
         _withdraw_intents(workspace, paths)
@@ -89,6 +91,27 @@ def _commit(workspace: Workspace, paths: Sequence[Path], message: str, exact: bo
             raise NotCommitted(f"a hook altered or dropped {names}.\nExempt evidence/ from it.")
     assert head
     return head
+
+
+@contextmanager
+def _meanwhile(check: Callable[[], None]) -> Iterator[None]:
+    """Run a check in a thread during the block, and raise its error afterwards. An executor is slow to import."""
+    errors: list[Exception] = []
+
+    def run() -> None:
+        try:
+            check()
+        except Exception as error:
+            errors.append(error)
+
+    thread = threading.Thread(target=run)
+    thread.start()
+    try:
+        yield
+    finally:
+        thread.join()
+    if errors:
+        raise errors[0]
 
 
 def _are_all_that_changed_in_evidence(workspace: Workspace, paths: Sequence[Path]) -> bool:

@@ -11,6 +11,7 @@ from ara_cli.errors import AraError, suggest
 from ara_cli.filesystem.files import Files
 from ara_cli.schema import limits
 from ara_cli.schema.claim import Claim
+from ara_cli.schema.run import Run
 from ara_cli.store import yaml_text
 
 # Only below these keys is an unquoted word a number or a boolean. Elsewhere the model says what it is.
@@ -46,6 +47,7 @@ def parse_claim(data: bytes, name: str) -> Claim:
     content = yaml_text.load(data, name, limits.CLAIM_BYTES, _TYPED_UNDER)
     if not isinstance(content, dict):
         raise AraError(f"{name}:1: this is not a claim.\nIt needs at least the keys id and statement.")
+    Run.model_rebuild()  # before the claim's validator, which would otherwise build one of its own
     try:
         return Claim.model_validate(content)
     except ValidationError as error:
