@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from ara_cli.filesystem import disk
 from ara_cli.filesystem.disk import relative
 from ara_cli.filesystem.files import digest_bytes, digest_file
 from ara_cli.git.filters import cleaned, filtered, smudged
-from ara_cli.git.objects import blob_ids_of, find_commit, listed_at
+from ara_cli.git.objects import contents_by_path, find_commit, listed_at
 from ara_cli.git.process import GitObject, git, literal, read_blobs, reading_objects
 from ara_cli.store.workspace import Workspace
 
@@ -27,26 +26,14 @@ def digests_at(top: Path, paths: Iterable[Path], revision: str = "HEAD") -> Held
     if not commit or not paths:
         return commit, {}
     blob_ids = listed_at(top, commit, paths)
-    digests = {path: digest for path, blob_id in blob_ids.items() if (digest := _digest_if_blob(path, blob_id))}
-    unlike = [path for path in blob_ids if path not in digests]
-    contents = read_blobs(top, [(blob_ids[path], relative(path, top)) for path in unlike])
-    digests |= zip(unlike, map(digest_bytes, contents), strict=True)
+    digests = {path: digest_bytes(content) for path, content in contents_by_path(top, blob_ids)}
     for path, target in _link_targets(top, commit, [path for path in paths if path not in blob_ids]).items():
         blob_ids[path], digests[path] = target.id, digest_bytes(target.content)
-        unlike.append(path)
-    for path in filtered(top, [path for path in unlike if path.is_file() and digest_file(str(path)) != digests[path]]):
+    unlike = [path for path, digest in digests.items() if path.is_file() and digest_file(str(path)) != digest]
+    for path in filtered(top, unlike):
         if cleaned(top, path) == blob_ids[path]:
             digests[path] = digest_file(str(path))
     return commit, digests
-
-
-def _digest_if_blob(path: Path, blob_id: str) -> str | None:
-    """The hash of a file in the work tree that is this very blob, which then need not be asked of git."""
-    try:
-        content = disk.read(path)
-    except OSError:
-        return None
-    return digest_bytes(content) if blob_id in blob_ids_of(content) else None
 
 
 def _link_targets(top: Path, commit: str, paths: list[Path]) -> dict[Path, GitObject]:

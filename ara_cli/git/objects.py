@@ -3,13 +3,15 @@
 import hashlib
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
+from ara_cli.filesystem import disk
 from ara_cli.filesystem.disk import relative
-from ara_cli.git.process import GitError, git, literal
+from ara_cli.git.process import GitError, git, literal, read_blobs
 
 _COMMIT_LINE = re.compile(rb"([0-9a-f]{40}|[0-9a-f]{64})\n")
+_WORTH_A_TRY = 1 << 20  # bytes; a larger file may be data, of which git holds only a pointer
 _FEW = 100  # more paths than this could overflow a command line, so their common folder is listed instead
 
 
@@ -51,6 +53,25 @@ def blob_ids_of(content: bytes) -> tuple[str, str]:
     """The ids that git would give this content, in a repository of SHA-1 and in one of SHA-256."""
     blob = b"blob %d\0%b" % (len(content), content)
     return hashlib.sha1(blob, usedforsecurity=False).hexdigest(), hashlib.sha256(blob).hexdigest()
+
+
+def contents_by_path(top: Path, blob_ids: Mapping[Path, str]) -> Iterator[tuple[Path, bytes]]:
+    """Each path with its blob's content, in any order. Git is not asked where the work tree has that very content."""
+    others = []
+    for path, blob_id in blob_ids.items():
+        content = _start_of(path)
+        if content is not None and blob_id in blob_ids_of(content):
+            yield path, content
+        else:
+            others.append(path)
+    yield from zip(others, read_blobs(top, [(blob_ids[path], relative(path, top)) for path in others]), strict=True)
+
+
+def _start_of(path: Path) -> bytes | None:
+    try:
+        return disk.read(path, _WORTH_A_TRY)
+    except OSError:
+        return None
 
 
 def narrowed(top: Path, paths: Collection[Path]) -> list[str]:

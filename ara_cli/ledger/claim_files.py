@@ -17,8 +17,15 @@ class ClaimFiles:
     """A project's claim files. Only a name that is no file's makes it read them all."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._folder, self._file_names = workspace.claims, workspace.claim_file_names()
-        self._by_stem = {name.rpartition(".")[0].casefold(): name for name in self._file_names}
+        self._workspace, self._folder = workspace, workspace.claims
+
+    @cached_property
+    def _file_names(self) -> list[str]:
+        return self._workspace.claim_file_names()
+
+    @cached_property
+    def _by_stem(self) -> dict[str, str]:
+        return {name.rpartition(".")[0].casefold(): name for name in self._file_names}
 
     @cached_property
     def paths(self) -> list[Path]:

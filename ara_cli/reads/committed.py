@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ara_cli.filesystem.disk import relative
 from ara_cli.filesystem.files import digest_bytes
-from ara_cli.git.objects import find_commit
-from ara_cli.git.process import git, read_blobs
+from ara_cli.git.objects import contents_by_path, find_commit
+from ara_cli.git.process import git
 from ara_cli.reads import fingerprints
 from ara_cli.reads.names import ALL_MATCHES, group_named
 from ara_cli.reads.source_tree import SourceTree
@@ -102,8 +102,10 @@ class Commits:
             if (blob, path) not in self._fingerprints:
                 unread.setdefault(blob.repository, []).append(path)
         for repository, paths in unread.items():
-            contents = read_blobs(Path(repository), [(blobs[path].id, self._tree.name(path)) for path in paths])
-            for path, content in zip(paths, contents, strict=True):
+            named = {Path(path): path for path in paths}
+            wanted = {place: blobs[path].id for place, path in named.items()}
+            for place, content in contents_by_path(Path(repository), wanted):
+                path = named[place]
                 self._fingerprints[blobs[path], path] = self._of_blob(path, blobs[path], content)
         return {path: self._fingerprints[blob, path] for path, blob in blobs.items()}
 
