@@ -79,10 +79,11 @@ def signature(path: str) -> str:
         found = os.stat(path)
     except (OSError, ValueError):
         return ""
-    return _signature_of(found)
+    return signature_of(found)
 
 
-def _signature_of(found: os.stat_result) -> str:
+def signature_of(found: os.stat_result) -> str:
+    """`signature`, for a caller that has already asked the disk."""
     return f"{found.st_ctime_ns}:{found.st_mtime_ns}:{found.st_size}:{found.st_ino}"
 
 
@@ -103,7 +104,7 @@ def kind(path: str) -> str:
 
 
 def relative(path: str | Path, folder: str | Path) -> str:
-    """A path from a folder. Ten times as quick as `os.path.relpath` for one that lies inside."""
+    """A path from a folder. Quicker than `os.path.relpath` for one that lies inside."""
     whole, start = str(path), f"{folder}/"
     if whole.startswith(start) and "/../" not in whole:
         return whole[len(start) :]
@@ -127,7 +128,7 @@ def members(path: str) -> dict[str, str]:
             except OSError:
                 continue
             if name not in _CLUTTER and stat.S_ISREG(member.st_mode):
-                found[name if prefix == "." else f"{prefix}/{name}"] = _signature_of(member)
+                found[name if prefix == "." else f"{prefix}/{name}"] = signature_of(member)
     return dict(sorted(found.items()))
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from ara_cli.filesystem.disk import relative
 from ara_cli.filesystem.files import Files
 from ara_cli.git.objects import find_commit
 from ara_cli.reads import fingerprints, lock_files, packages
@@ -80,7 +81,7 @@ class Comparer:
         if not in_repository or not self._repository.git_dir:
             return list(in_repository)
         tree = self._project_tree(reads)
-        self._repository.watch_head(os.path.relpath(tree.path(path), tree.top) for path in in_repository.values())
+        self._repository.watch_head(relative(tree.path(path), tree.top) for path in in_repository.values())
         commits = Commits(tree, raw=bool(reads.format1))
         held = commits.fingerprints(find_commit(Path(tree.top)), list(in_repository.values()))
         differing = []
@@ -174,7 +175,7 @@ class Comparer:
     def _left_out(self, reads: Reads, name: str) -> str | None:
         """A file that a sparse checkout leaves out is what HEAD holds."""
         tree = self._project_tree(reads)
-        if reads.format1 or not self._repository.is_left_out(os.path.relpath(tree.path(name), tree.top)):
+        if reads.format1 or not self._repository.is_left_out(relative(tree.path(name), tree.top)):
             return None
         return Commits(tree, raw=False).fingerprints("HEAD", [name])[name]
 
@@ -190,7 +191,7 @@ class Comparer:
         if name.startswith("@"):  # the light install has no probes
             return not reads.format1 and not self._probe_file(reads, name)
         tree = self._project_tree(reads)
-        inner = os.path.relpath(tree.path(name), tree.top)
+        inner = relative(tree.path(name), tree.top)
         if name in reads.data or name in reads.format1_data:
             return not self._repository.ever_held(inner)
         return self._repository.is_in_absent_submodule(inner)

@@ -54,9 +54,8 @@ def draw_claim(ledger: Ledger, entry: Entry, surroundings: Surroundings | None =
 
     elsewhere = set(surroundings["placed_elsewhere"])
     if elsewhere:
-        question = trace.claim_node(
-            claim, history, [record for record in history.records if record.id not in elsewhere]
-        )
+        own = [record for record in history.records if record.id not in elsewhere]
+        question = trace.claim_node(claim, history, own, status.amendments)
     node = trace.as_top_level(question, trace.standing(status), surroundings["tree_links"])
     return row_of(entry, status) | {
         "files": {name: shared_files.stamped(name, data) for name, data in files.items()},

@@ -120,10 +120,8 @@ class Uses:
         if kind is None:
             return 0
         flags = self._flags[path] = kind | _as_fits(how, kind)
-        if kind == LINK:
-            self.signatures[path] = disk.signature(path)
-        else:  # the same text, without asking the disk twice
-            self.signatures[path] = f"{found.st_ctime_ns}:{found.st_mtime_ns}:{found.st_size}:{found.st_ino}"
+        # A link's signature is that of the file that it leads to.
+        self.signatures[path] = disk.signature(path) if kind == LINK else disk.signature_of(found)
         if self._on_first_use:
             self._on_first_use(path, flags)
         return flags
